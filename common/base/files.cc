@@ -1,0 +1,79 @@
+#include "common/base/files.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+
+namespace misa {
+namespace {
+
+namespace fs = std::filesystem;
+
+absl::Status Failure(int error_number, std::string_view action, const fs::path& path) {
+  return absl::ErrnoToStatus(error_number, absl::StrCat("Cannot ", action, " ", path.native()));
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> ReadFile(const fs::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) return Failure(errno, "read", path);
+  std::ostringstream contents;
+  contents << file.rdbuf();
+  return std::move(contents).str();
+}
+
+absl::Status WriteFile(const fs::path& path, std::string_view contents) {
+  std::ofstream file(path, std::ios::binary);
+  file << contents;
+  file.close();
+  return file ? absl::OkStatus() : Failure(errno, "write", path);
+}
+
+absl::Status MakePrivateDirectory(const fs::path& path) {
+  std::error_code error;
+  if (fs::create_directories(path, error)) fs::permissions(path, fs::perms::owner_all, error);
+  return error ? Failure(error.value(), "create", path) : absl::OkStatus();
+}
+
+absl::Status Sync(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return Failure(errno, "open", path);
+  const absl::Cleanup closer = [descriptor] { close(descriptor); };
+  return fsync(descriptor) == 0 ? absl::OkStatus() : Failure(errno, "sync", path);
+}
+
+absl::Status SyncTree(const fs::path& directory) {
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(directory, error)) {
+    ABSL_RETURN_IF_ERROR(Sync(entry.path()));
+  }
+  return error ? Failure(error.value(), "list", directory) : Sync(directory);
+}
+
+absl::StatusOr<TemporaryDirectory> TemporaryDirectory::Create(const fs::path& parent) {
+  std::error_code error;
+  const fs::path place = parent.empty() ? fs::temp_directory_path(error) : parent;
+  if (error) return Failure(error.value(), "use", "the directory in TMPDIR");
+  std::string name = place / "misa-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) return Failure(errno, "create a directory in", place);
+  return TemporaryDirectory(name);
+}
+
+TemporaryDirectory::TemporaryDirectory(TemporaryDirectory&& other) noexcept
+    : path_(std::exchange(other.path_, {})) {}
+
+TemporaryDirectory::~TemporaryDirectory() {
+  std::error_code ignored;
+  if (!path_.empty()) fs::remove_all(path_, ignored);
+}
+
+}  // namespace misa

@@ -1,0 +1,48 @@
+// File operations that return a status naming the path.
+
+#ifndef MISA_COMMON_BASE_FILES_H_
+#define MISA_COMMON_BASE_FILES_H_
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "common/base/status.h"
+
+namespace misa {
+
+absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
+
+// Creates or replaces a file. It is durable only after SyncTree().
+absl::Status WriteFile(const std::filesystem::path& path, std::string_view contents);
+
+// Creates a directory and its parents. The directory itself, if new, is closed to other users.
+absl::Status MakePrivateDirectory(const std::filesystem::path& path);
+
+// Flushes a file's contents, or a directory's list of names, to disk.
+absl::Status Sync(const std::filesystem::path& path);
+
+// Flushes a directory and everything in it to disk.
+absl::Status SyncTree(const std::filesystem::path& directory);
+
+// A new private directory that is removed, with its contents, by the destructor.
+class TemporaryDirectory {
+ public:
+  // An empty `parent` is the system's place for temporary files.
+  static absl::StatusOr<TemporaryDirectory> Create(const std::filesystem::path& parent = {});
+
+  TemporaryDirectory(TemporaryDirectory&& other) noexcept;
+  TemporaryDirectory& operator=(TemporaryDirectory&&) = delete;
+  ~TemporaryDirectory();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  explicit TemporaryDirectory(std::filesystem::path path) : path_(std::move(path)) {}
+
+  std::filesystem::path path_;
+};
+
+}  // namespace misa
+
+#endif  // MISA_COMMON_BASE_FILES_H_
