@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.29)
 project(misa VERSION 0.1.0 LANGUAGES C CXX)
 
 set(MISA_SERVICES "gateway;ingestion;route" CACHE STRING "The services to build")

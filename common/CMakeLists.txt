@@ -1,9 +1,24 @@
 misa_library(misa_base
-  SOURCES base/files.cc base/random_id.cc base/status.cc
+  SOURCES base/files.cc base/metrics.cc base/random_id.cc base/status.cc
   PUBLIC absl::absl_check absl::absl_log absl::cleanup absl::flat_hash_map absl::flat_hash_set
          absl::status absl::status_builder absl::statusor absl::str_format absl::strings
-         absl::synchronization absl::time)
+         absl::synchronization absl::time prometheus-cpp::core)
 
 misa_library(misa_geo SOURCES geo/sphere.cc PUBLIC misa_base)
 
 misa_library(misa_track SOURCES track/simulator.cc PUBLIC misa_geo)
+
+misa_library(misa_storage
+  SOURCES storage/database.cc storage/sqlite.cc
+  PUBLIC misa_base
+  PRIVATE SQLite3::SQLite3)
+
+misa_library(misa_rpc
+  SOURCES rpc/convert.cc rpc/methods.cc
+  PUBLIC misa_api misa_track
+  PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
+
+misa_library(misa_server
+  SOURCES server/config.cc
+  PUBLIC misa_rpc
+  PRIVATE prometheus-cpp::pull absl::log_initialize)

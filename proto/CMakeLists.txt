@@ -1,0 +1,18 @@
+# Only messages are generated. common/rpc serves and calls methods from their descriptors, so few
+# files have to compile gRPC's headers.
+add_library(misa_proto OBJECT
+  grpc/health/v1/health.proto
+  misa/v1/annotations.proto
+  misa/v1/catalog.proto
+  misa/v1/ingestion.proto
+  misa/v1/monitoring.proto
+  misa/v1/types.proto)
+protobuf_generate(TARGET misa_proto IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(misa_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(misa_proto PUBLIC protobuf::libprotobuf)
+
+# The gateway and reflection find messages by name, so the linker must keep those it sees no use of.
+add_library(misa_api INTERFACE)
+target_link_libraries(misa_api INTERFACE misa_proto $<TARGET_OBJECTS:misa_proto>)
+
+install(DIRECTORY misa DESTINATION share/misa/proto)

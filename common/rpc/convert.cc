@@ -1,0 +1,90 @@
+#include "common/rpc/convert.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+#include "google/protobuf/util/time_util.h"
+
+namespace misa::rpc {
+namespace {
+
+constexpr int kDefaultPageSize = 100;
+constexpr int kMaxPageSize = 1000;
+constexpr std::string_view kBadTime = " is not a time in the years 1 to 9999.";
+constexpr std::string_view kBadPlace =
+    " needs a latitude from -90 to 90 and a longitude from -180 to 180.";
+
+// What is wrong with a fix, or nothing.
+std::string_view FaultOf(const v1::Fix& fix) {
+  if (!fix.has_time()) return " has no time.";
+  if (!google::protobuf::util::TimeUtil::IsTimestampValid(fix.time())) return kBadTime;
+  if (!fix.has_latitude() || !fix.has_longitude()) return kBadPlace;
+  if (!geo::IsValid({fix.latitude(), fix.longitude()})) return kBadPlace;
+  if (!std::isfinite(fix.error_m()) || fix.error_m() < 0) return " needs an error_m of 0 or more.";
+  return {};
+}
+
+}  // namespace
+
+google::protobuf::Timestamp ToProto(absl::Time time) {
+  const timespec parts = absl::ToTimespec(time);
+  google::protobuf::Timestamp proto;
+  proto.set_seconds(parts.tv_sec);
+  proto.set_nanos(parts.tv_nsec);
+  return proto;
+}
+
+v1::Point ToProto(geo::LatLng place) {
+  v1::Point proto;
+  proto.set_latitude(place.latitude);
+  proto.set_longitude(place.longitude);
+  return proto;
+}
+
+v1::Fix ToProto(const Fix& fix) {
+  v1::Fix proto;
+  *proto.mutable_time() = ToProto(fix.time);
+  proto.set_latitude(fix.place.latitude);
+  proto.set_longitude(fix.place.longitude);
+  proto.set_error_m(fix.error_m);
+  return proto;
+}
+
+absl::Time ToTime(const google::protobuf::Timestamp& time) {
+  return absl::FromUnixSeconds(time.seconds()) + absl::Nanoseconds(time.nanos());
+}
+
+absl::StatusOr<absl::Time> ReadTime(const google::protobuf::Timestamp& time,
+                                    std::string_view field) {
+  if (google::protobuf::util::TimeUtil::IsTimestampValid(time)) return ToTime(time);
+  return InvalidArgument("INVALID_TIME", absl::StrCat(field, kBadTime));
+}
+
+absl::StatusOr<geo::LatLng> ReadPoint(const v1::Point& point, std::string_view field) {
+  const geo::LatLng place{point.latitude(), point.longitude()};
+  if (geo::IsValid(place)) return place;
+  return InvalidArgument("INVALID_PLACE", absl::StrCat(field, kBadPlace));
+}
+
+absl::StatusOr<std::vector<Fix>> ReadFixes(const google::protobuf::RepeatedPtrField<v1::Fix>& fixes,
+                                           std::string_view field) {
+  std::vector<Fix> result;
+  result.reserve(fixes.size());
+  for (const v1::Fix& fix : fixes) {
+    if (const std::string_view fault = FaultOf(fix); !fault.empty()) {
+      return InvalidArgument("INVALID_FIX", absl::StrCat(field, "[", result.size(), "]", fault));
+    }
+    result.push_back({absl::FromUnixMillis(absl::ToUnixMillis(ToTime(fix.time()))),
+                      {fix.latitude(), fix.longitude()},
+                      fix.error_m()});
+  }
+  return result;
+}
+
+absl::StatusOr<int> ReadPageSize(int page_size) {
+  if (page_size < 0) return InvalidArgument("INVALID_PAGE_SIZE", "page_size cannot be negative.");
+  return page_size == 0 ? kDefaultPageSize : std::min(page_size, kMaxPageSize);
+}
+
+}  // namespace misa::rpc

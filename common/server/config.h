@@ -1,0 +1,42 @@
+// A service's settings. They all come from environment variables, which `misa up` and containers
+// set alike. docs/operations.md lists them.
+
+#ifndef MISA_COMMON_SERVER_CONFIG_H_
+#define MISA_COMMON_SERVER_CONFIG_H_
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "absl/time/time.h"
+#include "common/base/status.h"
+
+namespace misa {
+
+struct ServiceConfig {
+  std::string name;                      // "route".
+  std::string listen_address;            // "host:port" or "unix:path".
+  std::string metrics_address;           // "host:port", or empty for no port of its own.
+  std::filesystem::path data_directory;  // This service's alone.
+  std::string mesh_secret;               // What services show each other.
+  int thread_count = 1;                  // For computing, as opposed to waiting.
+  absl::Duration drain_timeout;
+
+  static absl::StatusOr<ServiceConfig> FromEnvironment(std::string_view name);
+};
+
+// A variable's value, or `fallback` if it is unset or empty.
+std::string TextSetting(const std::string& variable, std::string_view fallback = "");
+
+// Fails, naming the variable, unless its value is a whole number from `min` to `max`.
+absl::StatusOr<int> NumberSetting(const std::string& variable, int fallback, int min, int max);
+
+// The contents of the file that VARIABLE_FILE names, or else the value of VARIABLE, or else empty.
+absl::StatusOr<std::string> SecretSetting(const std::string& variable);
+
+// The variable that holds a service's address: "route" gives "MISA_ROUTE_ADDRESS".
+std::string AddressVariable(std::string_view service_name);
+
+}  // namespace misa
+
+#endif  // MISA_COMMON_SERVER_CONFIG_H_
