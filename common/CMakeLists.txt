@@ -14,11 +14,12 @@ misa_library(misa_storage
   PRIVATE SQLite3::SQLite3)
 
 misa_library(misa_rpc
-  SOURCES rpc/convert.cc rpc/methods.cc
+  SOURCES rpc/admission.cc rpc/call.cc rpc/client.cc rpc/convert.cc rpc/methods.cc rpc/server.cc
+          rpc/stream.cc
   PUBLIC misa_api misa_track
   PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
 
 misa_library(misa_server
-  SOURCES server/config.cc
+  SOURCES server/config.cc server/service.cc
   PUBLIC misa_rpc
-  PRIVATE prometheus-cpp::pull absl::log_initialize)
+  PRIVATE prometheus-cpp::pull absl::log_globals absl::log_initialize)

@@ -1,6 +1,7 @@
 #include "common/base/files.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,6 +12,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 
 namespace misa {
 namespace {
@@ -57,6 +59,29 @@ absl::Status SyncTree(const fs::path& directory) {
     ABSL_RETURN_IF_ERROR(Sync(entry.path()));
   }
   return error ? Failure(error.value(), "list", directory) : Sync(directory);
+}
+
+absl::StatusOr<FileLock> FileLock::Acquire(const fs::path& path, absl::Duration patience) {
+  ABSL_RETURN_IF_ERROR(MakePrivateDirectory(path.parent_path()));
+  FileLock lock(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (lock.descriptor_ < 0) return Failure(errno, "open", path);
+  const absl::Time deadline = absl::Now() + patience;
+  while (flock(lock.descriptor_, LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) return Failure(errno, "lock", path);
+    if (absl::Now() >= deadline) {
+      return absl::AlreadyExistsError(
+          absl::StrCat("Another MISA is using ", path.parent_path().native(),
+                       ". Stop it, or give this one another data directory."));
+    }
+    absl::SleepFor(absl::Milliseconds(20));
+  }
+  return lock;
+}
+
+FileLock::FileLock(FileLock&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+FileLock::~FileLock() {
+  if (descriptor_ >= 0) close(descriptor_);
 }
 
 absl::StatusOr<TemporaryDirectory> TemporaryDirectory::Create(const fs::path& parent) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/time/time.h"
 #include "common/base/status.h"
 
 namespace misa {
@@ -24,6 +25,23 @@ absl::Status Sync(const std::filesystem::path& path);
 
 // Flushes a directory and everything in it to disk.
 absl::Status SyncTree(const std::filesystem::path& directory);
+
+// Excludes other processes until it is destroyed, or its process ends in any way.
+class FileLock {
+ public:
+  // Waits up to `patience` for a holder that is on its way out, then fails with ALREADY_EXISTS.
+  static absl::StatusOr<FileLock> Acquire(const std::filesystem::path& path,
+                                          absl::Duration patience);
+
+  FileLock(FileLock&& other) noexcept;
+  FileLock& operator=(FileLock&&) = delete;
+  ~FileLock();
+
+ private:
+  explicit FileLock(int descriptor) : descriptor_(descriptor) {}
+
+  int descriptor_;
+};
 
 // A new private directory that is removed, with its contents, by the destructor.
 class TemporaryDirectory {

@@ -39,6 +39,9 @@ struct Call {
   // For calls that a background thread makes: requesting a stop cancels them.
   std::stop_token stop;
 
+  // Whether the caller has gone. Unset where there is no telling.
+  std::function<bool()> caller_left;
+
   // The gRPC call that is being served, if any.
   const grpc::ServerContext* server_context = nullptr;
 

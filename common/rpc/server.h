@@ -1,25 +1,15 @@
 #ifndef MISA_COMMON_RPC_SERVER_H_
 #define MISA_COMMON_RPC_SERVER_H_
 
-#include <functional>
 #include <memory>
 #include <string>
-#include <string_view>
 
 #include "absl/time/time.h"
 #include "common/base/status.h"
+#include "common/rpc/admission.h"
 #include "common/rpc/router.h"
 
 namespace misa::rpc {
-
-// What is known of a caller before its request is read.
-struct Caller {
-  std::string token;  // From "Authorization: Bearer TOKEN"; empty if there was none.
-  bool on_this_machine = false;
-};
-
-// Decides whether a call may proceed. Called concurrently.
-using Gate = std::function<absl::Status(const Caller&, const Method&)>;
 
 // A gRPC server with health and reflection. Every call passes the gate, gets a request id, a view
 // and a deadline, and is counted and timed, so that no handler has to see to any of that.
@@ -32,6 +22,7 @@ class Server {
     int max_concurrent_calls = 512;
   };
 
+  // Fails if the address cannot be bound. Reports SERVING from the start.
   static absl::StatusOr<std::unique_ptr<Server>> Start(const Router& router, Options options);
 
   // Cancels the calls that are still running, and waits for their handlers.

@@ -25,8 +25,8 @@ class Service {
   // Who may call. The default admits those who show the mesh's secret.
   virtual rpc::Gate MakeGate(const ServiceConfig& config) const;
 
-  // Called when draining begins. Stops whatever takes work by another door than gRPC.
-  virtual void Drain() {}
+  // Drains whatever takes work by another door than gRPC, while the skeleton drains gRPC.
+  virtual void Drain(absl::Time /*deadline*/) {}
 };
 
 // Opens a service's state and warms it up, so that it is ready to answer.

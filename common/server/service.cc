@@ -1,0 +1,104 @@
+#include "common/server/service.h"
+
+#include <csignal>
+#include <exception>
+#include <iostream>
+#include <thread>
+
+#include "absl/log/absl_log.h"
+#include "absl/log/globals.h"
+#include "absl/log/initialize.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "common/base/files.h"
+#include "common/base/metrics.h"
+#include "misa/v1/monitoring.pb.h"
+#include "prometheus/exposer.h"
+
+namespace misa {
+namespace {
+
+void AddMonitoring(rpc::Router& router) {
+  router.Add(rpc::FindMethod<v1::ReadMetricsRequest, v1::ReadMetricsResponse>(
+                 "misa.v1.MonitoringService", rpc::Kind::kUnary),
+             [](const rpc::Call&, rpc::ByteStream& stream) {
+               stream.Read();
+               v1::ReadMetricsResponse response;
+               response.set_text(metrics::ToText());
+               return stream.Write(response.SerializeAsString());
+             });
+}
+
+// Threads inherit the mask, so these signals are only ever seen by sigwait().
+sigset_t BlockStopSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+absl::StatusOr<std::unique_ptr<prometheus::Exposer>> ExposeMetrics(const std::string& address) {
+  if (address.empty()) return nullptr;
+  try {
+    auto exposer = std::make_unique<prometheus::Exposer>(address);
+    exposer->RegisterCollectable(metrics::Registry());
+    return exposer;
+  } catch (const std::exception&) {
+    return FailedPrecondition("CANNOT_LISTEN",
+                              absl::StrCat("Cannot listen on MISA_METRICS_ADDRESS, ", address, "."));
+  }
+}
+
+absl::Status Run(std::string_view name, const ServiceFactory& create) {
+  const sigset_t stop_signals = BlockStopSignals();
+  ABSL_ASSIGN_OR_RETURN(const ServiceConfig config, ServiceConfig::FromEnvironment(name));
+  metrics::SetServiceName(config.name);
+  prometheus::Gauge& serving = metrics::Gauge("misa_serving", "1 while the service takes calls.");
+  ABSL_ASSIGN_OR_RETURN(const auto exposer, ExposeMetrics(config.metrics_address));
+  ABSL_ASSIGN_OR_RETURN(const FileLock lock,
+                        FileLock::Acquire(config.data_directory / "lock", absl::Seconds(5)));
+
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service, create(config));
+  rpc::Router router(rpc::ApiOf(name));
+  service->AddHandlers(router);
+  AddMonitoring(router);
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<rpc::Server> server,
+                        rpc::Server::Start(router, {config.listen_address, service->MakeGate(config)}));
+  serving.Set(1);
+  ABSL_LOG(INFO) << name << " is serving on " << config.listen_address;
+
+  int signal = 0;
+  sigwait(&stop_signals, &signal);
+  ABSL_LOG(INFO) << name << " is draining";
+  serving.Set(0);
+  const absl::Time deadline = absl::Now() + config.drain_timeout;
+  const std::jthread other_doors([&] { service->Drain(deadline); });
+  server->Drain(deadline);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+rpc::Gate Service::MakeGate(const ServiceConfig& config) const {
+  return [secret = config.mesh_secret](const rpc::Caller& caller, const rpc::Method&) {
+    return rpc::MatchesSecret(caller.token, secret)
+               ? absl::OkStatus()
+               : Error(absl::StatusCode::kUnauthenticated, "MESH_SECRET_REQUIRED",
+                       "This service answers only the mesh. Call the gateway, or give every "
+                       "service the same MISA_MESH_SECRET.");
+  };
+}
+
+int RunService(std::string_view name, const ServiceFactory& create) {
+  std::signal(SIGPIPE, SIG_IGN);
+  absl::InitializeLog();
+  absl::SetStderrThreshold(absl::LogSeverityAtLeast::kInfo);
+  const absl::Status status = Run(name, create);
+  if (status.ok()) return 0;
+  std::cerr << "The " << name << " service cannot start: " << status.message() << '\n';
+  return 1;
+}
+
+}  // namespace misa
