@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/types/span.h"
+
 #include "common/base/status.h"
 #include "common/geo/sphere.h"
 

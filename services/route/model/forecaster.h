@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/types/span.h"
+
 #include "common/base/status.h"
 #include "services/route/model/method.h"  // IWYU pragma: export
 #include "services/route/model/query.h"   // IWYU pragma: export

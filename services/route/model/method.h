@@ -11,6 +11,9 @@ inline constexpr std::string_view kRandomWalk = "random_walk";
 inline constexpr std::string_view kAnalogues = "analogues";
 inline constexpr std::string_view kNetwork = "network";
 
+// In the scores of CrossValidate(): whichever method each fold's training chose to serve.
+inline constexpr std::string_view kServed = "served";
+
 }  // namespace misa::route
 
 #endif  // MISA_SERVICES_ROUTE_MODEL_METHOD_H_

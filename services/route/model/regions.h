@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/types/span.h"
+
 #include "common/geo/sphere.h"
 #include "services/route/model/query.h"
 

@@ -17,11 +17,12 @@ namespace misa::route {
 // give rougher regions, so draw at least this many even if the client wants to see fewer.
 inline constexpr int kSummarySampleCount = 64;
 
+// The most central of the paths. Unlike a median for each day, an animal could travel it.
+const Path& MedianPath(const Paths& paths);
+
 struct Summary {
-  // The most central of the paths. Unlike a median for each day, an animal could travel it.
   Path median;
-  // Element d is for day d + 1.
-  std::vector<PerLevel<Region>> regions;
+  std::vector<PerLevel<Region>> regions;  // Element d is for day d + 1.
 };
 
 // `paths` must not be empty, and `calibration` is that of the forecaster that drew them.

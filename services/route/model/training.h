@@ -8,6 +8,7 @@
 #include <string>
 
 #include "absl/types/span.h"
+
 #include "common/base/progress.h"
 #include "common/base/status.h"
 #include "common/track/track.h"
@@ -19,7 +20,7 @@ namespace misa::route {
 struct TrainingOptions {
   uint64_t seed = 1;
   std::string device = "cpu";   // Or "cuda:0" and so on.
-  int thread_count = 1;         // Changes the speed, and not the result. At most 4 are used.
+  int thread_count = 1;         // Changes the speed, and not the result.
   bool baselines_only = false;  // Trains no network, and so takes about a second.
   int step_count = 600;         // The most optimiser steps for each network.
 };

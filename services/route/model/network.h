@@ -1,0 +1,69 @@
+// The neural network, behind an interface that is free of Torch.
+
+#ifndef MISA_SERVICES_ROUTE_MODEL_NETWORK_H_
+#define MISA_SERVICES_ROUTE_MODEL_NETWORK_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/types/span.h"
+
+#include "common/base/status.h"
+#include "services/route/model/features.h"
+
+namespace misa::route {
+
+// What the network makes of each analogue. Displacements are in units of Scales::step_km.
+struct Advice {
+  Features::PerAnalogue chance;  // Of following it. These sum to 1.
+  Features::PerAnalogue jitter;  // The spread of a random factor, near 1, on the whole path.
+  PerKnot<Features::PerAnalogue> stretch;               // Of its movements up to each knot.
+  std::array<PerKnot<Features::PerAnalogue>, 2> knots;  // Where its path must pass.
+};
+
+// One moment of one animal, with what happened next.
+struct Example {
+  const Features* features = nullptr;
+  Features::PerAnalogue allowed = {};        // Features::exists, less held-out animals.
+  std::array<PerKnot<float>, 2> truth = {};  // In units of Scales::step_km.
+  PerKnot<float> weight = {};                // In the loss; 0 where the truth is unknown.
+};
+
+// An LSTM reads the recent steps. In that light, a small network weighs each analogue, and bends
+// its continuation to fit the animal. Immutable and thread-safe; copies share their weights.
+class Network {
+ public:
+  struct Schedule {
+    uint64_t seed = 0;
+    int step_count = 0;
+  };
+
+  // Minimises the energy score of the mixture of bent continuations. `on_step` is called before
+  // each step, and its error ends the training.
+  static absl::StatusOr<Network> Train(absl::Span<const Example> examples, const Schedule& schedule,
+                                       std::string_view device,
+                                       absl::FunctionRef<absl::Status()> on_step);
+
+  // Restores a network from its weights().
+  static absl::StatusOr<Network> FromWeights(absl::Span<const float> weights,
+                                             std::string_view device);
+
+  absl::Span<const float> weights() const;
+
+  absl::StatusOr<std::vector<Advice>> Advise(absl::Span<const Features> batch) const;
+
+ private:
+  struct State;
+
+  explicit Network(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<const State> state_;
+};
+
+}  // namespace misa::route
+
+#endif  // MISA_SERVICES_ROUTE_MODEL_NETWORK_H_
