@@ -14,12 +14,23 @@ misa_library(misa_storage
   PRIVATE SQLite3::SQLite3)
 
 misa_library(misa_rpc
-  SOURCES rpc/admission.cc rpc/call.cc rpc/client.cc rpc/convert.cc rpc/methods.cc rpc/server.cc
-          rpc/stream.cc
+  SOURCES rpc/admission.cc rpc/call.cc rpc/client.cc rpc/convert.cc rpc/json.cc rpc/methods.cc
+          rpc/server.cc rpc/stream.cc rpc/study_tracks.cc
   PUBLIC misa_api misa_track
   PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
 
 misa_library(misa_server
-  SOURCES server/config.cc server/service.cc
+  SOURCES server/config.cc server/mesh.cc server/service.cc
   PUBLIC misa_rpc
   PRIVATE prometheus-cpp::pull absl::log_globals absl::log_initialize)
+
+misa_library(misa_device SOURCES device/device.cc PUBLIC misa_base)
+
+misa_library(misa_training
+  SOURCES training/change_follower.cc training/handlers.cc training/job_worker.cc training/jobs.cc
+          training/model_store.cc training/selection.cc training/trainer.cc
+  PUBLIC misa_rpc misa_storage)
+
+misa_library(misa_console
+  SOURCES console/format.cc console/progress_bar.cc console/skill_report.cc console/table.cc
+  PUBLIC misa_rpc)

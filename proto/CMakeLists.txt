@@ -6,6 +6,10 @@ add_library(misa_proto OBJECT
   misa/v1/catalog.proto
   misa/v1/ingestion.proto
   misa/v1/monitoring.proto
+  misa/v1/report.proto
+  misa/v1/route.proto
+  misa/v1/skill.proto
+  misa/v1/training.proto
   misa/v1/types.proto)
 protobuf_generate(TARGET misa_proto IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(misa_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "absl/time/time.h"
+
 #include "common/base/status.h"
 
 namespace misa {

@@ -24,7 +24,8 @@ prometheus::Counter& Counter(const std::string& name, const std::string& help, L
 prometheus::Gauge& Gauge(const std::string& name, const std::string& help, Labels labels = {});
 
 // With buckets from half a millisecond to two minutes.
-prometheus::Histogram& Seconds(const std::string& name, const std::string& help, Labels labels = {});
+prometheus::Histogram& Seconds(const std::string& name, const std::string& help,
+                               Labels labels = {});
 
 // With buckets from 1 to 1,024.
 prometheus::Histogram& Sizes(const std::string& name, const std::string& help, Labels labels = {});

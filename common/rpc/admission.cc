@@ -8,6 +8,7 @@
 #include "absl/log/absl_log.h"
 #include "absl/strings/match.h"
 #include "absl/time/clock.h"
+
 #include "common/base/metrics.h"
 
 namespace misa::rpc {

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "absl/time/time.h"
+
 #include "common/base/status.h"
 #include "common/rpc/call.h"
 #include "common/rpc/methods.h"

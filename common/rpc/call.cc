@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+
 #include "common/base/random_id.h"
 
 namespace misa::rpc {

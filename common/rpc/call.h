@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/time/time.h"
+
 #include "common/base/status.h"
 #include "common/track/view.h"
 

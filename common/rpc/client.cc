@@ -4,13 +4,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "common/rpc/wire.h"
 #include "grpc/health/v1/health.pb.h"
 #include "grpcpp/channel.h"
 #include "grpcpp/client_context.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/security/credentials.h"
 #include "grpcpp/support/sync_stream.h"
+
+#include "common/rpc/wire.h"
 
 namespace misa::rpc {
 namespace {
@@ -41,8 +42,8 @@ std::unique_ptr<grpc::ClientContext> MakeContext(const Call& call, const std::st
   if (!call.request_id.empty()) context->AddMetadata(kRequestIdHeader, call.request_id);
   if (call.view.is_public) context->AddMetadata(kPrecisionHeader, "public");
   if (call.view.has_as_of()) {
-    context->AddMetadata(kAsOfHeader,
-                         absl::FormatTime(absl::RFC3339_full, call.view.as_of, absl::UTCTimeZone()));
+    context->AddMetadata(
+        kAsOfHeader, absl::FormatTime(absl::RFC3339_full, call.view.as_of, absl::UTCTimeZone()));
   }
   return context;
 }
@@ -54,8 +55,8 @@ class GrpcClientStream final : public ClientStream {
       : options_(options),
         path_(PathOf(method)),
         context_(MakeContext(call, options.token)),
-        stream_(Factory::Create(&channel, {path_.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING},
-                                context_.get())),
+        stream_(Factory::Create(
+            &channel, {path_.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING}, context_.get())),
         on_stop_(call.stop, [this] { context_->TryCancel(); }) {}
 
   ~GrpcClientStream() override {
@@ -145,15 +146,17 @@ absl::Status Client::CheckHealth() const {
   const Method& check =
       FindMethod<HealthCheckRequest, HealthCheckResponse>("grpc.health.v1.Health", Kind::kUnary);
   HealthCheckResponse response;
-  return Exchange({.deadline = absl::Now() + absl::Seconds(1)}, check, HealthCheckRequest(), response,
-                  [&] {
+  return Exchange({.deadline = absl::Now() + absl::Seconds(1)}, check, HealthCheckRequest(),
+                  response, [&] {
                     return response.status() == HealthCheckResponse::SERVING
                                ? absl::OkStatus()
                                : absl::UnavailableError(options_.unreachable);
                   });
 }
 
-bool Client::IsRefusedWrite(const absl::Status& status) { return ReasonOf(status) == kRefusedWrite; }
+bool Client::IsRefusedWrite(const absl::Status& status) {
+  return ReasonOf(status) == kRefusedWrite;
+}
 
 absl::Status Client::Collect(ClientStream& stream, google::protobuf::Message& response,
                              absl::FunctionRef<absl::Status()> on_response) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
+
 #include "common/base/status.h"
 #include "common/rpc/call.h"
 #include "common/rpc/methods.h"
@@ -77,7 +78,8 @@ class Client {
 
   // Calls any unary method or server stream, and runs `on_response` each time `response` is filled.
   absl::Status Exchange(const Call& call, const Method& method,
-                        const google::protobuf::Message& request, google::protobuf::Message& response,
+                        const google::protobuf::Message& request,
+                        google::protobuf::Message& response,
                         absl::FunctionRef<absl::Status()> on_response) const;
 
   // Calls any method, on its bytes. The stream must not outlive this client.

@@ -7,10 +7,11 @@
 #include <string_view>
 
 #include "absl/time/time.h"
+#include "google/protobuf/timestamp.pb.h"
+
 #include "common/base/status.h"
 #include "common/geo/sphere.h"
 #include "common/track/track.h"
-#include "google/protobuf/timestamp.pb.h"
 #include "misa/v1/types.pb.h"
 
 namespace misa::rpc {
@@ -22,7 +23,8 @@ v1::Fix ToProto(const Fix& fix);
 // For a timestamp that a MISA service wrote.
 absl::Time ToTime(const google::protobuf::Timestamp& time);
 
-absl::StatusOr<absl::Time> ReadTime(const google::protobuf::Timestamp& time, std::string_view field);
+absl::StatusOr<absl::Time> ReadTime(const google::protobuf::Timestamp& time,
+                                    std::string_view field);
 absl::StatusOr<geo::LatLng> ReadPoint(const v1::Point& point, std::string_view field);
 
 // Keeps the order. Times are cut to the millisecond.

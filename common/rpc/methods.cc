@@ -22,12 +22,14 @@ std::string ApiOf(std::string_view service_name) {
 }
 
 const google::protobuf::ServiceDescriptor& FindApi(std::string_view full_name) {
-  const auto* api = google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(full_name);
+  const auto* api =
+      google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(full_name);
   ABSL_CHECK(api != nullptr) << "No proto declares " << full_name;
   return *api;
 }
 
-const Method& FindMethod(std::string_view api, Kind kind, const google::protobuf::Descriptor& request,
+const Method& FindMethod(std::string_view api, Kind kind,
+                         const google::protobuf::Descriptor& request,
                          const google::protobuf::Descriptor& response) {
   const google::protobuf::ServiceDescriptor& service = FindApi(api);
   for (int i = 0; i < service.method_count(); ++i) {

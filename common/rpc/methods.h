@@ -24,7 +24,8 @@ std::string ApiOf(std::string_view service_name);
 
 // These two stop the process if there is no match, which only a bug can cause.
 const google::protobuf::ServiceDescriptor& FindApi(std::string_view full_name);
-const Method& FindMethod(std::string_view api, Kind kind, const google::protobuf::Descriptor& request,
+const Method& FindMethod(std::string_view api, Kind kind,
+                         const google::protobuf::Descriptor& request,
                          const google::protobuf::Descriptor& response);
 
 template <typename Request, typename Response>

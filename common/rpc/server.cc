@@ -7,7 +7,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
-#include "common/rpc/wire.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/resource_quota.h"
@@ -15,6 +14,8 @@
 #include "grpcpp/server_builder.h"
 #include "grpcpp/support/method_handler.h"
 #include "grpcpp/support/sync_stream.h"
+
+#include "common/rpc/wire.h"
 
 namespace misa::rpc {
 namespace {
@@ -77,9 +78,10 @@ class ByteService final : public grpc::Service {
         grpc::internal::BidiStreamingHandler<ByteService, grpc::ByteBuffer, grpc::ByteBuffer>;
     AddMethod(new grpc::internal::RpcServiceMethod(
         paths_.emplace_back(PathOf(method)).c_str(), grpc::internal::RpcMethod::BIDI_STREAMING,
-        new Streaming([serve = std::move(serve)](ByteService*, grpc::ServerContext* context,
-                                                 GrpcStream* stream) { return serve(*context, *stream); },
-                      this)));
+        new Streaming(
+            [serve = std::move(serve)](ByteService*, grpc::ServerContext* context,
+                                       GrpcStream* stream) { return serve(*context, *stream); },
+            this)));
   }
 
  private:
@@ -108,9 +110,8 @@ class GrpcServer final : public Server {
     for (auto& [name, service] : services_) builder.RegisterService(&service);
     server_ = builder.BuildAndStart();
     if (server_ == nullptr) {
-      return FailedPrecondition("CANNOT_LISTEN",
-                                absl::StrCat("Cannot listen on ", options_.address,
-                                             ". Is another program using it?"));
+      return FailedPrecondition("CANNOT_LISTEN", absl::StrCat("Cannot listen on ", options_.address,
+                                                              ". Is another program using it?"));
     }
     for (const auto& [name, service] : services_) {
       server_->GetHealthCheckService()->SetServingStatus(std::string(name), true);
@@ -131,11 +132,12 @@ class GrpcServer final : public Server {
                      GrpcStream& grpc_stream) const {
     const HeaderLookup header = std::bind_front(FindHeader, std::cref(context.client_metadata()));
     const bool has_deadline = context.deadline() != std::chrono::system_clock::time_point::max();
-    Call call{.request_id = ReadRequestId(header),
-              .deadline = has_deadline ? absl::FromChrono(context.deadline()) : absl::InfiniteFuture(),
-              .draining = draining_.get_token(),
-              .caller_left = [&context] { return context.IsCancelled(); },
-              .server_context = &context};
+    Call call{
+        .request_id = ReadRequestId(header),
+        .deadline = has_deadline ? absl::FromChrono(context.deadline()) : absl::InfiniteFuture(),
+        .draining = draining_.get_token(),
+        .caller_left = [&context] { return context.IsCancelled(); },
+        .server_context = &context};
     CallRecord record(*binding.method, "grpc", call.request_id);
     ServerStream stream(grpc_stream, *binding.method);
 

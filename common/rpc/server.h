@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/time/time.h"
+
 #include "common/base/status.h"
 #include "common/rpc/admission.h"
 #include "common/rpc/router.h"

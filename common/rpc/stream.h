@@ -6,12 +6,14 @@
 #include <optional>
 #include <string>
 
-#include "common/base/status.h"
 #include "google/protobuf/message.h"
+
+#include "common/base/status.h"
 
 namespace misa::rpc {
 
-// Serialised messages, in and out. Both calls block, and only one thread may use a stream at a time.
+// Serialised messages, in and out. Both calls block, and only one thread may use a stream at a
+// time.
 class ByteStream {
  public:
   virtual ~ByteStream() = default;

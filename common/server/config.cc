@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+
 #include "common/base/files.h"
 
 namespace misa {
@@ -34,8 +35,7 @@ absl::StatusOr<ServiceConfig> ServiceConfig::FromEnvironment(std::string_view na
   if (config.mesh_secret.empty()) {
     return InvalidArgument("INVALID_SETTING", "Set MISA_MESH_SECRET or MISA_MESH_SECRET_FILE.");
   }
-  ABSL_ASSIGN_OR_RETURN(config.thread_count,
-                        NumberSetting("MISA_THREADS", UsableCoreCount(), 1, 1024));
+  ABSL_ASSIGN_OR_RETURN(config.thread_count, ThreadCountSetting());
   ABSL_ASSIGN_OR_RETURN(const int drain_seconds, NumberSetting("MISA_DRAIN_SECONDS", 8, 0, 3600));
   config.drain_timeout = absl::Seconds(drain_seconds);
   return config;
@@ -51,9 +51,9 @@ absl::StatusOr<int> NumberSetting(const std::string& variable, int fallback, int
   const std::string text = TextSetting(variable);
   if (text.empty()) return fallback;
   if (int value = 0; absl::SimpleAtoi(text, &value) && value >= min && value <= max) return value;
-  return InvalidArgument("INVALID_SETTING",
-                         absl::StrCat(variable, " is \"", text,
-                                      "\", but must be a whole number from ", min, " to ", max, "."));
+  return InvalidArgument("INVALID_SETTING", absl::StrCat(variable, " is \"", text,
+                                                         "\", but must be a whole number from ",
+                                                         min, " to ", max, "."));
 }
 
 absl::StatusOr<std::string> SecretSetting(const std::string& variable) {
@@ -63,6 +63,10 @@ absl::StatusOr<std::string> SecretSetting(const std::string& variable) {
   const std::string_view secret = absl::StripAsciiWhitespace(contents);
   if (secret.empty()) return InvalidArgument("INVALID_SETTING", absl::StrCat(path, " is empty."));
   return std::string(secret);
+}
+
+absl::StatusOr<int> ThreadCountSetting() {
+  return NumberSetting("MISA_THREADS", UsableCoreCount(), 1, 1024);
 }
 
 std::string AddressVariable(std::string_view service_name) {

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "absl/time/time.h"
+
 #include "common/base/status.h"
 
 namespace misa {
@@ -33,6 +34,9 @@ absl::StatusOr<int> NumberSetting(const std::string& variable, int fallback, int
 
 // The contents of the file that VARIABLE_FILE names, or else the value of VARIABLE, or else empty.
 absl::StatusOr<std::string> SecretSetting(const std::string& variable);
+
+// MISA_THREADS, or else the number of cores that the process may use.
+absl::StatusOr<int> ThreadCountSetting();
 
 // The variable that holds a service's address: "route" gives "MISA_ROUTE_ADDRESS".
 std::string AddressVariable(std::string_view service_name);

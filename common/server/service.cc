@@ -10,10 +10,11 @@
 #include "absl/log/initialize.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "prometheus/exposer.h"
+
 #include "common/base/files.h"
 #include "common/base/metrics.h"
 #include "misa/v1/monitoring.pb.h"
-#include "prometheus/exposer.h"
 
 namespace misa {
 namespace {
@@ -46,8 +47,8 @@ absl::StatusOr<std::unique_ptr<prometheus::Exposer>> ExposeMetrics(const std::st
     exposer->RegisterCollectable(metrics::Registry());
     return exposer;
   } catch (const std::exception&) {
-    return FailedPrecondition("CANNOT_LISTEN",
-                              absl::StrCat("Cannot listen on MISA_METRICS_ADDRESS, ", address, "."));
+    return FailedPrecondition(
+        "CANNOT_LISTEN", absl::StrCat("Cannot listen on MISA_METRICS_ADDRESS, ", address, "."));
   }
 }
 
@@ -64,8 +65,9 @@ absl::Status Run(std::string_view name, const ServiceFactory& create) {
   rpc::Router router(rpc::ApiOf(name));
   service->AddHandlers(router);
   AddMonitoring(router);
-  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<rpc::Server> server,
-                        rpc::Server::Start(router, {config.listen_address, service->MakeGate(config)}));
+  ABSL_ASSIGN_OR_RETURN(
+      const std::unique_ptr<rpc::Server> server,
+      rpc::Server::Start(router, {config.listen_address, service->MakeGate(config)}));
   serving.Set(1);
   ABSL_LOG(INFO) << name << " is serving on " << config.listen_address;
 
@@ -94,7 +96,9 @@ rpc::Gate Service::MakeGate(const ServiceConfig& config) const {
 int RunService(std::string_view name, const ServiceFactory& create) {
   std::signal(SIGPIPE, SIG_IGN);
   absl::InitializeLog();
-  absl::SetStderrThreshold(absl::LogSeverityAtLeast::kInfo);
+  absl::SetStderrThreshold(TextSetting("MISA_LOG_LEVEL") == "warning"
+                               ? absl::LogSeverityAtLeast::kWarning
+                               : absl::LogSeverityAtLeast::kInfo);
   const absl::Status status = Run(name, create);
   if (status.ok()) return 0;
   std::cerr << "The " << name << " service cannot start: " << status.message() << '\n';

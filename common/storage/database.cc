@@ -28,9 +28,9 @@ const std::string& Row::Text(int column) const {
 absl::Status Database::Migrate(std::string_view component,
                                absl::Span<const std::string_view> steps) {
   return Write([&](Transaction& sql) -> absl::Status {
-    ABSL_RETURN_IF_ERROR(sql.ExecuteScript(
-        "CREATE TABLE IF NOT EXISTS schema_versions ("
-        "component TEXT PRIMARY KEY, version BIGINT NOT NULL)"));
+    ABSL_RETURN_IF_ERROR(
+        sql.ExecuteScript("CREATE TABLE IF NOT EXISTS schema_versions ("
+                          "component TEXT PRIMARY KEY, version BIGINT NOT NULL)"));
     ABSL_ASSIGN_OR_RETURN(
         const std::optional<Row> row,
         sql.QueryRow("SELECT version FROM schema_versions WHERE component = $1", component));

@@ -17,6 +17,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
+
 #include "common/base/status.h"
 
 namespace misa::storage {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
+
 #include "common/geo/sphere.h"
 #include "common/track/track.h"
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
+
 #include "common/geo/sphere.h"
 
 namespace misa {

@@ -1,0 +1,64 @@
+#include "common/rpc/study_tracks.h"
+
+#include <utility>
+
+namespace misa::rpc {
+namespace {
+
+absl::Status Append(const v1::ReadTracksResponse& piece, StudyTracks& tracks) {
+  if (piece.has_study()) tracks.study = piece.study();
+  if (piece.has_animal()) tracks.animals.push_back({piece.animal(), {piece.animal().uid()}});
+  const int count = piece.unix_times_ms_size();
+  if (count == 0) return absl::OkStatus();
+  if (tracks.animals.empty() || piece.latitudes_size() != count ||
+      piece.longitudes_size() != count || piece.errors_m_size() != count) {
+    return absl::InternalError("The ingestion service sent a malformed track.");
+  }
+  std::vector<Fix>& fixes = tracks.animals.back().track.fixes;
+  for (int i = 0; i < count; ++i) {
+    fixes.push_back({absl::FromUnixMillis(piece.unix_times_ms(i)),
+                     {piece.latitudes(i), piece.longitudes(i)},
+                     piece.errors_m(i)});
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Study> Get(const Client& ingestion, const Call& call,
+                              const v1::GetStudyRequest& request) {
+  ABSL_ASSIGN_OR_RETURN(auto response, ingestion.Ask<v1::GetStudyResponse>(call, request));
+  return std::move(*response.mutable_study());
+}
+
+}  // namespace
+
+absl::StatusOr<StudyTracks> ReadTracks(const Client& ingestion, const Call& call,
+                                       const v1::ReadTracksRequest& request) {
+  StudyTracks tracks;
+  ABSL_RETURN_IF_ERROR(ingestion.Stream<v1::ReadTracksResponse>(
+      call, request, [&](const v1::ReadTracksResponse& piece) { return Append(piece, tracks); }));
+  return tracks;
+}
+
+absl::StatusOr<StudyTracks> ReadStudy(const Client& ingestion, const Call& call,
+                                      std::string_view name, absl::Duration fix_spacing) {
+  v1::ReadTracksRequest request;
+  request.set_study(name);
+  request.set_slot_seconds(absl::ToInt64Seconds(fix_spacing));
+  return ReadTracks(ingestion, call, request);
+}
+
+absl::StatusOr<v1::Study> GetStudy(const Client& ingestion, const Call& call,
+                                   std::string_view name) {
+  v1::GetStudyRequest request;
+  request.set_study(name);
+  return Get(ingestion, call, request);
+}
+
+absl::StatusOr<v1::Study> GetStudyById(const Client& ingestion, const Call& call,
+                                       std::string_view id) {
+  v1::GetStudyRequest request;
+  request.set_study_id(id);
+  return Get(ingestion, call, request);
+}
+
+}  // namespace misa::rpc

@@ -1,0 +1,41 @@
+// Reads tracks from the ingestion service.
+
+#ifndef MISA_COMMON_RPC_STUDY_TRACKS_H_
+#define MISA_COMMON_RPC_STUDY_TRACKS_H_
+
+#include <string_view>
+#include <vector>
+
+#include "common/base/status.h"
+#include "common/rpc/client.h"
+#include "common/track/track.h"
+#include "misa/v1/ingestion.pb.h"
+
+namespace misa::rpc {
+
+struct AnimalTrack {
+  v1::Animal animal;
+  Track track;  // Named by the animal's uid, which survives a renaming.
+};
+
+// Tracks from one revision of a study.
+struct StudyTracks {
+  v1::Study study;
+  std::vector<AnimalTrack> animals;
+};
+
+absl::StatusOr<StudyTracks> ReadTracks(const Client& ingestion, const Call& call,
+                                       const v1::ReadTracksRequest& request);
+
+// Every animal's track, thinned to about one fix in each `fix_spacing`.
+absl::StatusOr<StudyTracks> ReadStudy(const Client& ingestion, const Call& call,
+                                      std::string_view name, absl::Duration fix_spacing);
+
+absl::StatusOr<v1::Study> GetStudy(const Client& ingestion, const Call& call,
+                                   std::string_view name);
+absl::StatusOr<v1::Study> GetStudyById(const Client& ingestion, const Call& call,
+                                       std::string_view id);
+
+}  // namespace misa::rpc
+
+#endif  // MISA_COMMON_RPC_STUDY_TRACKS_H_

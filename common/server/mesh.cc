@@ -1,0 +1,27 @@
+#include "common/server/mesh.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace misa {
+
+absl::StatusOr<rpc::Client> ConnectToPeer(const ServiceConfig& config, std::string_view peer) {
+  const std::string variable = AddressVariable(peer);
+  const std::string address = TextSetting(variable);
+  if (address.empty()) {
+    return Error(
+        absl::StatusCode::kUnavailable, "SERVICE_NOT_DEPLOYED",
+        absl::StrCat("The ", peer, " service is not part of this MISA. Add it to `misa up ",
+                     "--services`, or set ", variable, "."));
+  }
+  return rpc::Client({std::string(peer), address, config.mesh_secret});
+}
+
+absl::StatusOr<rpc::Client> ConnectThroughGateway(std::string_view service) {
+  const std::string address = TextSetting("MISA_ADDRESS", "127.0.0.1:50051");
+  ABSL_ASSIGN_OR_RETURN(const std::string token, SecretSetting("MISA_TOKEN"));
+  return rpc::Client({std::string(service), address, token,
+                      absl::StrCat("No MISA gateway answers at ", address,
+                                   ". Start one with `misa up`, or set MISA_ADDRESS.")});
+}
+
+}  // namespace misa

@@ -1,0 +1,109 @@
+#include "common/training/handlers.h"
+
+#include <limits>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+
+#include "common/rpc/convert.h"
+#include "common/rpc/study_tracks.h"
+#include "common/training/jobs.h"
+#include "common/training/model_store.h"
+
+namespace misa::training {
+
+using storage::Transaction;
+
+Handlers::Handlers(rpc::Client ingestion, storage::Database& database, Load load)
+    : ingestion_(std::move(ingestion)), database_(database), load_(std::move(load)) {}
+
+void Handlers::AddTo(rpc::Router& router) const {
+  router.Add(this, &Handlers::TrainModel);
+  router.Add(this, &Handlers::GetJob);
+  router.Add(this, &Handlers::ListJobs);
+  router.Add(this, &Handlers::CancelJob);
+  router.Add(this, &Handlers::ListModels);
+  router.Add(this, &Handlers::ActivateModel);
+}
+
+absl::StatusOr<v1::TrainModelResponse> Handlers::TrainModel(
+    const rpc::Call& call, const v1::TrainModelRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(ingestion_, call, request.study()));
+  const jobs::Order order{study.id(), study.revision(), call.view, request.seed()};
+  v1::TrainModelResponse response;
+  ABSL_ASSIGN_OR_RETURN(*response.mutable_job(), database_.Write([&](Transaction& sql) {
+    return jobs::Submit(sql, order, absl::Now());
+  }));
+  return response;
+}
+
+absl::StatusOr<v1::GetJobResponse> Handlers::GetJob(const rpc::Call&,
+                                                    const v1::GetJobRequest& request) const {
+  v1::GetJobResponse response;
+  ABSL_ASSIGN_OR_RETURN(*response.mutable_job(), database_.Read([&](Transaction& sql) {
+    return jobs::Get(sql, request.job());
+  }));
+  return response;
+}
+
+absl::StatusOr<v1::ListJobsResponse> Handlers::ListJobs(const rpc::Call& call,
+                                                        const v1::ListJobsRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const int page_size, rpc::ReadPageSize(request.page_size()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(ingestion_, call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(std::vector<v1::Job> found, database_.Read([&](Transaction& sql) {
+    return jobs::List(sql, study.id(), request.page_token(), page_size + 1);
+  }));
+  v1::ListJobsResponse response;
+  if (std::ssize(found) > page_size) {
+    found.pop_back();
+    response.set_next_page_token(found.back().id());
+  }
+  response.mutable_jobs()->Assign(found.begin(), found.end());
+  return response;
+}
+
+absl::StatusOr<v1::CancelJobResponse> Handlers::CancelJob(
+    const rpc::Call&, const v1::CancelJobRequest& request) const {
+  return database_.Write([&](Transaction& sql) -> absl::StatusOr<v1::CancelJobResponse> {
+    ABSL_RETURN_IF_ERROR(jobs::Cancel(sql, request.job()));
+    v1::CancelJobResponse response;
+    ABSL_ASSIGN_OR_RETURN(*response.mutable_job(), jobs::Get(sql, request.job()));
+    return response;
+  });
+}
+
+absl::StatusOr<v1::ListModelsResponse> Handlers::ListModels(
+    const rpc::Call& call, const v1::ListModelsRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const int page_size, rpc::ReadPageSize(request.page_size()));
+  int below_version = std::numeric_limits<int>::max();
+  if (!request.page_token().empty() && !absl::SimpleAtoi(request.page_token(), &below_version)) {
+    return InvalidArgument("INVALID_PAGE_TOKEN", "page_token is not from an earlier page.");
+  }
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(ingestion_, call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(std::vector<v1::Model> found, database_.Read([&](Transaction& sql) {
+    return ModelStore::List(sql, study.id(), call.view.is_public, below_version, page_size + 1);
+  }));
+  v1::ListModelsResponse response;
+  if (std::ssize(found) > page_size) {
+    found.pop_back();
+    response.set_next_page_token(absl::StrCat(found.back().version()));
+  }
+  response.mutable_models()->Assign(found.begin(), found.end());
+  return response;
+}
+
+absl::StatusOr<v1::ActivateModelResponse> Handlers::ActivateModel(
+    const rpc::Call& call, const v1::ActivateModelRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(ingestion_, call, request.study()));
+  return database_.Write([&](Transaction& sql) -> absl::StatusOr<v1::ActivateModelResponse> {
+    v1::ActivateModelResponse response;
+    ABSL_ASSIGN_OR_RETURN(*response.mutable_model(),
+                          ModelStore::Activate(sql, study.id(), request.version()));
+    ABSL_RETURN_IF_ERROR(load_(response.model()));  // If it is damaged, the old one serves on.
+    return response;
+  });
+}
+
+}  // namespace misa::training

@@ -1,0 +1,184 @@
+#include "common/training/jobs.h"
+
+#include "absl/strings/str_cat.h"
+
+#include "common/base/random_id.h"
+#include "common/rpc/convert.h"
+
+namespace misa::training::jobs {
+namespace {
+
+using storage::Row;
+using storage::Transaction;
+
+// `state` is a v1::Job::State, where 1 is queued and 2 running. `outcome` is a v1::Job.
+constexpr std::string_view kSchema[] = {R"sql(
+  CREATE TABLE jobs (
+    id TEXT PRIMARY KEY,
+    position BIGINT NOT NULL UNIQUE,
+    study_id TEXT NOT NULL,
+    revision BIGINT NOT NULL,
+    public_view BIGINT NOT NULL,
+    as_of_ms BIGINT NOT NULL,
+    seed BIGINT NOT NULL,
+    create_ms BIGINT NOT NULL,
+    state BIGINT NOT NULL DEFAULT 1,
+    progress DOUBLE PRECISION NOT NULL DEFAULT 0,
+    stage TEXT NOT NULL DEFAULT '',
+    attempt_count BIGINT NOT NULL DEFAULT 0,
+    lease_token TEXT NOT NULL DEFAULT '',
+    lease_end_ms BIGINT NOT NULL DEFAULT 0,
+    outcome BYTEA);
+  CREATE INDEX jobs_by_study ON jobs (study_id, position);
+  CREATE INDEX jobs_by_state ON jobs (state, position);
+)sql"};
+
+constexpr std::string_view kSelectJob =
+    "SELECT id, study_id, state, progress, stage, create_ms, outcome FROM jobs ";
+
+// An infinite time becomes the largest number, and must come back infinite.
+absl::Time ReadAsOf(int64_t ms) {
+  return ms == absl::ToUnixMillis(absl::InfiniteFuture()) ? absl::InfiniteFuture()
+                                                          : absl::FromUnixMillis(ms);
+}
+
+absl::StatusOr<v1::Job> ToJob(const Row& row) {
+  v1::Job job;
+  if (!job.ParseFromString(row.Text(6))) return absl::DataLossError("A stored job is damaged.");
+  job.set_id(row.Text(0));
+  job.set_study_id(row.Text(1));
+  job.set_state(static_cast<v1::Job::State>(row.Int(2)));
+  job.set_progress(job.state() == v1::Job::STATE_SUCCEEDED ? 1 : row.Real(3));
+  job.set_stage(job.state() == v1::Job::STATE_RUNNING ? row.Text(4) : "");
+  *job.mutable_create_time() = rpc::ToProto(absl::FromUnixMillis(row.Int(5)));
+  return job;
+}
+
+// `assignments` numbers its parameters from $3.
+template <typename... Args>
+absl::Status UpdateLeased(Transaction& sql, const Lease& lease, std::string_view assignments,
+                          const Args&... args) {
+  ABSL_ASSIGN_OR_RETURN(
+      const std::optional<Row> updated,
+      sql.QueryRow(absl::StrCat("UPDATE jobs SET ", assignments,
+                                " WHERE id = $1 AND lease_token = $2 AND state = 2 RETURNING id"),
+                   lease.job_id, lease.token, args...));
+  return updated ? absl::OkStatus() : absl::AbortedError("The job's lease is no longer held.");
+}
+
+}  // namespace
+
+absl::Status Migrate(storage::Database& database) { return database.Migrate("jobs", kSchema); }
+
+absl::StatusOr<v1::Job> Submit(Transaction& sql, const Order& order, absl::Time now) {
+  const int64_t as_of_ms = absl::ToUnixMillis(order.view.as_of);
+  // A queued job will read the latest revision, whichever it was ordered at.
+  ABSL_ASSIGN_OR_RETURN(
+      const std::optional<Row> same,
+      sql.QueryRow("SELECT id FROM jobs WHERE study_id = $1 AND public_view = $3 AND as_of_ms = $4 "
+                   "AND seed = $5 AND (state = 1 OR (state = 2 AND revision = $2))",
+                   order.study_id, order.revision, order.view.is_public, as_of_ms, order.seed));
+  if (same) return Get(sql, same->Text(0));
+
+  ABSL_ASSIGN_OR_RETURN(const std::optional<Row> unfinished,
+                        sql.QueryRow("SELECT COUNT(*) FROM jobs WHERE state <= 2"));
+  if (unfinished->Int(0) >= kMaxUnfinishedJobs) {
+    return Error(absl::StatusCode::kResourceExhausted, "TOO_MANY_JOBS",
+                 absl::StrCat(kMaxUnfinishedJobs, " jobs are waiting. Try again later."));
+  }
+  const std::string id = RandomId();
+  ABSL_RETURN_IF_ERROR(sql.Execute(
+      "INSERT INTO jobs (id, position, study_id, revision, public_view, as_of_ms, seed, create_ms) "
+      "VALUES ($1, (SELECT COALESCE(MAX(position), 0) + 1 FROM jobs), $2, $3, $4, $5, $6, $7)",
+      id, order.study_id, order.revision, order.view.is_public, as_of_ms, order.seed,
+      absl::ToUnixMillis(now)));
+  return Get(sql, id);
+}
+
+absl::StatusOr<v1::Job> Get(Transaction& sql, std::string_view job_id) {
+  ABSL_ASSIGN_OR_RETURN(const std::optional<Row> row,
+                        sql.QueryRow(absl::StrCat(kSelectJob, "WHERE id = $1"), job_id));
+  if (row) return ToJob(*row);
+  return NotFound("JOB_NOT_FOUND",
+                  absl::StrCat("There is no job \"", job_id, "\". `misa jobs` lists them."));
+}
+
+absl::StatusOr<std::vector<v1::Job>> List(Transaction& sql, std::string_view study_id,
+                                          std::string_view after_id, int limit) {
+  ABSL_ASSIGN_OR_RETURN(
+      const std::vector<Row> rows,
+      sql.Query(absl::StrCat(kSelectJob,
+                             "WHERE study_id = $1 AND ($2 = '' OR position < (SELECT position FROM "
+                             "jobs WHERE id = $2)) ORDER BY position DESC LIMIT $3"),
+                study_id, after_id, limit));
+  std::vector<v1::Job> jobs;
+  for (const Row& row : rows) {
+    ABSL_ASSIGN_OR_RETURN(jobs.emplace_back(), ToJob(row));
+  }
+  return jobs;
+}
+
+absl::Status Cancel(Transaction& sql, std::string_view job_id) {
+  return sql.Execute("UPDATE jobs SET state = $2 WHERE id = $1 AND state <= 2", job_id,
+                     int{v1::Job::STATE_CANCELLED});
+}
+
+absl::Status RestartAll(Transaction& sql, std::string_view study_id) {
+  return sql.Execute(
+      "UPDATE jobs SET state = 1, progress = 0, attempt_count = 0 WHERE study_id = $1 AND state = "
+      "2",
+      study_id);
+}
+
+absl::Status DeleteAll(Transaction& sql, std::string_view study_id) {
+  return sql.Execute("DELETE FROM jobs WHERE study_id = $1", study_id);
+}
+
+absl::StatusOr<std::optional<Lease>> Claim(Transaction& sql, absl::Time now) {
+  const v1::Job abandoned = Failure(
+      Error(absl::StatusCode::kInternal, "TRAINING_CRASHED",
+            absl::StrCat("The service died ", kMaxAttempts,
+                         " times while training. See its log, and whether memory ran out.")));
+  ABSL_RETURN_IF_ERROR(
+      sql.Execute("UPDATE jobs SET state = $1, outcome = $2 "
+                  "WHERE state = 2 AND lease_end_ms <= $3 AND attempt_count >= $4",
+                  int{abandoned.state()}, storage::Blob{abandoned.SerializeAsString()},
+                  absl::ToUnixMillis(now), kMaxAttempts));
+
+  const std::string token = RandomId();
+  ABSL_ASSIGN_OR_RETURN(
+      const std::optional<Row> row,
+      sql.QueryRow("UPDATE jobs SET state = 2, progress = 0, attempt_count = attempt_count + 1, "
+                   "lease_token = $1, lease_end_ms = $2 WHERE id = (SELECT id FROM jobs WHERE "
+                   "state = 1 OR (state = 2 AND lease_end_ms <= $3) ORDER BY position LIMIT 1) "
+                   "RETURNING id, study_id, revision, as_of_ms, public_view, seed",
+                   token, absl::ToUnixMillis(now + kLeaseDuration), absl::ToUnixMillis(now)));
+  if (!row) return std::nullopt;
+  const View view{ReadAsOf(row->Int(3)), row->Int(4) != 0};
+  return Lease{row->Text(0), token, {row->Text(1), row->Int(2), view, row->Int(5)}};
+}
+
+absl::Status Renew(Transaction& sql, const Lease& lease, double progress, std::string_view stage,
+                   absl::Time now) {
+  return UpdateLeased(sql, lease, "progress = $3, stage = $4, lease_end_ms = $5", progress, stage,
+                      absl::ToUnixMillis(now + kLeaseDuration));
+}
+
+absl::Status Release(Transaction& sql, const Lease& lease) {
+  return UpdateLeased(sql, lease, "state = 1, progress = 0, attempt_count = attempt_count - 1");
+}
+
+absl::Status Finish(Transaction& sql, const Lease& lease, const v1::Job& outcome) {
+  return UpdateLeased(sql, lease, "state = $3, outcome = $4", int{outcome.state()},
+                      storage::Blob{outcome.SerializeAsString()});
+}
+
+v1::Job Failure(const absl::Status& error) {
+  v1::Job job;
+  job.set_state(v1::Job::STATE_FAILED);
+  job.set_error_reason(ReasonOf(error));
+  job.set_error_message(error.message());
+  return job;
+}
+
+}  // namespace misa::training::jobs

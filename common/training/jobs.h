@@ -1,0 +1,81 @@
+// Training jobs, as rows that workers lease.
+//
+// These functions work inside the caller's transaction and take the time as an argument. A worker
+// that dies stops renewing its lease, and the job then goes to the next one that asks.
+
+#ifndef MISA_COMMON_TRAINING_JOBS_H_
+#define MISA_COMMON_TRAINING_JOBS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/time/time.h"
+
+#include "common/base/status.h"
+#include "common/storage/database.h"
+#include "common/track/view.h"
+#include "misa/v1/training.pb.h"
+
+namespace misa::training::jobs {
+
+inline constexpr absl::Duration kLeaseDuration = absl::Seconds(5);
+
+// A job that has taken down its process this often fails, so that it cannot do so for ever.
+inline constexpr int kMaxAttempts = 3;
+
+inline constexpr int kMaxUnfinishedJobs = 1000;
+
+// What to train.
+struct Order {
+  std::string study_id;
+  int64_t revision = 0;  // The study's when the order was given.
+  View view;
+  int64_t seed = 0;
+};
+
+// The right to work on a job.
+struct Lease {
+  std::string job_id;
+  std::string token;
+  Order order;
+};
+
+absl::Status Migrate(storage::Database& database);
+
+// Queues a job, or returns the unfinished one with the same order.
+absl::StatusOr<v1::Job> Submit(storage::Transaction& sql, const Order& order, absl::Time now);
+
+absl::StatusOr<v1::Job> Get(storage::Transaction& sql, std::string_view job_id);
+
+// A study's jobs, the newest first, starting after the job `after_id` unless that is empty.
+absl::StatusOr<std::vector<v1::Job>> List(storage::Transaction& sql, std::string_view study_id,
+                                          std::string_view after_id, int limit);
+
+// Does nothing to a job that has ended. A worker learns of it when it next renews its lease.
+absl::Status Cancel(storage::Transaction& sql, std::string_view job_id);
+
+// Makes a study's running jobs start again, because the data that they read must not be used.
+absl::Status RestartAll(storage::Transaction& sql, std::string_view study_id);
+
+absl::Status DeleteAll(storage::Transaction& sql, std::string_view study_id);
+
+// Leases the oldest job that is queued or whose lease has run out, if there is one.
+absl::StatusOr<std::optional<Lease>> Claim(storage::Transaction& sql, absl::Time now);
+
+// These three fail with ABORTED if the lease is no longer held.
+absl::Status Renew(storage::Transaction& sql, const Lease& lease, double progress,
+                   std::string_view stage, absl::Time now);
+// Puts the job back in the queue, without counting the attempt.
+absl::Status Release(storage::Transaction& sql, const Lease& lease);
+// Ends the job with the state, models, warnings and error of `outcome`.
+absl::Status Finish(storage::Transaction& sql, const Lease& lease, const v1::Job& outcome);
+
+// The outcome of a job that ended with `error`.
+v1::Job Failure(const absl::Status& error);
+
+}  // namespace misa::training::jobs
+
+#endif  // MISA_COMMON_TRAINING_JOBS_H_

@@ -1,0 +1,190 @@
+#include "common/training/model_store.h"
+
+#include <set>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+
+#include "common/rpc/convert.h"
+#include "common/rpc/json.h"
+
+namespace misa::training {
+namespace {
+
+namespace fs = std::filesystem;
+using storage::Row;
+using storage::Transaction;
+
+// `manifest` is a v1::Model. `model_versions` outlives the models, so no version is used twice.
+constexpr std::string_view kSchema[] = {R"sql(
+  CREATE TABLE model_versions (study_id TEXT PRIMARY KEY, latest BIGINT NOT NULL);
+  CREATE TABLE models (
+    study_id TEXT NOT NULL,
+    version BIGINT NOT NULL,
+    taxon TEXT NOT NULL,
+    public_view BIGINT NOT NULL,
+    as_of_ms BIGINT NOT NULL,
+    serving BIGINT NOT NULL DEFAULT 0,
+    manifest BYTEA NOT NULL,
+    PRIMARY KEY (study_id, version));
+  CREATE TABLE model_animals (
+    study_id TEXT NOT NULL,
+    version BIGINT NOT NULL,
+    animal_uid TEXT NOT NULL,
+    PRIMARY KEY (study_id, version, animal_uid),
+    FOREIGN KEY (study_id, version) REFERENCES models ON DELETE CASCADE);
+)sql"};
+
+constexpr char kRoot[] = "models";
+constexpr char kDrafts[] = "drafts";
+
+// The rows are of `manifest` and `serving`.
+absl::StatusOr<std::vector<v1::Model>> ToModels(const absl::StatusOr<std::vector<Row>>& rows) {
+  ABSL_RETURN_IF_ERROR(rows.status());
+  std::vector<v1::Model> models;
+  for (const Row& row : *rows) {
+    v1::Model& model = models.emplace_back();
+    if (!model.ParseFromString(row.Text(0))) return absl::DataLossError("A model row is damaged.");
+    model.set_serving(row.Int(1) != 0);
+  }
+  return models;
+}
+
+fs::path PathOf(const fs::path& root, std::string_view study_id, int64_t version) {
+  return root / study_id / absl::StrCat("v", version);
+}
+
+absl::Status Failure(const std::error_code& error, const fs::path& path) {
+  return absl::ErrnoToStatus(error.value(), absl::StrCat("Cannot change ", path.native()));
+}
+
+absl::Status MoveDurably(const fs::path& from, const fs::path& to) {
+  ABSL_RETURN_IF_ERROR(SyncTree(from));
+  ABSL_RETURN_IF_ERROR(MakePrivateDirectory(to.parent_path()));
+  std::error_code error;
+  fs::remove_all(to, error);  // Left by a publication that did not commit.
+  if (!error) fs::rename(from, to, error);
+  if (error) return Failure(error, to);
+  ABSL_RETURN_IF_ERROR(Sync(to.parent_path()));
+  return Sync(to.parent_path().parent_path());
+}
+
+}  // namespace
+
+absl::StatusOr<ModelStore> ModelStore::Open(storage::Database& database,
+                                            const fs::path& data_directory) {
+  fs::path root = data_directory / kRoot;
+  ABSL_RETURN_IF_ERROR(database.Migrate("models", kSchema));
+  std::error_code error;
+  fs::remove_all(root / kDrafts, error);
+  if (error) return Failure(error, root / kDrafts);
+  ABSL_RETURN_IF_ERROR(MakePrivateDirectory(root / kDrafts));
+  ModelStore store(std::move(root));
+  ABSL_RETURN_IF_ERROR(database.Write([&](Transaction& sql) { return store.Sweep(sql); }));
+  return store;
+}
+
+absl::StatusOr<ModelStore::Draft> ModelStore::NewDraft() const {
+  ABSL_ASSIGN_OR_RETURN(TemporaryDirectory directory, TemporaryDirectory::Create(root_ / kDrafts));
+  return Draft{std::move(directory)};
+}
+
+absl::StatusOr<v1::Model> ModelStore::Publish(Transaction& sql, const Draft& draft) const {
+  v1::Model model = draft.model;
+  ABSL_ASSIGN_OR_RETURN(
+      const std::optional<Row> version,
+      sql.QueryRow("INSERT INTO model_versions VALUES ($1, 1) ON CONFLICT (study_id) "
+                   "DO UPDATE SET latest = model_versions.latest + 1 RETURNING latest",
+                   model.study_id()));
+  model.set_version(version->Int(0));
+  ABSL_RETURN_IF_ERROR(sql.Execute(
+      "INSERT INTO models (study_id, version, taxon, public_view, as_of_ms, manifest) "
+      "VALUES ($1, $2, $3, $4, $5, $6)",
+      model.study_id(), model.version(), model.taxon(), model.public_view(),
+      absl::ToUnixMillis(ViewOf(model).as_of), storage::Blob{model.SerializeAsString()}));
+  for (const std::string& uid : draft.animal_uids) {
+    ABSL_RETURN_IF_ERROR(sql.Execute("INSERT INTO model_animals VALUES ($1, $2, $3)",
+                                     model.study_id(), model.version(), uid));
+  }
+  ABSL_ASSIGN_OR_RETURN(const std::string manifest, rpc::ToJson(model, rpc::Layout::kIndented));
+  ABSL_RETURN_IF_ERROR(WriteFile(draft.directory.path() / "model.json", manifest));
+  ABSL_RETURN_IF_ERROR(
+      MoveDurably(draft.directory.path(), PathOf(root_, model.study_id(), model.version())));
+  return Activate(sql, model.study_id(), model.version());
+}
+
+absl::Status ModelStore::Sweep(Transaction& sql) const {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Row> rows,
+                        sql.Query("SELECT study_id, version FROM models"));
+  std::set<fs::path> wanted;
+  for (const Row& row : rows) {
+    wanted.insert(root_ / row.Text(0));
+    wanted.insert(PathOf(root_, row.Text(0), row.Int(1)));
+  }
+  std::error_code error;
+  std::vector<fs::path> unwanted;
+  for (const fs::path& study : fs::directory_iterator(root_, error)) {
+    if (study.filename() == kDrafts) continue;
+    if (!wanted.contains(study)) unwanted.push_back(study);
+    for (const fs::path& version : fs::directory_iterator(study, error)) {
+      if (!wanted.contains(version)) unwanted.push_back(version);
+    }
+  }
+  for (const fs::path& path : unwanted) {
+    fs::remove_all(path, error);
+    if (error) return Failure(error, path);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<v1::Model>> ModelStore::List(Transaction& sql, std::string_view study_id,
+                                                        bool public_only, int below_version,
+                                                        int limit) {
+  return ToModels(
+      sql.Query("SELECT manifest, serving FROM models WHERE study_id = $1 AND public_view >= $2 "
+                "AND version < $3 ORDER BY version DESC LIMIT $4",
+                study_id, public_only, below_version, limit));
+}
+
+absl::StatusOr<std::vector<v1::Model>> ModelStore::ListServing(Transaction& sql,
+                                                               std::string_view study_id) {
+  return ToModels(sql.Query(
+      "SELECT manifest, serving FROM models WHERE study_id = $1 AND serving = 1", study_id));
+}
+
+absl::StatusOr<v1::Model> ModelStore::Activate(Transaction& sql, std::string_view study_id,
+                                               int version) {
+  ABSL_RETURN_IF_ERROR(sql.Execute(
+      "UPDATE models SET serving = 0 WHERE study_id = $1 AND (taxon, public_view, as_of_ms) = "
+      "(SELECT taxon, public_view, as_of_ms FROM models WHERE study_id = $1 AND version = $2)",
+      study_id, version));
+  ABSL_ASSIGN_OR_RETURN(
+      std::vector<v1::Model> models,
+      ToModels(sql.Query("UPDATE models SET serving = 1 WHERE study_id = $1 AND version = $2 "
+                         "RETURNING manifest, serving",
+                         study_id, version)));
+  if (!models.empty()) return std::move(models.front());
+  return NotFound("MODEL_NOT_FOUND", absl::StrCat("The study has no model of version ", version,
+                                                  ". `misa models` lists its models."));
+}
+
+absl::StatusOr<std::vector<v1::Model>> ModelStore::Delete(Transaction& sql,
+                                                          std::string_view study_id,
+                                                          std::string_view animal_uid) {
+  return ToModels(
+      sql.Query("DELETE FROM models WHERE study_id = $1 AND ($2 = '' OR version IN (SELECT version "
+                "FROM model_animals WHERE study_id = $1 AND animal_uid = $2)) "
+                "RETURNING manifest, serving",
+                study_id, animal_uid));
+}
+
+fs::path ModelDirectory(const fs::path& data_directory, const v1::Model& model) {
+  return PathOf(data_directory / kRoot, model.study_id(), model.version());
+}
+
+View ViewOf(const v1::Model& model) {
+  return {model.has_as_of_time() ? rpc::ToTime(model.as_of_time()) : absl::InfiniteFuture(),
+          model.public_view()};
+}
+
+}  // namespace misa::training

@@ -1,0 +1,76 @@
+#ifndef MISA_COMMON_TRAINING_MODEL_STORE_H_
+#define MISA_COMMON_TRAINING_MODEL_STORE_H_
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/base/files.h"
+#include "common/base/status.h"
+#include "common/storage/database.h"
+#include "common/track/view.h"
+#include "misa/v1/training.pb.h"
+
+namespace misa::training {
+
+// A service's trained models. Each is an immutable directory, models/STUDY_ID/vVERSION, that holds
+// the service's own files and a model.json. A row in the database makes it exist, so a crash can
+// leave only directories that nothing refers to, and Sweep() removes those.
+//
+// At most one model serves for each study, taxon and view. Thread-safe.
+class ModelStore {
+ public:
+  // A model that nobody can see yet. Its files go away with it unless it is published.
+  struct Draft {
+    TemporaryDirectory directory;
+    v1::Model model;
+    std::vector<std::string> animal_uids;  // Those whose fixes it holds or learned from.
+  };
+
+  static absl::StatusOr<ModelStore> Open(storage::Database& database,
+                                         const std::filesystem::path& data_directory);
+
+  absl::StatusOr<Draft> NewDraft() const;
+
+  // Gives the draft the next version, and makes it serve once `sql` commits.
+  absl::StatusOr<v1::Model> Publish(storage::Transaction& sql, const Draft& draft) const;
+
+  // Removes every model's directory that has no row. `sql` must be a writing transaction, so that
+  // no Publish() is under way.
+  absl::Status Sweep(storage::Transaction& sql) const;
+
+  // Models below a version, the newest first.
+  static absl::StatusOr<std::vector<v1::Model>> List(storage::Transaction& sql,
+                                                     std::string_view study_id, bool public_only,
+                                                     int below_version, int limit);
+
+  static absl::StatusOr<std::vector<v1::Model>> ListServing(storage::Transaction& sql,
+                                                            std::string_view study_id);
+
+  // Makes a version serve in place of the one with the same taxon and view.
+  static absl::StatusOr<v1::Model> Activate(storage::Transaction& sql, std::string_view study_id,
+                                            int version);
+
+  // Deletes the models that learned from an animal, or all the study's if `animal_uid` is empty.
+  // Returns them. Their files stay until the next Sweep().
+  static absl::StatusOr<std::vector<v1::Model>> Delete(storage::Transaction& sql,
+                                                       std::string_view study_id,
+                                                       std::string_view animal_uid);
+
+ private:
+  explicit ModelStore(std::filesystem::path root) : root_(std::move(root)) {}
+
+  std::filesystem::path root_;
+};
+
+// Where a model's files are, in a service's data directory.
+std::filesystem::path ModelDirectory(const std::filesystem::path& data_directory,
+                                     const v1::Model& model);
+
+// The view that a model learned from.
+View ViewOf(const v1::Model& model);
+
+}  // namespace misa::training
+
+#endif  // MISA_COMMON_TRAINING_MODEL_STORE_H_

@@ -1,0 +1,40 @@
+// Which animals a model learns from, and which model answers a request. Pure functions.
+
+#ifndef MISA_COMMON_TRAINING_SELECTION_H_
+#define MISA_COMMON_TRAINING_SELECTION_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/types/span.h"
+
+#include "common/rpc/study_tracks.h"
+#include "common/track/track.h"
+#include "common/track/view.h"
+#include "misa/v1/catalog.pb.h"
+#include "misa/v1/training.pb.h"
+
+namespace misa::training {
+
+// The taxon of the model for an animal. Where a study names one taxon, animals with none belong
+// to it.
+std::string ModelTaxon(const v1::Study& study, std::string_view animal_taxon);
+
+// The tracks to train on, by ModelTaxon(). Leaves out animals that are excluded or have no fix.
+std::map<std::string, std::vector<Track>> GroupForTraining(rpc::StudyTracks tracks);
+
+// What is known of a model before it is trained on `tracks`.
+v1::Model DescribeModel(const v1::Study& study, std::string_view taxon, const View& view,
+                        int64_t seed, absl::Span<const Track> tracks);
+
+// The one of a study's serving models that answers for a ModelTaxon() in a view, or null. It
+// learned at the view's precision, and from no fix later than the view's as-of time.
+const v1::Model* ChooseModel(absl::Span<const v1::Model> serving, const v1::Study& study,
+                             std::string_view taxon, const View& view);
+
+}  // namespace misa::training
+
+#endif  // MISA_COMMON_TRAINING_SELECTION_H_

@@ -1,0 +1,134 @@
+#include "common/training/trainer.h"
+
+#include <utility>
+
+#include "absl/log/absl_log.h"
+#include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+
+#include "common/rpc/study_tracks.h"
+#include "common/training/selection.h"
+
+namespace misa::training {
+namespace {
+
+using storage::Transaction;
+
+bool IsDeletion(const v1::Change& change) { return change.cause() == v1::Change::CAUSE_DELETION; }
+
+// A model holds the places of the animals that it learned from, so it must go when they do.
+absl::Status ApplyDeletion(Transaction& sql, const v1::Change& change) {
+  const std::string& study_id = change.study_id();
+  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> deleted,
+                        ModelStore::Delete(sql, study_id, change.animal_uid()));
+  if (change.animal_uid().empty()) return jobs::DeleteAll(sql, study_id);
+  ABSL_RETURN_IF_ERROR(jobs::RestartAll(sql, study_id));
+  for (const v1::Model& model : deleted) {
+    if (!model.serving()) continue;
+    const jobs::Order order{.study_id = study_id, .view = ViewOf(model), .seed = model.seed()};
+    // A full queue must not hold up the deletion. The study then answers with a baseline.
+    const absl::Status submitted = jobs::Submit(sql, order, absl::Now()).status();
+    if (ReasonOf(submitted) != "TOO_MANY_JOBS") ABSL_RETURN_IF_ERROR(submitted);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<rpc::StudyTracks> ReadStudyById(const rpc::Client& ingestion, const rpc::Call& call,
+                                               std::string_view study_id,
+                                               absl::Duration fix_spacing) {
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudyById(ingestion, call, study_id));
+  absl::StatusOr<rpc::StudyTracks> tracks =
+      rpc::ReadStudy(ingestion, call, study.name(), fix_spacing);
+  if (absl::IsNotFound(tracks.status()) || (tracks.ok() && tracks->study.id() != study_id)) {
+    return absl::UnavailableError("The study was renamed between two calls.");
+  }
+  return tracks;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Trainer>> Trainer::Start(rpc::Client ingestion, Options options) {
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
+                        storage::Database::Open(options.data_directory / "state.sqlite"));
+  ABSL_RETURN_IF_ERROR(jobs::Migrate(*database));
+  ABSL_RETURN_IF_ERROR(ChangeFollower::Migrate(*database));
+  ABSL_ASSIGN_OR_RETURN(ModelStore store, ModelStore::Open(*database, options.data_directory));
+  return absl::WrapUnique(
+      new Trainer(std::move(ingestion), std::move(options), std::move(database), std::move(store)));
+}
+
+Trainer::Trainer(rpc::Client ingestion, Options options,
+                 std::unique_ptr<storage::Database> database, ModelStore store)
+    : ingestion_(std::move(ingestion)),
+      options_(std::move(options)),
+      database_(std::move(database)),
+      store_(std::move(store)),
+      worker_(*database_, std::bind_front(&Trainer::RunJob, this)),
+      follower_(*database_, ingestion_,
+                {IsDeletion, ApplyDeletion, [this] { DiscardDeletedModels(); }}) {}
+
+absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
+                             std::stop_token stop) const {
+  const jobs::Order& order = lease.order;
+  const rpc::Call call{.request_id = lease.job_id, .view = order.view, .stop = std::move(stop)};
+  ABSL_RETURN_IF_ERROR(progress(0, "reading tracks"));
+  ABSL_ASSIGN_OR_RETURN(rpc::StudyTracks tracks,
+                        ReadStudyById(ingestion_, call, order.study_id, options_.fix_spacing));
+  const v1::Study study = tracks.study;
+  const auto groups = GroupForTraining(std::move(tracks));
+
+  std::vector<ModelStore::Draft> drafts;
+  v1::Job outcome;
+  absl::Status too_few = FailedPrecondition(
+      "TOO_LITTLE_DATA", "The study has no usable fixes of animals that take part in training.");
+  for (const auto& [taxon, group] : groups) {
+    const double done = drafts.size() + outcome.warnings_size();
+    absl::StatusOr<ModelStore::Draft> draft =
+        TrainDraft(DescribeModel(study, taxon, order.view, order.seed, group), group,
+                   [&](double fraction, std::string_view stage) {
+                     return progress((done + fraction) / groups.size(), stage);
+                   });
+    if (absl::IsFailedPrecondition(draft.status())) {
+      too_few = draft.status();
+      outcome.add_warnings(absl::StrCat("No model for \"", taxon, "\": ", too_few.message()));
+      continue;
+    }
+    ABSL_RETURN_IF_ERROR(draft.status());
+    drafts.push_back(*std::move(draft));
+  }
+  return drafts.empty() ? too_few : Publish(lease, drafts, std::move(outcome));
+}
+
+absl::StatusOr<ModelStore::Draft> Trainer::TrainDraft(v1::Model model,
+                                                      absl::Span<const Track> tracks,
+                                                      const Progress& progress) const {
+  const absl::Time start = absl::Now();
+  ABSL_ASSIGN_OR_RETURN(ModelStore::Draft draft, store_.NewDraft());
+  ABSL_RETURN_IF_ERROR(options_.train(tracks, progress, draft.directory.path(), model));
+  model.set_training_seconds(absl::ToDoubleSeconds(absl::Now() - start));
+  draft.model = std::move(model);
+  for (const Track& track : tracks) draft.animal_uids.push_back(track.animal);
+  return draft;
+}
+
+absl::Status Trainer::Publish(const jobs::Lease& lease, absl::Span<const ModelStore::Draft> drafts,
+                              v1::Job outcome) const {
+  return database_->Write([&](Transaction& sql) -> absl::Status {
+    // Makes sure of the lease before any directory moves.
+    ABSL_RETURN_IF_ERROR(jobs::Renew(sql, lease, 1, "publishing", absl::Now()));
+    for (const ModelStore::Draft& draft : drafts) {
+      ABSL_ASSIGN_OR_RETURN(*outcome.add_models(), store_.Publish(sql, draft));
+    }
+    outcome.set_state(v1::Job::STATE_SUCCEEDED);
+    return jobs::Finish(sql, lease, outcome);
+  });
+}
+
+void Trainer::DiscardDeletedModels() const {
+  options_.on_models_deleted();
+  const absl::Status swept = database_->Write([&](Transaction& sql) { return store_.Sweep(sql); });
+  ABSL_LOG_IF(ERROR, !swept.ok()) << "Deleted models stay on disk for now: " << swept.message();
+}
+
+}  // namespace misa::training

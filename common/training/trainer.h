@@ -1,0 +1,69 @@
+#ifndef MISA_COMMON_TRAINING_TRAINER_H_
+#define MISA_COMMON_TRAINING_TRAINER_H_
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "absl/types/span.h"
+
+#include "common/base/progress.h"
+#include "common/base/status.h"
+#include "common/rpc/client.h"
+#include "common/storage/database.h"
+#include "common/track/track.h"
+#include "common/training/change_follower.h"
+#include "common/training/job_worker.h"
+#include "common/training/model_store.h"
+
+namespace misa::training {
+
+// The life of a service's models, in the background. It turns queued jobs into published models,
+// one for each taxon. When an animal or a study is deleted it deletes the models that learned from
+// it, and trains a replacement for each that was serving. Thread-safe.
+class Trainer {
+ public:
+  // Trains one model, writes its files into `directory`, and sets the method, device and skill of
+  // `model`. FAILED_PRECONDITION means that these tracks are too few; other taxa are still trained.
+  using Train =
+      std::function<absl::Status(absl::Span<const Track> tracks, const Progress& progress,
+                                 const std::filesystem::path& directory, v1::Model& model)>;
+
+  struct Options {
+    std::filesystem::path data_directory;
+    absl::Duration fix_spacing;  // Tracks are thinned to this before training.
+    Train train;
+    std::function<void()> on_models_deleted;  // For dropping them from memory too.
+  };
+
+  static absl::StatusOr<std::unique_ptr<Trainer>> Start(rpc::Client ingestion, Options options);
+
+  storage::Database& database() const { return *database_; }
+
+ private:
+  Trainer(rpc::Client ingestion, Options options, std::unique_ptr<storage::Database> database,
+          ModelStore store);
+
+  absl::Status RunJob(const jobs::Lease& lease, const Progress& progress,
+                      std::stop_token stop) const;
+  absl::StatusOr<ModelStore::Draft> TrainDraft(v1::Model model, absl::Span<const Track> tracks,
+                                               const Progress& progress) const;
+  absl::Status Publish(const jobs::Lease& lease, absl::Span<const ModelStore::Draft> drafts,
+                       v1::Job outcome) const;
+  void DiscardDeletedModels() const;
+
+  const rpc::Client ingestion_;
+  const Options options_;
+  const std::unique_ptr<storage::Database> database_;
+  const ModelStore store_;
+  JobWorker worker_;
+  ChangeFollower follower_;
+};
+
+}  // namespace misa::training
+
+#endif  // MISA_COMMON_TRAINING_TRAINER_H_

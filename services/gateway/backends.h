@@ -1,0 +1,46 @@
+#ifndef MISA_SERVICES_GATEWAY_BACKENDS_H_
+#define MISA_SERVICES_GATEWAY_BACKENDS_H_
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/base/status.h"
+#include "common/rpc/client.h"
+#include "common/server/config.h"
+
+namespace misa::gateway {
+
+// The services behind the gateway. Thread-safe. Each has its own connection, so one that is down
+// holds up no other.
+class Backends {
+ public:
+  explicit Backends(const ServiceConfig& config);
+
+  // Every method of every service, whether it is deployed or not.
+  static std::vector<const rpc::Method*> Methods();
+
+  // Calls the service that owns `method`.
+  absl::StatusOr<std::unique_ptr<rpc::ClientStream>> Start(const rpc::Call& call,
+                                                           const rpc::Method& method) const;
+
+  // Relays a whole call, without parsing its messages.
+  absl::Status Forward(const rpc::Method& method, const rpc::Call& call,
+                       rpc::ByteStream& caller) const;
+
+  // For each deployed service, whether it is serving.
+  std::map<std::string, bool> CheckHealth() const;
+
+  // The metrics of each deployed service that answers, in Prometheus's text format.
+  std::vector<std::string> ReadMetrics() const;
+
+ private:
+  // By the API's full name. An error says that the service is not deployed.
+  std::map<std::string, absl::StatusOr<rpc::Client>, std::less<>> clients_;
+};
+
+}  // namespace misa::gateway
+
+#endif  // MISA_SERVICES_GATEWAY_BACKENDS_H_

@@ -1,0 +1,27 @@
+#include "services/gateway/service.h"
+
+#include <utility>
+
+#include "absl/memory/memory.h"
+
+namespace misa::gateway {
+
+absl::StatusOr<std::unique_ptr<Service>> GatewayService::Create(const ServiceConfig& config) {
+  ABSL_ASSIGN_OR_RETURN(std::string token, SecretSetting("MISA_TOKEN"));
+  auto service = absl::WrapUnique(new GatewayService(config, Access(std::move(token))));
+  ABSL_ASSIGN_OR_RETURN(service->http_,
+                        HttpServer::Start(TextSetting("MISA_HTTP_ADDRESS", "127.0.0.1:8080"),
+                                          service->access_, service->backends_));
+  return service;
+}
+
+GatewayService::GatewayService(const ServiceConfig& config, Access access)
+    : access_(std::move(access)), backends_(config) {}
+
+void GatewayService::AddHandlers(rpc::Router& router) {
+  for (const rpc::Method* method : Backends::Methods()) {
+    router.Add(*method, std::bind_front(&Backends::Forward, &backends_, std::cref(*method)));
+  }
+}
+
+}  // namespace misa::gateway

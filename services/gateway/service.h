@@ -1,0 +1,32 @@
+#ifndef MISA_SERVICES_GATEWAY_SERVICE_H_
+#define MISA_SERVICES_GATEWAY_SERVICE_H_
+
+#include <memory>
+
+#include "common/server/service.h"
+#include "services/gateway/access.h"
+#include "services/gateway/backends.h"
+#include "services/gateway/http_server.h"
+
+namespace misa::gateway {
+
+// The mesh's one door. It has no handler per method: the protos say what to relay, and to whom.
+class GatewayService final : public Service {
+ public:
+  static absl::StatusOr<std::unique_ptr<Service>> Create(const ServiceConfig& config);
+
+  void AddHandlers(rpc::Router& router) override;
+  rpc::Gate MakeGate(const ServiceConfig& /*config*/) const override { return access_; }
+  void Drain(absl::Time deadline) override { http_->Drain(deadline); }
+
+ private:
+  GatewayService(const ServiceConfig& config, Access access);
+
+  const Access access_;
+  const Backends backends_;
+  std::unique_ptr<HttpServer> http_;
+};
+
+}  // namespace misa::gateway
+
+#endif  // MISA_SERVICES_GATEWAY_SERVICE_H_
