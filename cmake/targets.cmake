@@ -29,7 +29,7 @@ function(misa_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PRIVATE")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE
-    misa_flags ${arg_PRIVATE} absl::status_matchers GTest::gmock_main)
+    misa_flags ${arg_PRIVATE} GTest::gmock_main)
   # Tests compile in half the time unoptimised, and the code under test is optimised anyway.
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
