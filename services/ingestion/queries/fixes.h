@@ -1,0 +1,35 @@
+// Streams a study's usable fixes, by animal and time.
+
+#ifndef MISA_SERVICES_INGESTION_QUERIES_FIXES_H_
+#define MISA_SERVICES_INGESTION_QUERIES_FIXES_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+
+#include "common/base/status.h"
+#include "misa/v1/ingestion.pb.h"
+#include "services/ingestion/queries/study_view.h"
+
+namespace misa::ingestion {
+
+// As in ReadTracksRequest.
+struct TrackQuery {
+  std::vector<std::string> animals;
+  TimeRange times = TimeRange::All();
+  int last_days = 0;
+  int slot_seconds = 0;
+};
+
+absl::Status ReadTracks(const StudyView& study, const TrackQuery& query,
+                        absl::FunctionRef<absl::Status(const v1::ReadTracksResponse&)> send);
+
+// Sends Movebank CSV in the web spelling, in pieces. No `animals` stand for all.
+absl::Status ExportCsv(const StudyView& study, std::vector<std::string> animals,
+                       absl::FunctionRef<absl::Status(std::string_view)> send);
+
+}  // namespace misa::ingestion
+
+#endif  // MISA_SERVICES_INGESTION_QUERIES_FIXES_H_

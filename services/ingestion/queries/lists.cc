@@ -1,0 +1,208 @@
+#include "services/ingestion/queries/lists.h"
+
+#include <utility>
+#include <vector>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+
+#include "services/ingestion/rows/bytes.h"
+#include "services/ingestion/rows/cells.h"
+#include "services/ingestion/rows/text.h"
+
+namespace misa::ingestion {
+namespace {
+
+// A page of very wide rows ends early, to stay within the 4 MB that gRPC clients accept by default.
+constexpr size_t kMaxPageBytes = 2 << 20;
+
+absl::Status InvalidToken() {
+  return InvalidArgument(
+      "INVALID_PAGE_TOKEN",
+      "page_token must be the next_page_token of this list. Start again without.");
+}
+
+// Fills a response's items up to the page's size, and sets its token if one more is offered.
+template <typename Response, typename Item>
+class PageFiller {
+ public:
+  PageFiller(const Page& page, google::protobuf::RepeatedPtrField<Item>* (Response::*items)())
+      : size_(page.size), items_(*(response_.*items)()) {}
+
+  // Returns false, and leaves the item out, if the page is full.
+  bool Add(std::string_view key, Item item) {
+    if (items_.size() == size_ || bytes_ >= kMaxPageBytes) {
+      response_.set_next_page_token(absl::WebSafeBase64Escape(last_key_));
+      return false;
+    }
+    last_key_ = key;
+    bytes_ += item.ByteSizeLong();
+    items_.Add(std::move(item));
+    return true;
+  }
+
+  bool full() const { return !response_.next_page_token().empty(); }
+  Response Finish() && { return std::move(response_); }
+
+ private:
+  const int64_t size_;
+  Response response_;
+  google::protobuf::RepeatedPtrField<Item>& items_;
+  size_t bytes_ = 0;
+  std::string last_key_;
+};
+
+Page WithOneMore(const Page& page) { return {page.after, page.size + 1}; }
+
+// Where a set-aside row is: its animal, its time, and its place among the rows of that instant.
+struct RowKey {
+  static absl::StatusOr<RowKey> Decode(std::string_view bytes) {
+    if (bytes.empty()) return RowKey();
+    ByteReader reader(bytes);
+    RowKey key{std::string(reader.String()), static_cast<int64_t>(reader.Varint()),
+               reader.Varint()};
+    if (!reader.ok() || !reader.done()) return InvalidToken();
+    return key;
+  }
+
+  std::string Encode() const {
+    std::string bytes;
+    PutString(animal, bytes);
+    PutVarint(time_ms, bytes);
+    PutVarint(ordinal, bytes);
+    return bytes;
+  }
+
+  auto operator<=>(const RowKey&) const = default;
+
+  std::string animal;
+  int64_t time_ms = TimeRange::kOpenStart;
+  uint64_t ordinal = 0;
+};
+
+v1::SetAsideRow Describe(const StudyRecord& study, const AnimalRecord& animal, const Row& row) {
+  v1::SetAsideRow proto;
+  proto.set_reason(NameOf(row.verdict));
+  proto.set_animal(animal.id);
+  proto.set_tag(row.tag);
+  *proto.mutable_time() = ToTimestamp(row.time_ms);
+  if (row.has_position()) {
+    proto.mutable_place()->set_latitude(row.place.latitude);
+    proto.mutable_place()->set_longitude(row.place.longitude);
+  }
+  ForEachCell(row.cells, [&](int column, std::string_view text) {
+    (*proto.mutable_columns())[study.columns.at(column)] = text;
+  });
+  return proto;
+}
+
+using RowFiller = PageFiller<v1::ListSetAsideRowsResponse, v1::SetAsideRow>;
+
+absl::Status AddSetAsideRows(const StudyView& study, const AnimalRecord& animal,
+                             std::optional<Verdict> reason, const RowKey& after,
+                             RowFiller& filler) {
+  TimeRange times = study.times();
+  if (animal.id == after.animal) times.start_ms = after.time_ms;
+  RowKey key{.animal = animal.id};
+  return tracks::Scan(
+      study.sql(), animal.uid, times, Cells::kRead,
+      [](const ChunkInfo& chunk) { return chunk.totals.set_aside_count > 0; },
+      [&](absl::Span<Row> rows) {
+        for (const Row& row : rows) {
+          key.ordinal =
+              std::exchange(key.time_ms, row.time_ms) == row.time_ms ? key.ordinal + 1 : 0;
+          if (row.is_usable() || row.verdict != reason.value_or(row.verdict) || key <= after)
+            continue;
+          if (!filler.Add(key.Encode(), Describe(study.record(), animal, row))) return false;
+        }
+        return true;
+      });
+}
+
+}  // namespace
+
+absl::StatusOr<Page> ReadPage(int size, std::string_view token) {
+  Page page{.size = size};
+  if (!absl::WebSafeBase64Unescape(token, &page.after)) return InvalidToken();
+  return page;
+}
+
+absl::StatusOr<v1::ListStudiesResponse> ListStudies(Sql& sql, const View& view, absl::Time now,
+                                                    const Page& page) {
+  ABSL_ASSIGN_OR_RETURN(const auto studies, catalog::ListStudies(sql, WithOneMore(page)));
+  PageFiller filler(page, &v1::ListStudiesResponse::mutable_studies);
+  for (const StudyRecord& record : studies) {
+    ABSL_ASSIGN_OR_RETURN(v1::Study study, StudyView(sql, record, view, now).DescribeStudy());
+    if (!filler.Add(record.name, std::move(study))) break;
+  }
+  return std::move(filler).Finish();
+}
+
+absl::StatusOr<v1::ListAnimalsResponse> ListAnimals(const StudyView& study, const Page& page) {
+  ABSL_ASSIGN_OR_RETURN(const auto animals,
+                        catalog::ListAnimals(study.sql(), study.record(), WithOneMore(page)));
+  PageFiller filler(page, &v1::ListAnimalsResponse::mutable_animals);
+  for (const StoredAnimal& stored : animals) {
+    ABSL_ASSIGN_OR_RETURN(v1::Animal animal, study.DescribeAnimal(stored));
+    if (!filler.Add(stored.record.id, std::move(animal))) break;
+  }
+  return std::move(filler).Finish();
+}
+
+absl::StatusOr<v1::ListTagsResponse> ListTags(const StudyView& study, const Page& page) {
+  ABSL_ASSIGN_OR_RETURN(const auto tags,
+                        catalog::ListTags(study.sql(), study.record(), WithOneMore(page)));
+  PageFiller filler(page, &v1::ListTagsResponse::mutable_tags);
+  for (const auto& [id, attributes] : tags) {
+    if (!filler.Add(id, study.DescribeTag(id, attributes))) break;
+  }
+  return std::move(filler).Finish();
+}
+
+absl::StatusOr<v1::ListDeploymentsResponse> ListDeployments(const StudyView& study,
+                                                            std::string_view animal,
+                                                            const Page& page) {
+  StoredAnimal only;
+  if (!animal.empty()) {
+    ABSL_ASSIGN_OR_RETURN(only, catalog::GetAnimal(study.sql(), study.record(), animal));
+  }
+  ABSL_ASSIGN_OR_RETURN(
+      const auto deployments,
+      catalog::ListDeployments(study.sql(), study.record(), only.record.uid, WithOneMore(page)));
+  PageFiller filler(page, &v1::ListDeploymentsResponse::mutable_deployments);
+  for (const StoredDeployment& stored : deployments) {
+    if (!filler.Add(stored.record.id, study.DescribeDeployment(stored))) break;
+  }
+  return std::move(filler).Finish();
+}
+
+absl::StatusOr<v1::ListSetAsideRowsResponse> ListSetAsideRows(const StudyView& study,
+                                                              std::string_view animal,
+                                                              std::string_view reason,
+                                                              const Page& page) {
+  ABSL_RETURN_IF_ERROR(RequirePreciseView(study.is_public(), "Set-aside rows"));
+  const std::optional<Verdict> verdict = ReasonNamed(reason);
+  if (!reason.empty() && !verdict) {
+    return InvalidArgument(
+        "INVALID_REASON", absl::StrCat("There is no reason ", Quoted(reason),
+                                       ". Choose from hidden, no_position, no_animal, future_date, "
+                                       "outside_deployment, duplicate and impossible_jump."));
+  }
+  ABSL_ASSIGN_OR_RETURN(const RowKey after, RowKey::Decode(page.after));
+  ABSL_ASSIGN_OR_RETURN(
+      std::vector<StoredAnimal> animals,
+      animal.empty() ? study.SelectAnimals({}) : study.SelectAnimals({std::string(animal)}));
+  if (animal.empty()) {
+    ABSL_ASSIGN_OR_RETURN(const auto nobody, catalog::FindAnimal(study.sql(), study.record(), ""));
+    if (nobody) animals.insert(animals.begin(), *nobody);
+  }
+  RowFiller filler(page, &v1::ListSetAsideRowsResponse::mutable_rows);
+  for (const auto& [record, totals] : animals) {
+    if (filler.full()) break;
+    if (record.id < after.animal || totals.set_aside_count == 0) continue;
+    ABSL_RETURN_IF_ERROR(AddSetAsideRows(study, record, verdict, after, filler));
+  }
+  return std::move(filler).Finish();
+}
+
+}  // namespace misa::ingestion

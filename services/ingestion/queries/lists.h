@@ -1,0 +1,37 @@
+// The paged lists. A page goes on from the last key of the one before, so a change between two
+// pages neither repeats nor skips the items that it leaves alone.
+
+#ifndef MISA_SERVICES_INGESTION_QUERIES_LISTS_H_
+#define MISA_SERVICES_INGESTION_QUERIES_LISTS_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/time/time.h"
+
+#include "common/base/status.h"
+#include "misa/v1/ingestion.pb.h"
+#include "services/ingestion/queries/study_view.h"
+
+namespace misa::ingestion {
+
+// The page that a request asks for. An empty token is the first page.
+absl::StatusOr<Page> ReadPage(int size, std::string_view token);
+
+absl::StatusOr<v1::ListStudiesResponse> ListStudies(Sql& sql, const View& view, absl::Time now,
+                                                    const Page& page);
+absl::StatusOr<v1::ListAnimalsResponse> ListAnimals(const StudyView& study, const Page& page);
+absl::StatusOr<v1::ListTagsResponse> ListTags(const StudyView& study, const Page& page);
+
+// In these two, an empty `animal` or `reason` stands for any.
+absl::StatusOr<v1::ListDeploymentsResponse> ListDeployments(const StudyView& study,
+                                                            std::string_view animal,
+                                                            const Page& page);
+absl::StatusOr<v1::ListSetAsideRowsResponse> ListSetAsideRows(const StudyView& study,
+                                                              std::string_view animal,
+                                                              std::string_view reason,
+                                                              const Page& page);
+
+}  // namespace misa::ingestion
+
+#endif  // MISA_SERVICES_INGESTION_QUERIES_LISTS_H_

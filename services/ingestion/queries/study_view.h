@@ -1,0 +1,65 @@
+// Every read goes through a StudyView, which is the one place that applies a View.
+
+#ifndef MISA_SERVICES_INGESTION_QUERIES_STUDY_VIEW_H_
+#define MISA_SERVICES_INGESTION_QUERIES_STUDY_VIEW_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/time/time.h"
+
+#include "common/base/status.h"
+#include "common/track/view.h"
+#include "misa/v1/catalog.pb.h"
+#include "services/ingestion/judging/speed_limits.h"
+#include "services/ingestion/storage/catalog.h"
+#include "services/ingestion/storage/tracks.h"
+
+namespace misa::ingestion {
+
+// One study, in one snapshot, as one view shows it. It must not outlive the transaction.
+class StudyView {
+ public:
+  StudyView(Sql& sql, StudyRecord study, const View& view, absl::Time now);
+
+  Sql& sql() const { return sql_; }
+  const StudyRecord& record() const { return study_; }
+  bool is_public() const { return is_public_; }
+  // Rows outside these times do not exist.
+  TimeRange times() const { return times_; }
+
+  absl::StatusOr<v1::Study> DescribeStudy() const;
+  absl::StatusOr<v1::Animal> DescribeAnimal(const StoredAnimal& animal) const;
+  v1::Tag DescribeTag(const std::string& id, const Attributes& attributes) const;
+  v1::Deployment DescribeDeployment(const StoredDeployment& deployment) const;
+
+  // By id, each once. No ids select all animals.
+  absl::StatusOr<std::vector<StoredAnimal>> SelectAnimals(std::vector<std::string> ids) const;
+
+  // The times of the animal's first fix and of its last one up to `end_ms`.
+  absl::StatusOr<TimeRange> FixTimesUntil(const StoredAnimal& animal, int64_t end_ms) const;
+
+  // Calls `visit` with each usable fix in `range`, in order of time.
+  absl::Status ScanFixes(const StoredAnimal& animal, TimeRange range, Cells cells,
+                         absl::FunctionRef<absl::Status(const Row&)> visit) const;
+
+ private:
+  Row Coarsen(const Row& row) const;
+
+  Sql& sql_;
+  StudyRecord study_;
+  bool is_public_;
+  TimeRange times_;
+};
+
+// Fails with PRECISE_VIEW_REQUIRED if `is_public`. `what` starts the message.
+absl::Status RequirePreciseView(bool is_public, std::string_view what);
+
+google::protobuf::Timestamp ToTimestamp(int64_t time_ms);
+v1::SpeedLimit ToProto(const SpeedLimit& limit);
+
+}  // namespace misa::ingestion
+
+#endif  // MISA_SERVICES_INGESTION_QUERIES_STUDY_VIEW_H_

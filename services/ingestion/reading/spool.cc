@@ -1,0 +1,205 @@
+#include "services/ingestion/reading/spool.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <utility>
+
+namespace misa::ingestion {
+namespace {
+
+constexpr size_t kWriteBytes = 256 << 10;
+constexpr size_t kReadBytes = 32 << 10;
+
+// A row in the spool is this, its tag and its cells.
+struct Prefix {
+  size_t row_size() const { return sizeof(Prefix) + tag_size + cells_size; }
+
+  int64_t time_ms;
+  double latitude;
+  double longitude;
+  int64_t event_id;
+  float error_m;
+  int32_t file;
+  uint32_t cells_size;
+  uint16_t tag_size;
+  uint16_t flags;
+};
+
+Prefix PrefixAt(const char* bytes) {
+  Prefix prefix;
+  std::memcpy(&prefix, bytes, sizeof(prefix));
+  return prefix;
+}
+
+absl::Status SpoolError() {
+  if (errno != ENOSPC && errno != EDQUOT) {
+    return absl::InternalError(absl::ErrnoToStatus(errno, "Cannot sort the rows").message());
+  }
+  return Error(absl::StatusCode::kResourceExhausted, "DISK_FULL",
+               "An import needs about as much free space as its files take unpacked. Nothing was "
+               "changed. Free some space and try again.");
+}
+
+}  // namespace
+
+class Spool::File {
+ public:
+  static absl::StatusOr<std::unique_ptr<File>> Create(const std::filesystem::path& directory) {
+    std::string path = directory / "spool-XXXXXX";
+    const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+    if (descriptor < 0) return SpoolError();
+    unlink(path.c_str());
+    return std::make_unique<File>(descriptor);
+  }
+
+  explicit File(int descriptor) : descriptor_(descriptor) {}
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File() { close(descriptor_); }
+
+  absl::Status Append(std::string_view bytes) {
+    while (!bytes.empty()) {
+      const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor_, bytes.data(), bytes.size()));
+      if (count < 0) return SpoolError();
+      bytes.remove_prefix(count);
+      size_ += count;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Read(Extent extent, char* out) const {
+    const ssize_t count = TEMP_FAILURE_RETRY(pread(descriptor_, out, extent.size, extent.offset));
+    return count == extent.size ? absl::OkStatus() : SpoolError();
+  }
+
+  int64_t size() const { return size_; }
+
+ private:
+  const int descriptor_;
+  int64_t size_ = 0;
+};
+
+Spool::Spool(std::filesystem::path directory, size_t run_bytes)
+    : directory_(std::move(directory)), run_bytes_(run_bytes) {}
+Spool::Spool(Spool&&) noexcept = default;
+Spool& Spool::operator=(Spool&&) noexcept = default;
+Spool::~Spool() = default;
+
+absl::Status Spool::Add(std::string_view animal, int file, const Row& row) {
+  const Prefix prefix{.time_ms = row.time_ms,
+                      .latitude = row.place.latitude,
+                      .longitude = row.place.longitude,
+                      .event_id = row.event_id,
+                      .error_m = row.error_m,
+                      .file = file,
+                      .cells_size = static_cast<uint32_t>(row.cells.size()),
+                      .tag_size = static_cast<uint16_t>(row.tag.size()),
+                      .flags = PackFlags(row)};
+  Shelf& shelf = shelves_[animal];
+  shelf.times.Include(row.time_ms);
+  shelf.pending.push_back({row.time_ms, static_cast<uint32_t>(buffer_.size()),
+                           static_cast<uint32_t>(prefix.row_size())});
+  buffer_.append(reinterpret_cast<const char*>(&prefix), sizeof(prefix));
+  buffer_.append(row.tag).append(row.cells);
+  return buffer_.size() < run_bytes_ ? absl::OkStatus() : Flush();
+}
+
+TimeRange Spool::TimesOf(absl::Span<const std::string> animals) const {
+  TimeRange times;
+  for (const std::string& animal : animals) {
+    const auto shelf = shelves_.find(animal);
+    if (shelf != shelves_.end()) times.Include(shelf->second.times);
+  }
+  return times;
+}
+
+absl::StatusOr<Spool::Cursor> Spool::Read(absl::Span<const std::string> animals) {
+  ABSL_RETURN_IF_ERROR(Flush());
+  Cursor cursor(file_.get());
+  for (const std::string& animal : animals) {
+    const auto shelf = shelves_.find(animal);
+    if (shelf == shelves_.end()) continue;
+    for (const Extent& run : shelf->second.runs) {
+      cursor.runs_.push_back({.unread = run});
+      ABSL_RETURN_IF_ERROR(cursor.Enqueue(cursor.runs_.size() - 1));
+    }
+  }
+  return cursor;
+}
+
+absl::Status Spool::Flush() {
+  if (buffer_.empty()) return absl::OkStatus();
+  if (!file_) {
+    ABSL_ASSIGN_OR_RETURN(file_, File::Create(directory_));
+  }
+  std::string out;
+  for (auto& [animal, shelf] : shelves_) {
+    if (shelf.pending.empty()) continue;
+    std::vector<Pending> rows = std::exchange(shelf.pending, {});
+    if (!std::ranges::is_sorted(rows, {}, &Pending::time_ms)) {
+      std::ranges::stable_sort(rows, {}, &Pending::time_ms);
+    }
+    Extent& run = shelf.runs.emplace_back(file_->size() + out.size(), 0);
+    for (const Pending& row : rows) {
+      out.append(buffer_, row.offset, row.size);
+      run.size += row.size;
+      if (out.size() < kWriteBytes) continue;
+      ABSL_RETURN_IF_ERROR(file_->Append(out));
+      out.clear();
+    }
+  }
+  buffer_.clear();
+  return file_->Append(out);
+}
+
+absl::StatusOr<bool> Spool::Cursor::Next(Arrival& arrival) {
+  if (heads_.empty()) return false;
+  std::ranges::pop_heap(heads_, std::greater());
+  const int run_index = heads_.back().second;
+  heads_.pop_back();
+
+  Run& run = runs_[run_index];
+  const Prefix prefix = PrefixAt(&run.buffer[run.position]);
+  ABSL_RETURN_IF_ERROR(Fill(run, prefix.row_size()));
+  const char* const tag = &run.buffer[run.position + sizeof(Prefix)];
+  arrival.file = prefix.file;
+  Row& row = arrival.row;
+  row.time_ms = prefix.time_ms;
+  row.place = {prefix.latitude, prefix.longitude};
+  row.event_id = prefix.event_id;
+  row.error_m = prefix.error_m;
+  UnpackFlags(prefix.flags, row);
+  row.tag.assign(tag, prefix.tag_size);
+  row.cells.assign(tag + prefix.tag_size, prefix.cells_size);
+  run.position += prefix.row_size();
+  ABSL_RETURN_IF_ERROR(Enqueue(run_index));
+  return true;
+}
+
+absl::Status Spool::Cursor::Fill(Run& run, size_t size) const {
+  const size_t held = run.buffer.size() - run.position;
+  if (held >= size) return absl::OkStatus();
+  const int64_t count = std::min<int64_t>(run.unread.size, std::max(size, kReadBytes) - held);
+  run.buffer.erase(0, std::exchange(run.position, 0));
+  run.buffer.resize(held + count);
+  ABSL_RETURN_IF_ERROR(file_->Read({run.unread.offset, count}, &run.buffer[held]));
+  run.unread = {run.unread.offset + count, run.unread.size - count};
+  return absl::OkStatus();
+}
+
+absl::Status Spool::Cursor::Enqueue(int run_index) {
+  Run& run = runs_[run_index];
+  if (run.position == run.buffer.size() && run.unread.size == 0) return absl::OkStatus();
+  ABSL_RETURN_IF_ERROR(Fill(run, sizeof(Prefix)));
+  heads_.emplace_back(PrefixAt(&run.buffer[run.position]).time_ms, run_index);
+  std::ranges::push_heap(heads_, std::greater());
+  return absl::OkStatus();
+}
+
+}  // namespace misa::ingestion

@@ -1,0 +1,303 @@
+#include "services/ingestion/service.h"
+
+#include <utility>
+
+#include "absl/memory/memory.h"
+#include "absl/time/clock.h"
+
+#include "common/rpc/convert.h"
+#include "services/ingestion/messages.h"
+#include "services/ingestion/queries/change_feed.h"
+#include "services/ingestion/queries/fixes.h"
+#include "services/ingestion/queries/lists.h"
+#include "services/ingestion/reading/upload.h"
+#include "services/ingestion/storage/schema.h"
+#include "services/ingestion/writing/corrections.h"
+#include "services/ingestion/writing/import.h"
+
+namespace misa::ingestion {
+namespace {
+
+using rpc::Call;
+
+// How soon a watch notices that its client has gone. A write wakes it at once.
+constexpr absl::Duration kWatchCheckInterval = absl::Milliseconds(250);
+
+CancelCheck CheckOf(const Call& call) {
+  return [&call] { return call.Check(); };
+}
+
+absl::StatusOr<Page> PageOf(const auto& request) {
+  ABSL_ASSIGN_OR_RETURN(const int size, rpc::ReadPageSize(request.page_size()));
+  return ReadPage(size, request.page_token());
+}
+
+absl::Status ReadPiece(rpc::Reader<v1::ImportFilesRequest>& reader, v1::ImportFilesRequest& piece) {
+  ABSL_ASSIGN_OR_RETURN(const bool found, reader.Read(piece));
+  if (found) return absl::OkStatus();
+  return InvalidArgument("UPLOAD_CUT_OFF",
+                         "The upload ended before a piece with `finish`, so nothing was stored. "
+                         "Send it again.");
+}
+
+}  // namespace
+
+IngestionService::IngestionService(std::unique_ptr<storage::Database> database,
+                                   std::unique_ptr<Editor> editor)
+    : database_(std::move(database)), editor_(std::move(editor)) {}
+
+IngestionService::~IngestionService() = default;
+
+absl::StatusOr<std::unique_ptr<IngestionService>> IngestionService::Open(
+    const std::filesystem::path& data_directory) {
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, OpenDatabase(data_directory));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Editor> editor, Editor::Create(*database, data_directory));
+  return absl::WrapUnique(new IngestionService(std::move(database), std::move(editor)));
+}
+
+void IngestionService::AddHandlers(rpc::Router& router) {
+  router.Add(this, &IngestionService::ImportFiles);
+  router.Add(this, &IngestionService::AppendFixes);
+  router.Add(this, &IngestionService::ReadTracks);
+  router.Add(this, &IngestionService::ExportFixes);
+  router.Add(this, &IngestionService::ListSetAsideRows);
+  router.Add(this, &IngestionService::HideFixes);
+  router.Add(this, &IngestionService::RestoreFixes);
+  router.Add(this, &IngestionService::ListStudies);
+  router.Add(this, &IngestionService::GetStudy);
+  router.Add(this, &IngestionService::UpdateStudy);
+  router.Add(this, &IngestionService::DeleteStudy);
+  router.Add(this, &IngestionService::ListAnimals);
+  router.Add(this, &IngestionService::UpdateAnimal);
+  router.Add(this, &IngestionService::DeleteAnimal);
+  router.Add(this, &IngestionService::ListTags);
+  router.Add(this, &IngestionService::ListDeployments);
+  router.Add(this, &IngestionService::TrimDeployment);
+  router.Add(this, &IngestionService::WatchChanges);
+}
+
+template <typename Body>
+auto IngestionService::ReadStudy(const Call& call, std::string_view study, Body body) const {
+  return database_->Read([&](Sql& sql) -> std::invoke_result_t<Body, const StudyView&> {
+    ABSL_ASSIGN_OR_RETURN(StudyRecord record, catalog::GetStudy(sql, study));
+    return body(StudyView(sql, std::move(record), call.view, absl::Now()));
+  });
+}
+
+absl::StatusOr<v1::Study> IngestionService::DescribeStudy(const Call& call,
+                                                          std::string_view name) const {
+  return ReadStudy(call, name, [](const StudyView& study) { return study.DescribeStudy(); });
+}
+
+absl::StatusOr<v1::Study> IngestionService::DescribeStudyById(const Call& call,
+                                                              std::string_view id) const {
+  return database_->Read([&](Sql& sql) -> absl::StatusOr<v1::Study> {
+    ABSL_ASSIGN_OR_RETURN(StudyRecord record, catalog::GetStudyById(sql, id));
+    return StudyView(sql, std::move(record), call.view, absl::Now()).DescribeStudy();
+  });
+}
+
+absl::StatusOr<v1::Animal> IngestionService::DescribeAnimal(const Call& call,
+                                                            std::string_view study,
+                                                            std::string_view animal) const {
+  return ReadStudy(call, study, [&](const StudyView& view) -> absl::StatusOr<v1::Animal> {
+    ABSL_ASSIGN_OR_RETURN(const StoredAnimal stored,
+                          catalog::GetAnimal(view.sql(), view.record(), animal));
+    return view.DescribeAnimal(stored);
+  });
+}
+
+absl::StatusOr<v1::ImportFilesResponse> IngestionService::ImportFiles(
+    const Call& call, rpc::Reader<v1::ImportFilesRequest>& reader) const {
+  v1::ImportFilesRequest piece;
+  ABSL_RETURN_IF_ERROR(ReadPiece(reader, piece));
+  const ImportOptions options{piece.study(), piece.max_speed_kmh(), piece.simulated()};
+  ABSL_RETURN_IF_ERROR(CheckImportOptions(options));
+  ABSL_ASSIGN_OR_RETURN(const TimeParser times, TimeParser::Create(piece.time_zone()));
+  Upload upload(editor_->spool_directory(), times, absl::Now());
+  while (true) {
+    if (!piece.file_name().empty()) {
+      ABSL_RETURN_IF_ERROR(upload.StartFile(piece.file_name()));
+    }
+    ABSL_RETURN_IF_ERROR(upload.Add(piece.data()));
+    if (piece.finish()) break;
+    ABSL_RETURN_IF_ERROR(ReadPiece(reader, piece));
+  }
+  ABSL_ASSIGN_OR_RETURN(Contents contents, std::move(upload).Finish());
+  ABSL_ASSIGN_OR_RETURN(const ImportReport report,
+                        Import(*editor_, options, std::move(contents), CheckOf(call)));
+  v1::ImportFilesResponse response = ToProto(report);
+  ABSL_ASSIGN_OR_RETURN(*response.mutable_study(), DescribeStudyById(call, report.study_id));
+  return response;
+}
+
+absl::StatusOr<v1::AppendFixesResponse> IngestionService::AppendFixes(
+    const Call& /*call*/, const v1::AppendFixesRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Fix> fixes, rpc::ReadFixes(request.fixes(), "fixes"));
+  ABSL_ASSIGN_OR_RETURN(
+      const AppendReport report,
+      Append(*editor_, {request.study(), request.animal(), request.tag(), absl::Now()}, fixes));
+  return ToProto(report);
+}
+
+absl::Status IngestionService::ReadTracks(const Call& call, const v1::ReadTracksRequest& request,
+                                          rpc::Writer<v1::ReadTracksResponse>& writer) const {
+  ABSL_ASSIGN_OR_RETURN(const TrackQuery query, FromProto(request));
+  return ReadStudy(call, request.study(), [&](const StudyView& study) {
+    return ingestion::ReadTracks(study, query,
+                                 [&](const auto& message) { return writer.Write(message); });
+  });
+}
+
+absl::Status IngestionService::ExportFixes(const Call& call, const v1::ExportFixesRequest& request,
+                                           rpc::Writer<v1::ExportFixesResponse>& writer) const {
+  v1::ExportFixesResponse piece;
+  const auto send = [&](std::string_view data) {
+    piece.set_data(data);
+    return writer.Write(piece);
+  };
+  return ReadStudy(call, request.study(), [&](const StudyView& study) {
+    return ExportCsv(study, {request.animals().begin(), request.animals().end()}, send);
+  });
+}
+
+absl::StatusOr<v1::ListSetAsideRowsResponse> IngestionService::ListSetAsideRows(
+    const Call& call, const v1::ListSetAsideRowsRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const Page page, PageOf(request));
+  return ReadStudy(call, request.study(), [&](const StudyView& study) {
+    return ingestion::ListSetAsideRows(study, request.animal(), request.reason(), page);
+  });
+}
+
+absl::StatusOr<v1::HideFixesResponse> IngestionService::HideFixes(
+    const Call& call, const v1::HideFixesRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const TimeRange times, FromProto(request));
+  Corrector corrector(*editor_, request.study(), CheckOf(call));
+  ABSL_ASSIGN_OR_RETURN(const int64_t count, corrector.Hide(request.animal(), times));
+  v1::HideFixesResponse response;
+  response.set_hidden_count(count);
+  ABSL_ASSIGN_OR_RETURN(*response.mutable_animal(),
+                        DescribeAnimal(call, request.study(), request.animal()));
+  return response;
+}
+
+absl::StatusOr<v1::RestoreFixesResponse> IngestionService::RestoreFixes(
+    const Call& call, const v1::RestoreFixesRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const TimeRange times, FromProto(request));
+  Corrector corrector(*editor_, request.study(), CheckOf(call));
+  ABSL_ASSIGN_OR_RETURN(const int64_t count, corrector.Restore(request.animal(), times));
+  v1::RestoreFixesResponse response;
+  response.set_restored_count(count);
+  ABSL_ASSIGN_OR_RETURN(*response.mutable_animal(),
+                        DescribeAnimal(call, request.study(), request.animal()));
+  return response;
+}
+
+absl::StatusOr<v1::ListStudiesResponse> IngestionService::ListStudies(
+    const Call& call, const v1::ListStudiesRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const Page page, PageOf(request));
+  return database_->Read(
+      [&](Sql& sql) { return ingestion::ListStudies(sql, call.view, absl::Now(), page); });
+}
+
+absl::StatusOr<v1::GetStudyResponse> IngestionService::GetStudy(
+    const Call& call, const v1::GetStudyRequest& request) const {
+  if (request.study().empty() == request.study_id().empty()) {
+    return InvalidArgument("INVALID_NAME", "Give one of study and study_id.");
+  }
+  v1::GetStudyResponse response;
+  ABSL_ASSIGN_OR_RETURN(*response.mutable_study(), request.study().empty()
+                                                       ? DescribeStudyById(call, request.study_id())
+                                                       : DescribeStudy(call, request.study()));
+  return response;
+}
+
+absl::StatusOr<v1::UpdateStudyResponse> IngestionService::UpdateStudy(
+    const Call& call, const v1::UpdateStudyRequest& request) const {
+  const StudyUpdate update = FromProto(request);
+  ABSL_RETURN_IF_ERROR(Corrector(*editor_, request.study(), CheckOf(call)).UpdateStudy(update));
+  v1::UpdateStudyResponse response;
+  ABSL_ASSIGN_OR_RETURN(*response.mutable_study(),
+                        DescribeStudy(call, update.name.value_or(request.study())));
+  return response;
+}
+
+absl::StatusOr<v1::DeleteStudyResponse> IngestionService::DeleteStudy(
+    const Call& /*call*/, const v1::DeleteStudyRequest& request) const {
+  ABSL_RETURN_IF_ERROR(editor_->DeleteStudy(request.study()));
+  return v1::DeleteStudyResponse();
+}
+
+absl::StatusOr<v1::ListAnimalsResponse> IngestionService::ListAnimals(
+    const Call& call, const v1::ListAnimalsRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const Page page, PageOf(request));
+  return ReadStudy(call, request.study(),
+                   [&](const StudyView& study) { return ingestion::ListAnimals(study, page); });
+}
+
+absl::StatusOr<v1::UpdateAnimalResponse> IngestionService::UpdateAnimal(
+    const Call& call, const v1::UpdateAnimalRequest& request) const {
+  const AnimalUpdate update = FromProto(request);
+  Corrector corrector(*editor_, request.study(), CheckOf(call));
+  ABSL_RETURN_IF_ERROR(corrector.UpdateAnimal(request.animal(), update));
+  v1::UpdateAnimalResponse response;
+  ABSL_ASSIGN_OR_RETURN(
+      *response.mutable_animal(),
+      DescribeAnimal(call, request.study(), update.id.value_or(request.animal())));
+  return response;
+}
+
+absl::StatusOr<v1::DeleteAnimalResponse> IngestionService::DeleteAnimal(
+    const Call& /*call*/, const v1::DeleteAnimalRequest& request) const {
+  ABSL_RETURN_IF_ERROR(editor_->DeleteAnimal(request.study(), request.animal()));
+  return v1::DeleteAnimalResponse();
+}
+
+absl::StatusOr<v1::ListTagsResponse> IngestionService::ListTags(
+    const Call& call, const v1::ListTagsRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const Page page, PageOf(request));
+  return ReadStudy(call, request.study(),
+                   [&](const StudyView& study) { return ingestion::ListTags(study, page); });
+}
+
+absl::StatusOr<v1::ListDeploymentsResponse> IngestionService::ListDeployments(
+    const Call& call, const v1::ListDeploymentsRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const Page page, PageOf(request));
+  return ReadStudy(call, request.study(), [&](const StudyView& study) {
+    return ingestion::ListDeployments(study, request.animal(), page);
+  });
+}
+
+absl::StatusOr<v1::TrimDeploymentResponse> IngestionService::TrimDeployment(
+    const Call& call, const v1::TrimDeploymentRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const Trim trim, FromProto(request));
+  Corrector corrector(*editor_, request.study(), CheckOf(call));
+  ABSL_ASSIGN_OR_RETURN(const StoredDeployment trimmed,
+                        corrector.TrimDeployment(request.deployment(), trim));
+  v1::TrimDeploymentResponse response;
+  ABSL_ASSIGN_OR_RETURN(*response.mutable_animal(),
+                        DescribeAnimal(call, request.study(), trimmed.animal_id));
+  ABSL_RETURN_IF_ERROR(ReadStudy(call, request.study(), [&](const StudyView& study) {
+    *response.mutable_deployment() = study.DescribeDeployment(trimmed);
+    return absl::OkStatus();
+  }));
+  return response;
+}
+
+absl::Status IngestionService::WatchChanges(const Call& call,
+                                            const v1::WatchChangesRequest& request,
+                                            rpc::Writer<v1::WatchChangesResponse>& writer) const {
+  ABSL_ASSIGN_OR_RETURN(ChangeFeed feed, ChangeFeed::Open(*database_, call.view, request.study(),
+                                                          request.after_revision()));
+  while (!call.draining.stop_requested()) {
+    ABSL_RETURN_IF_ERROR(call.Check());
+    ABSL_ASSIGN_OR_RETURN(const std::vector<v1::WatchChangesResponse> writes, feed.Next());
+    for (const v1::WatchChangesResponse& write : writes) ABSL_RETURN_IF_ERROR(writer.Write(write));
+    if (writes.empty()) editor_->WaitForWrite(feed.revision(), kWatchCheckInterval, call.draining);
+  }
+  return Error(
+      absl::StatusCode::kUnavailable, "DRAINING",
+      "The ingestion service is stopping. Watch again from the last revision that you got.");
+}
+
+}  // namespace misa::ingestion

@@ -1,0 +1,42 @@
+#include "services/ingestion/storage/change_log.h"
+
+namespace misa::ingestion::change_log {
+
+absl::StatusOr<int64_t> Add(Sql& sql, std::string_view study_id, Cause cause,
+                            const Changes& changes) {
+  ABSL_ASSIGN_OR_RETURN(const int64_t latest, LatestRevision(sql));
+  const int64_t revision = latest + 1;
+  for (const auto& [animal_uid, times] : changes) {
+    ABSL_RETURN_IF_ERROR(sql.Execute("INSERT INTO changes VALUES ($1, $2, $3, $4, $5, $6)",
+                                     revision, study_id, animal_uid, static_cast<int>(cause),
+                                     times.start_ms, times.end_ms));
+  }
+  ABSL_RETURN_IF_ERROR(
+      sql.Execute("UPDATE studies SET revision = $2 WHERE id = $1", study_id, revision));
+  return revision;
+}
+
+absl::StatusOr<int64_t> LatestRevision(Sql& sql) {
+  ABSL_ASSIGN_OR_RETURN(const auto row, sql.QueryRow("SELECT MAX(revision) FROM changes"));
+  return row ? row->Int(0) : 0;
+}
+
+absl::StatusOr<std::vector<LoggedWrite>> Read(Sql& sql, std::string_view study_id, int64_t first,
+                                              int64_t last) {
+  ABSL_ASSIGN_OR_RETURN(
+      const auto rows,
+      sql.Query("SELECT revision, study_id, cause, animal_uid, start_ms, end_ms FROM changes "
+                "WHERE revision BETWEEN $2 AND $3 AND ($1 = '' OR study_id = $1) "
+                "ORDER BY revision",
+                study_id, first, last));
+  std::vector<LoggedWrite> writes;
+  for (const storage::Row& row : rows) {
+    if (writes.empty() || writes.back().revision != row.Int(0)) {
+      writes.push_back({row.Int(0), row.Text(1), static_cast<Cause>(row.Int(2))});
+    }
+    writes.back().changes[row.Text(3)] = {row.Int(4), row.Int(5)};
+  }
+  return writes;
+}
+
+}  // namespace misa::ingestion::change_log

@@ -1,0 +1,189 @@
+#include "services/ingestion/storage/chunk.h"
+
+#include <zstd.h>
+
+#include <bit>
+#include <memory>
+
+#include "absl/strings/str_cat.h"
+
+#include "common/base/random_id.h"
+#include "services/ingestion/rows/bytes.h"
+#include "services/ingestion/rows/cells.h"
+
+namespace misa::ingestion {
+namespace {
+
+constexpr char kFormatVersion = 1;
+constexpr int kCompressionLevel = 1;
+constexpr uint64_t kMaxUnpackedBytes = uint64_t{1} << 30;
+
+absl::Status Damaged() {
+  return Error(absl::StatusCode::kDataLoss, "CHUNK_DAMAGED",
+               "Some stored fixes are damaged. Restore the data directory from a backup.");
+}
+
+absl::StatusOr<std::string> Compress(std::string_view bytes) {
+  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                                  ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, kCompressionLevel);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  std::string blob(1 + ZSTD_compressBound(bytes.size()), kFormatVersion);
+  const size_t size =
+      ZSTD_compress2(context.get(), &blob[1], blob.size() - 1, bytes.data(), bytes.size());
+  if (ZSTD_isError(size)) {
+    return absl::InternalError(absl::StrCat("Cannot compress a chunk: ", ZSTD_getErrorName(size)));
+  }
+  blob.resize(1 + size);
+  return blob;
+}
+
+absl::StatusOr<std::string> Decompress(std::string_view blob) {
+  if (!blob.starts_with(kFormatVersion)) return Damaged();
+  blob.remove_prefix(1);
+  const uint64_t size = ZSTD_getFrameContentSize(blob.data(), blob.size());
+  if (size > kMaxUnpackedBytes) return Damaged();
+  std::string bytes(size, '\0');
+  if (ZSTD_decompress(bytes.data(), size, blob.data(), blob.size()) != size) return Damaged();
+  return bytes;
+}
+
+// Writes one field of every row as the difference from the row before: first all the lowest bytes,
+// and last all the highest. Neighbouring fixes are alike, so most of those planes are nearly even.
+template <typename Word, typename Getter>
+void PutColumn(absl::Span<const Row> rows, std::string& out, Getter get) {
+  out.resize(out.size() + rows.size() * sizeof(Word));
+  char* const planes = out.data() + out.size() - rows.size() * sizeof(Word);
+  Word previous = 0;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const auto word = std::bit_cast<Word>(get(rows[i]));
+    const Word difference = word - previous;
+    previous = word;
+    for (size_t plane = 0; plane < sizeof(Word); ++plane) {
+      planes[plane * rows.size() + i] = static_cast<char>(difference >> (8 * plane));
+    }
+  }
+}
+
+template <typename Word, typename Setter>
+void TakeColumn(ByteReader& reader, absl::Span<Row> rows, Setter set) {
+  const std::string_view planes = reader.Bytes(rows.size() * sizeof(Word));
+  if (!reader.ok()) return;
+  Word word = 0;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    Word difference = 0;
+    for (size_t plane = 0; plane < sizeof(Word); ++plane) {
+      difference |= Word{static_cast<uint8_t>(planes[plane * rows.size() + i])} << (8 * plane);
+    }
+    word += difference;
+    set(rows[i], word);
+  }
+}
+
+std::string PackFixes(absl::Span<const Row> rows) {
+  std::string out;
+  PutVarint(rows.size(), out);
+  PutColumn<uint64_t>(rows, out, [](const Row& row) { return row.time_ms; });
+  PutColumn<uint64_t>(rows, out, [](const Row& row) { return row.place.latitude; });
+  PutColumn<uint64_t>(rows, out, [](const Row& row) { return row.place.longitude; });
+  PutColumn<uint64_t>(rows, out, [](const Row& row) { return row.event_id; });
+  PutColumn<uint32_t>(rows, out, [](const Row& row) { return row.error_m; });
+  PutColumn<uint16_t>(rows, out, PackFlags);
+  for (size_t start = 0, end = 0; start < rows.size(); start = end) {
+    while (end < rows.size() && rows[end].tag == rows[start].tag) ++end;
+    PutVarint(end - start, out);
+    PutString(rows[start].tag, out);
+  }
+  return out;
+}
+
+absl::StatusOr<std::vector<Row>> UnpackFixes(std::string_view bytes) {
+  ByteReader reader(bytes);
+  const uint64_t count = reader.Varint();
+  if (count > bytes.size()) return Damaged();
+  std::vector<Row> result(count);
+  const absl::Span<Row> rows(result);
+  TakeColumn<uint64_t>(reader, rows, [](Row& row, int64_t word) { row.time_ms = word; });
+  TakeColumn<uint64_t>(reader, rows, [](Row& row, uint64_t word) {
+    row.place.latitude = std::bit_cast<double>(word);
+  });
+  TakeColumn<uint64_t>(reader, rows, [](Row& row, uint64_t word) {
+    row.place.longitude = std::bit_cast<double>(word);
+  });
+  TakeColumn<uint64_t>(reader, rows, [](Row& row, int64_t word) { row.event_id = word; });
+  TakeColumn<uint32_t>(reader, rows,
+                       [](Row& row, uint32_t word) { row.error_m = std::bit_cast<float>(word); });
+  TakeColumn<uint16_t>(reader, rows, [](Row& row, uint16_t word) { UnpackFlags(word, row); });
+  for (absl::Span<Row> rest = rows; !rest.empty();) {
+    const uint64_t run = reader.Varint();
+    const std::string_view tag = reader.String();
+    if (!reader.ok() || run > rest.size()) return Damaged();
+    for (Row& row : rest.first(run)) row.tag = tag;
+    rest.remove_prefix(run);
+  }
+  return result;
+}
+
+// First which columns each row fills, and then the cells of each column.
+std::string PackCells(absl::Span<const Row> rows) {
+  std::string shapes;
+  std::vector<std::string> columns;
+  for (const Row& row : rows) {
+    ForEachCell(row.cells, [&](int column, std::string_view text) {
+      if (column >= std::ssize(columns)) columns.resize(column + 1);
+      PutVarint(column + 1, shapes);
+      PutString(text, columns[column]);
+    });
+    PutVarint(0, shapes);
+  }
+  std::string out;
+  PutString(shapes, out);
+  for (const std::string& column : columns) PutString(column, out);
+  return out;
+}
+
+absl::Status UnpackCells(std::string_view bytes, absl::Span<Row> rows) {
+  ByteReader reader(bytes);
+  ByteReader shapes(reader.String());
+  std::vector<ByteReader> columns;
+  while (!reader.done()) columns.emplace_back(reader.String());
+  std::string cells;
+  for (Row& row : rows) {
+    cells.clear();
+    while (const uint64_t number = shapes.Varint()) {
+      if (number > columns.size()) return Damaged();
+      AppendCell(number - 1, columns[number - 1].String(), cells);
+    }
+    row.cells = cells;
+  }
+  return reader.ok() && shapes.ok() ? absl::OkStatus() : Damaged();
+}
+
+}  // namespace
+
+ChunkInfo DescribeChunk(absl::Span<const Row> rows) {
+  ChunkInfo info{.id = RandomId(), .times = {rows.front().time_ms, rows.back().time_ms}};
+  for (const Row& row : rows) {
+    info.totals.Add(row);
+    if (row.verdict == Verdict::kImpossibleJump) ++info.jump_count;
+  }
+  return info;
+}
+
+absl::StatusOr<EncodedChunk> EncodeChunk(absl::Span<const Row> rows) {
+  EncodedChunk chunk;
+  ABSL_ASSIGN_OR_RETURN(chunk.fixes, Compress(PackFixes(rows)));
+  ABSL_ASSIGN_OR_RETURN(chunk.cells, Compress(PackCells(rows)));
+  return chunk;
+}
+
+absl::StatusOr<std::vector<Row>> DecodeChunk(std::string_view fixes, std::string_view cells) {
+  ABSL_ASSIGN_OR_RETURN(std::string bytes, Decompress(fixes));
+  ABSL_ASSIGN_OR_RETURN(std::vector<Row> rows, UnpackFixes(bytes));
+  if (cells.empty()) return rows;
+  ABSL_ASSIGN_OR_RETURN(bytes, Decompress(cells));
+  ABSL_RETURN_IF_ERROR(UnpackCells(bytes, absl::MakeSpan(rows)));
+  return rows;
+}
+
+}  // namespace misa::ingestion

@@ -1,0 +1,112 @@
+#include "services/ingestion/storage/schema.h"
+
+#include <string_view>
+
+namespace misa::ingestion {
+namespace {
+
+// Times are milliseconds since 1970. An open bound, and either end of an empty range, is the
+// smallest or the largest BIGINT. Lists and attributes are strings that follow their lengths.
+constexpr std::string_view kVersion1 = R"sql(
+CREATE TABLE studies (
+  id TEXT PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE,
+  revision BIGINT NOT NULL,
+  create_time_ms BIGINT NOT NULL,
+  simulated INTEGER NOT NULL,
+  max_speed_kmh DOUBLE PRECISION NOT NULL,
+  public_delay_days INTEGER NOT NULL,
+  public_grid_degrees DOUBLE PRECISION NOT NULL,
+  column_names BYTEA NOT NULL);
+
+CREATE TABLE animals (
+  uid TEXT PRIMARY KEY,
+  study_id TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+  id TEXT NOT NULL,
+  taxon TEXT NOT NULL,
+  taxon_source INTEGER NOT NULL,
+  excluded_from_training INTEGER NOT NULL,
+  fix_count BIGINT NOT NULL,
+  set_aside_count BIGINT NOT NULL,
+  first_fix_ms BIGINT NOT NULL,
+  last_fix_ms BIGINT NOT NULL,
+  attributes BYTEA NOT NULL,
+  UNIQUE (study_id, id));
+
+CREATE TABLE former_animal_ids (
+  study_id TEXT NOT NULL,
+  id TEXT NOT NULL,
+  animal_uid TEXT NOT NULL REFERENCES animals ON DELETE CASCADE,
+  PRIMARY KEY (study_id, id));
+CREATE INDEX former_ids_by_animal ON former_animal_ids (animal_uid);
+
+CREATE TABLE tags (
+  study_id TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+  id TEXT NOT NULL,
+  attributes BYTEA NOT NULL,
+  PRIMARY KEY (study_id, id));
+
+CREATE TABLE deployments (
+  study_id TEXT NOT NULL,
+  id TEXT NOT NULL,
+  animal_uid TEXT NOT NULL REFERENCES animals ON DELETE CASCADE,
+  tag TEXT NOT NULL,
+  from_reference_data INTEGER NOT NULL,
+  stated_start_ms BIGINT NOT NULL,
+  stated_end_ms BIGINT NOT NULL,
+  trimmed_start_ms BIGINT,
+  trimmed_end_ms BIGINT,
+  attributes BYTEA NOT NULL,
+  PRIMARY KEY (study_id, id));
+CREATE INDEX deployments_by_animal ON deployments (animal_uid, id);
+
+-- A blob is either in `chunks`, where readers find it, or loose: staged, or replaced.
+CREATE TABLE chunk_blobs (id TEXT PRIMARY KEY, fixes BYTEA NOT NULL, cells BYTEA NOT NULL);
+CREATE TABLE loose_blobs (id TEXT PRIMARY KEY);
+
+CREATE TABLE chunks (
+  animal_uid TEXT NOT NULL REFERENCES animals ON DELETE CASCADE,
+  id TEXT NOT NULL,
+  start_ms BIGINT NOT NULL,
+  end_ms BIGINT NOT NULL,
+  fix_count BIGINT NOT NULL,
+  set_aside_count BIGINT NOT NULL,
+  first_fix_ms BIGINT NOT NULL,
+  last_fix_ms BIGINT NOT NULL,
+  jump_count BIGINT NOT NULL,
+  PRIMARY KEY (animal_uid, end_ms));
+
+-- Live fixes that are later than all of the animal's chunks.
+CREATE TABLE tail_rows (
+  animal_uid TEXT NOT NULL REFERENCES animals ON DELETE CASCADE,
+  ordinal INTEGER NOT NULL,
+  time_ms BIGINT NOT NULL,
+  latitude DOUBLE PRECISION NOT NULL,
+  longitude DOUBLE PRECISION NOT NULL,
+  error_m DOUBLE PRECISION NOT NULL,
+  flags INTEGER NOT NULL,
+  tag TEXT NOT NULL,
+  PRIMARY KEY (animal_uid, ordinal));
+
+-- Never pruned, so its highest revision is the latest.
+CREATE TABLE changes (
+  revision BIGINT NOT NULL,
+  study_id TEXT NOT NULL,
+  animal_uid TEXT NOT NULL,
+  cause INTEGER NOT NULL,
+  start_ms BIGINT NOT NULL,
+  end_ms BIGINT NOT NULL,
+  PRIMARY KEY (revision, animal_uid));
+)sql";
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<storage::Database>> OpenDatabase(
+    const std::filesystem::path& directory) {
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
+                        storage::Database::Open(directory / "ingestion.db"));
+  ABSL_RETURN_IF_ERROR(database->Migrate("ingestion", {kVersion1}));
+  return database;
+}
+
+}  // namespace misa::ingestion

@@ -1,0 +1,88 @@
+// The one door through which studies change.
+
+#ifndef MISA_SERVICES_INGESTION_WRITING_EDITOR_H_
+#define MISA_SERVICES_INGESTION_WRITING_EDITOR_H_
+
+#include <condition_variable>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
+
+#include "common/base/status.h"
+#include "common/storage/database.h"
+#include "services/ingestion/storage/change_log.h"
+#include "services/ingestion/writing/commit.h"
+#include "services/ingestion/writing/draft.h"
+#include "services/ingestion/writing/live.h"
+#include "services/ingestion/writing/stage.h"
+
+namespace misa::ingestion {
+
+// Thread-safe. Every write is all or nothing, is on disk when it returns, and is logged under a new
+// revision if it changed anything. Edits and deletions take turns, however long they are. Live
+// fixes wait only for another write's commit. No other process may write to the database.
+class Editor {
+ public:
+  struct Edited {
+    Draft draft;  // With each animal's tally.
+    bool changed = false;
+  };
+  struct Appended {
+    Tally tally;
+    int64_t revision = 0;
+  };
+
+  // Deletes what an interrupted edit left behind. `database` must outlive the editor.
+  static absl::StatusOr<std::unique_ptr<Editor>> Create(storage::Database& database,
+                                                        std::filesystem::path spool_directory);
+
+  // Lets `plan` change a draft of the study, judges the rows that this affects, and stores the
+  // outcome. Only an import may make a study.
+  absl::StatusOr<Edited> Edit(std::string_view study, Cause cause, const CancelCheck& check,
+                              absl::FunctionRef<absl::Status(Draft&)> plan);
+
+  // Makes the study and the animal if they are new.
+  absl::StatusOr<Appended> Append(std::string_view study, LiveFixes fixes);
+
+  absl::Status DeleteStudy(std::string_view study);
+  absl::Status DeleteAnimal(std::string_view study, std::string_view animal);
+
+  // Returns once this editor has written a revision above `revision`, or on a timeout or a stop.
+  void WaitForWrite(int64_t revision, absl::Duration timeout, const std::stop_token& stop);
+
+  const std::filesystem::path& spool_directory() const { return spool_directory_; }
+
+ private:
+  Editor(storage::Database& database, std::filesystem::path spool_directory);
+
+  absl::Status Delete(absl::FunctionRef<absl::StatusOr<int64_t>(Sql&)> body);
+  void Announce(int64_t revision);
+  // A failure is only logged, since the next sweep will catch up.
+  void SweepLooseBlobs() ABSL_EXCLUSIVE_LOCKS_REQUIRED(edit_mutex_);
+
+  storage::Database& database_;
+  const std::filesystem::path spool_directory_;
+
+  // Held for a whole edit, which relies on loose blobs: its own, and those that live fixes replace.
+  absl::Mutex edit_mutex_;
+
+  // Held around a commit, so that the journal is in step with the database.
+  absl::Mutex commit_mutex_ ABSL_ACQUIRED_AFTER(edit_mutex_);
+  std::optional<Journal> journal_ ABSL_GUARDED_BY(commit_mutex_);  // Present during an edit.
+
+  std::mutex announce_mutex_;
+  std::condition_variable_any announced_;
+  int64_t announced_revision_ = 0;  // Guarded by `announce_mutex_`.
+};
+
+}  // namespace misa::ingestion
+
+#endif  // MISA_SERVICES_INGESTION_WRITING_EDITOR_H_

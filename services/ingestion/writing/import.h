@@ -1,0 +1,68 @@
+// Adds rows to a study: the contents of files, or live fixes.
+
+#ifndef MISA_SERVICES_INGESTION_WRITING_IMPORT_H_
+#define MISA_SERVICES_INGESTION_WRITING_IMPORT_H_
+
+#include <array>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+
+#include "common/base/status.h"
+#include "common/track/track.h"
+#include "services/ingestion/judging/speed_limits.h"
+#include "services/ingestion/reading/contents.h"
+#include "services/ingestion/writing/editor.h"
+
+namespace misa::ingestion {
+
+inline constexpr int kMaxLiveFixCount = 100'000;
+
+// Every row that was sent, by verdict. A row that the study already had counts as a duplicate.
+using RowCounts = std::array<int64_t, kVerdictCount>;
+
+struct ImportOptions {
+  std::string study;
+  double max_speed_kmh = 0;  // If above 0, it becomes the study's limit.
+  bool simulated = false;    // For a new study.
+};
+
+// So that an upload can be refused before it is read.
+absl::Status CheckImportOptions(const ImportOptions& options);
+
+struct ImportReport {
+  std::string study_id;
+  bool changed = false;
+  int64_t row_count = 0;
+  RowCounts counts{};
+  int animal_count = 0;
+  int deployment_count = 0;
+  std::set<SpeedLimit> speed_limits;
+  std::vector<std::string> warnings;
+};
+
+absl::StatusOr<ImportReport> Import(Editor& editor, const ImportOptions& options, Contents contents,
+                                    const CancelCheck& check);
+
+struct AppendOptions {
+  std::string study;
+  std::string animal;
+  std::string tag;  // May be empty.
+  absl::Time now;
+};
+
+struct AppendReport {
+  RowCounts counts{};
+  int64_t revision = 0;
+};
+
+// `fixes` may be in any order.
+absl::StatusOr<AppendReport> Append(Editor& editor, const AppendOptions& options,
+                                    absl::Span<const Fix> fixes);
+
+}  // namespace misa::ingestion
+
+#endif  // MISA_SERVICES_INGESTION_WRITING_IMPORT_H_
