@@ -13,7 +13,7 @@
 namespace misa::route {
 namespace {
 
-// Each takes 26 kB.
+// Each takes 28 kB.
 constexpr int kMaxLessonCount = 10'000;
 constexpr int kMaxLessonsPerDay = 3;
 
@@ -67,7 +67,7 @@ PerKnot<float> KnotWeights(absl::Span<const Lesson* const> lessons) {
   return weights;
 }
 
-// The examples for one network, with its held-out animals neither as pupils nor as analogues.
+// The examples for one network, with its held-out animals neither as subjects nor as analogues.
 std::vector<Example> ExamplesFor(absl::Span<const Lesson> lessons, int fold, int fold_count) {
   const auto is_held_out = [&](int animal) {
     return animal != Analogue::kSelf && animal % fold_count == fold;

@@ -85,31 +85,23 @@ void DescribeHeadings(const Viewpoint& view, const Scales& scales, Features& fea
   }
 }
 
-std::array<float, Features::kTraitCount> Traits(const Viewpoint& view, const Day& now,
-                                                const Analogue& analogue, Displacement gap,
-                                                const PerKnot<Displacement>& future) {
+// Where an analogue comes from, and how it differs from the present.
+auto Likeness(const Day& now, const Analogue& analogue, Displacement squashed_gap) {
   const Day& day = *analogue.day;
   const bool own = analogue.animal == Analogue::kSelf;
   const std::complex<float> season_gap = day.season * std::conj(now.season);
-  const Displacement there = view.Squashed(gap);
-  const Displacement tomorrow = view.Squashed(future[0]);
-  const Displacement week = view.Squashed(future[2]);
-  const Displacement fortnight = view.Squashed(future[3]);
   const auto difference = [&](int i) { return kGain * Length(day.movement[i] - now.movement[i]); };
-  const auto agreement = [&](Displacement a, int i) { return Dot(a, now.movement[i]) / 4; };
   return std::to_array<float>({
-      // Where it comes from.
       analogue.search == 1 ? 1.0f : 0.0f,
       own ? 1.0f : 0.0f,
       own && day.age_days > kDaysPerYear / 2 ? 1.0f : 0.0f,
       own ? 2 / std::sqrt(day.age_days) : 0.0f,
       Confidence(day.doubt_days) + Confidence(analogue.day[1].doubt_days) - 1,
       1 / std::sqrt(static_cast<float>(day.days_left)),
-      // How it differs from the present.
       std::log(1 + analogue.mismatch),
-      Length(there),
-      there.real() / 2,
-      there.imag() / 2,
+      Length(squashed_gap),
+      squashed_gap.real() / 2,
+      squashed_gap.imag() / 2,
       std::clamp(4 * season_gap.imag(), -2.0f, 2.0f),
       std::min(4 * Length(season_gap - 1.0f), 3.0f),
       difference(0),
@@ -118,7 +110,17 @@ std::array<float, Features::kTraitCount> Traits(const Viewpoint& view, const Day
       kGain * Length(day.movement[0]),
       kGain * Length(day.movement[1]),
       kGain * Length(day.movement[2]),
-      // What it did next.
+  });
+}
+
+// What an analogue did next, and how that fits the animal.
+auto Sequel(const Viewpoint& view, const Day& now, Displacement gap,
+            const PerKnot<Displacement>& future) {
+  const Displacement tomorrow = view.Squashed(future[0]);
+  const Displacement week = view.Squashed(future[2]);
+  const Displacement fortnight = view.Squashed(future[3]);
+  const auto agreement = [&](Displacement a, int i) { return Dot(a, now.movement[i]) / 4; };
+  return std::to_array<float>({
       Length(tomorrow),
       view.Size(future[1]),
       Length(week),
@@ -128,11 +130,12 @@ std::array<float, Features::kTraitCount> Traits(const Viewpoint& view, const Day
       tomorrow.imag(),
       fortnight.real(),
       fortnight.imag(),
-      // How that fits the animal: does it go the same way, from ahead or behind, and end up here?
+      // Does it go the way that the animal is going?
       agreement(tomorrow, 0),
       agreement(tomorrow, 1),
       agreement(week, 2),
-      Dot(there, fortnight) / 4,
+      // Does it start ahead of the animal or behind, and does it come here?
+      Dot(view.Squashed(gap), fortnight) / 4,
       view.Size(gap + future[0]),
       view.Size(gap + future[2]),
       view.Size(gap + future[3]),
@@ -160,8 +163,12 @@ Features ExtractFeatures(Timeline history, const AnalogueSet& set, const Scales&
       features.futures[0][knot][i] = future[knot].real() / scales.step_km;
       features.futures[1][knot][i] = future[knot].imag() / scales.step_km;
     }
-    const auto traits = Traits(view, set.now(), analogue, gap, future);
-    for (int trait = 0; trait < traits.size(); ++trait) features.traits[trait][i] = traits[trait];
+    const auto likeness = Likeness(set.now(), analogue, view.Squashed(gap));
+    const auto sequel = Sequel(view, set.now(), gap, future);
+    static_assert(likeness.size() + sequel.size() == Features::kTraitCount);
+    auto* row = features.traits.begin();
+    for (const float trait : likeness) (*row++)[i] = trait;
+    for (const float trait : sequel) (*row++)[i] = trait;
   }
   return features;
 }

@@ -29,10 +29,17 @@ constexpr int kBatchSize = 48;
 constexpr int kRivalCount = 4;
 constexpr double kLearningRate = 0.01;
 constexpr double kWeightDecay = 0.1;
+constexpr double kDropout = 0.4;
+
+// A network is surer of the few animals that it learned from than it should be of new ones. These
+// two pay it a little extra for spread, and for keeping many analogues in play.
+constexpr double kSpreadReward = 1.03;
+constexpr double kEntropyReward = 0.01;
 
 // The rows of the last layer: a logit, a jitter, stretches, pulls, and a push along each heading.
 constexpr std::array<int64_t, 5> kOutputRows = {1, 1, kKnotCount, kKnotCount,
                                                 Features::kHeadingCount};
+constexpr int kTimingWidth = kKnotCount * Features::kHeadingCount;
 constexpr int kOutputWidth = 2 + 2 * kKnotCount + Features::kHeadingCount;
 
 // Stacks one array of floats from each item into a tensor of `shape`, with a new dimension at
@@ -75,9 +82,10 @@ class Layers : public torch::nn::Module {
     for (Tensor& parameter : timing_->parameters()) parameter.zero_();
   }
 
-  // `allowed` is [B, A].
-  Output Forward(absl::Span<const Features* const> batch, const Tensor& allowed) {
-    const Tensor context = Encode(batch);
+  // `allowed` is [B, A]. `dropout` draws the masks in training, and is null otherwise.
+  Output Forward(absl::Span<const Features* const> batch, const Tensor& allowed,
+                 at::Generator* dropout) {
+    const Tensor context = Encode(batch, dropout);
     const Tensor traits =
         Stack(batch, &Features::traits, {Features::kTraitCount, kAnalogueCount}, 1, device_);
     Tensor hidden = (Apply(traits_, traits) + query_(context).t().unsqueeze(2)).relu();
@@ -105,12 +113,16 @@ class Layers : public torch::nn::Module {
   }
 
   // What the animal has been doing: [B, kWidth].
-  Tensor Encode(absl::Span<const Features* const> batch) {
+  Tensor Encode(absl::Span<const Features* const> batch, at::Generator* dropout) {
     const Tensor past =
         Stack(batch, &Features::past, {Features::kPastDayCount, Features::kPastWidth}, 1, device_);
     const Tensor present = Stack(batch, &Features::present, {Features::kPresentWidth}, 0, device_);
-    const Tensor memory = std::get<0>(lstm_(past))[-1];
-    return context_(torch::cat({memory, present}, 1)).relu();
+    Tensor evidence = torch::cat({std::get<0>(lstm_(past))[-1], present}, 1);
+    if (dropout != nullptr) {
+      const Tensor kept = torch::rand(evidence.sizes(), *dropout).to(device_) >= kDropout;
+      evidence = evidence * kept / (1 - kDropout);
+    }
+    return context_(evidence).relu();
   }
 
   // Draws a path towards the places that its analogue really visited: a stopover, or a home range.
@@ -142,7 +154,7 @@ class Layers : public torch::nn::Module {
   torch::nn::LSTM lstm_ = register_module("lstm", torch::nn::LSTM(Features::kPastWidth, kWidth));
   torch::nn::Linear context_ = Linear("context", kWidth + Features::kPresentWidth, kWidth);
   torch::nn::Linear query_ = Linear("query", kWidth, kWidth);
-  torch::nn::Linear timing_ = Linear("timing", kWidth, kKnotCount* Features::kHeadingCount);
+  torch::nn::Linear timing_ = Linear("timing", kWidth, kTimingWidth);
   torch::nn::Linear traits_ = Linear("traits", Features::kTraitCount, kWidth);
   torch::nn::Linear hidden_ = Linear("hidden", kWidth, kWidth);
   torch::nn::Linear output_ = Linear("output", kWidth, kOutputWidth);
@@ -156,17 +168,25 @@ Tensor Jitter(const Tensor& paths, const Tensor& spread, at::Generator& generato
   return (1 + noise[0]) * paths + noise[1] * torch::stack({-axes[1], axes[0]});
 }
 
+// How much each forecast counts: [K, B, 1]. The few long flights would drown out the many quiet
+// days, so those are given more say. This does not depend on the truth, so the score stays proper.
+Tensor Emphasis(const Output& output) {
+  const torch::NoGradGuard no_grad;
+  const Tensor expected = (Norm(output.knots) * output.chance).sum(2, true);
+  return (expected / expected.mean(1, true) + 0.03).pow(-0.4);
+}
+
 // A loss whose gradient is, on average, that of the mixture's energy score
 //   E|X - truth| - E|X - X'| / 2.
 // X runs over all analogues by their chances, and X' over a few drawn rivals. Holding the rivals
 // fixed halves the second term's gradient, so the division by 2 is dropped.
 Tensor EnergyLoss(Layers& layers, absl::Span<const Example* const> batch,
                   at::Generator& generator) {
-  std::vector<const Features*> features;
-  for (const Example* example : batch) features.push_back(example->features);
+  std::vector<const Features*> features(batch.size());
+  std::ranges::transform(batch, features.begin(), &Example::features);
   const torch::Device device = layers.device();
-  const Output output =
-      layers.Forward(features, Stack(batch, &Example::allowed, {kAnalogueCount}, 0, device));
+  const Output output = layers.Forward(
+      features, Stack(batch, &Example::allowed, {kAnalogueCount}, 0, device), &generator);
 
   const Tensor drawn =
       output.chance.detach().cpu().multinomial(kRivalCount, true, generator).to(device);
@@ -176,9 +196,12 @@ Tensor EnergyLoss(Layers& layers, absl::Span<const Example* const> batch,
   const Tensor paths = Jitter(output.knots, output.jitter, generator);
 
   Tensor cost = Norm(paths - Stack(batch, &Example::truth, {2, kKnotCount, 1}, 2, device));
-  for (const Tensor& rival : rivals.split(1, 3)) cost = cost - Norm(paths - rival) / kRivalCount;
+  for (const Tensor& rival : rivals.split(1, 3)) {
+    cost = cost.sub(Norm(paths - rival), kSpreadReward / kRivalCount);
+  }
   const Tensor weight = Stack(batch, &Example::weight, {kKnotCount, 1}, 1, device);
-  return ((weight * cost).sum(0) * output.chance).sum(1).mean();
+  cost = (weight * Emphasis(output) * cost).sum(0) + kEntropyReward * (output.chance + 1e-9).log();
+  return (cost * output.chance).sum(1).mean();
 }
 
 absl::Status Fit(Layers& layers, absl::Span<const Example> examples,
@@ -264,11 +287,13 @@ absl::StatusOr<std::vector<Advice>> Network::Advise(absl::Span<const Features> b
   return CatchTorchErrors(state_->device, [&]() -> absl::StatusOr<std::vector<Advice>> {
     const c10::InferenceMode inference;
     std::vector<const Features*> features;
+    features.reserve(batch.size());
     for (const Features& one : batch) features.push_back(&one);
     Layers& layers = *state_->layers;
     const Output output = layers.Forward(
         features,
-        Stack<Features>(features, &Features::exists, {kAnalogueCount}, 0, layers.device()));
+        Stack<Features>(features, &Features::exists, {kAnalogueCount}, 0, layers.device()),
+        /*dropout=*/nullptr);
 
     // The rows are in the order of the members of Advice.
     const Tensor rows = torch::cat({output.chance.unsqueeze(0), output.jitter.unsqueeze(0),

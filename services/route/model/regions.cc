@@ -84,6 +84,7 @@ std::vector<double> Radii(absl::Span<const Gaussian> parts, double level) {
     density = mass_left_out / size_of_cut_parts;
   }
   std::vector<double> radii;
+  radii.reserve(parts.size());
   for (const Gaussian& g : parts) {
     radii.push_back(std::sqrt(2 * std::max(0.0, std::log(g.weight / (density * size(g))))));
   }
@@ -126,6 +127,7 @@ PerLevel<Region> FitRegions(absl::Span<const geo::Vector> samples,
   for (const geo::Vector& sample : samples) sum = sum + sample;
   const geo::LocalFrame frame(geo::Length(sum) > 0 ? (1 / geo::Length(sum)) * sum : samples[0]);
   std::vector<geo::Offset> points;
+  points.reserve(samples.size());
   for (const geo::Vector& sample : samples) points.push_back(frame.Project(sample));
 
   const double ignorance_km = calibration.typical_error_km / (samples.size() * samples.size());

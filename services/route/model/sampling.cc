@@ -28,7 +28,7 @@ constexpr float kBaselineJitter = 0.1;
 // Element d is the displacement after d days, from day 0 on.
 using Course = std::vector<Displacement>;
 
-Displacement Gaussian(std::mt19937_64& random) {
+Displacement Noise(std::mt19937_64& random) {
   std::normal_distribution<float> normal;
   return {normal(random), normal(random)};
 }
@@ -59,8 +59,9 @@ Paths Wander(const Scales& scales, const Request& request) {
   while (paths.size() < request.sample_count) {
     std::mt19937_64 random(seeds());
     Course course(1);
-    while (course.size() <= request.horizon_days)
-      course.push_back(course.back() + Gaussian(random));
+    while (course.size() <= request.horizon_days) {
+      course.push_back(course.back() + Noise(random));
+    }
     paths.push_back(Place(course, deviation_km, request));
   }
   return paths;
@@ -124,7 +125,7 @@ Paths FollowAdvice(const AnalogueSet& set, const Features& features,
     const Advice& chosen = *advice[drawn % advice.size()];
     if (courses[index].empty()) courses[index] = Continuation(set, index, last_knot_day);
     paths.push_back(Place(Bend(courses[index], chosen, index, scales.step_km),
-                          1.0f + chosen.jitter[index] * Gaussian(random), request));
+                          1.0f + chosen.jitter[index] * Noise(random), request));
   }
   return paths;
 }
@@ -145,7 +146,7 @@ Paths SampleBaseline(std::string_view method, const Library& library, const Requ
   std::uniform_real_distribution<float> any_angle(0, 2 * std::numbers::pi);
   Paths paths;
   for (const int index : DrawEvenly(equal, request.sample_count, random)) {
-    Displacement factor = 1.0f + kBaselineJitter * Gaussian(random);
+    Displacement factor = 1.0f + kBaselineJitter * Noise(random);
     if (method == kRandomWalk) factor *= std::polar(1.0f, any_angle(random));
     paths.push_back(Place(Continuation(set, index, request.horizon_days), factor, request));
   }

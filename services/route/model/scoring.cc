@@ -6,6 +6,7 @@
 #include <limits>
 #include <string>
 
+#include "services/route/model/method.h"
 #include "services/route/model/summary.h"
 #include "services/route/model/timeline.h"
 
@@ -79,6 +80,7 @@ Verdict Judge(const Origin& origin, const Paths& paths, const Calibration& calib
     const geo::Vector truth = *origin.truth[knot];
     const int index = kKnotDays[knot] - 1;
     std::vector<geo::Vector> samples;
+    samples.reserve(paths.size());
     for (const Path& path : paths) samples.push_back(geo::ToVector(path[index]));
 
     Miss miss{.energy_km = EnergyScoreKm(samples, truth),
@@ -123,6 +125,13 @@ std::optional<double> OverBestOther(absl::Span<const Score> scores, std::string_
   }
   if (count == 0) return std::nullopt;
   return sum / count;
+}
+
+std::string_view ChooseMethod(std::vector<Score> scores) {
+  if (OverBestOther(scores, kNetwork).value_or(1) < 1) return kNetwork;
+  std::erase_if(scores, [](const Score& s) { return s.method == kNetwork || s.method == kStay; });
+  // Without evidence, the random walk is the one that claims less.
+  return OverBestOther(scores, kAnalogues).value_or(1) < 1 ? kAnalogues : kRandomWalk;
 }
 
 std::vector<Coverage> MeasureCoverage(absl::Span<const Verdict> verdicts) {

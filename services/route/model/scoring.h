@@ -48,6 +48,10 @@ std::vector<Score> Tabulate(const Verdicts& verdicts);
 // their forecast counts. Below 1 is better. Absent if there is nothing to compare.
 std::optional<double> OverBestOther(absl::Span<const Score> scores, std::string_view method);
 
+// The method to serve: the network if it beats the baselines, else the better one that has a
+// spread.
+std::string_view ChooseMethod(std::vector<Score> scores);
+
 // The share of truths inside the regions that the verdicts were reached with.
 std::vector<Coverage> MeasureCoverage(absl::Span<const Verdict> verdicts);
 

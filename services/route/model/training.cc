@@ -89,13 +89,6 @@ absl::StatusOr<Verdicts> ScoreHeldOut(const Model& model, const TrainingOptions&
   return Run(trials, sample, options, progress);
 }
 
-std::string_view ChooseMethod(std::vector<Score> scores) {
-  if (OverBestOther(scores, kNetwork).value_or(1) < 1) return kNetwork;
-  std::erase_if(scores, [](const Score& s) { return s.method == kNetwork || s.method == kStay; });
-  // Without evidence, the random walk is the one that claims less.
-  return OverBestOther(scores, kAnalogues).value_or(1) < 1 ? kAnalogues : kRandomWalk;
-}
-
 std::string Explain(std::string_view method, const Skill& skill, const TrainingOptions& options) {
   const std::optional<double> ratio = OverBestOther(skill.scores, kNetwork);
   const std::string serving = absl::StrCat("Serving the ", method, " baseline: ");
@@ -155,7 +148,7 @@ absl::StatusOr<std::pair<Model, Skill>> Train(std::vector<Library::Animal> anima
   return std::pair(std::move(model), std::move(skill));
 }
 
-// One fold of CrossValidate(). The verdicts under kServed are those of whichever method it chose.
+// One fold of CrossValidate().
 absl::StatusOr<Verdicts> ValidateFold(absl::Span<const Library::Animal> animals, int fold,
                                       int fold_count, const TrainingOptions& options,
                                       const Progress& progress) {

@@ -22,7 +22,7 @@ struct TrainingOptions {
   std::string device = "cpu";   // Or "cuda:0" and so on.
   int thread_count = 1;         // Changes the speed, and not the result.
   bool baselines_only = false;  // Trains no network, and so takes about a second.
-  int step_count = 600;         // The most optimiser steps for each network.
+  int step_count = 500;         // The most optimiser steps for each network.
 };
 
 struct TrainedForecaster {
