@@ -36,7 +36,7 @@ class Filter {
   Filter(absl::Span<const Waypoint> track, double limit_kmh)
       : track_(track), limit_kmh_(limit_kmh), steps_(track.size()), shortcuts_(track.size()) {
     for (int to = 1; to < size(); ++to) {
-      const double km = geo::DistanceKm(track_[to - 1].place, track_[to].place);
+      const double km = Km(to - 1, to);
       steps_[to] = {km, IsImpossible(to - 1, to, km)};
     }
   }
@@ -73,20 +73,23 @@ class Filter {
            excess_km > kErrorSigmas * std::hypot(track_[from].error_m, track_[to].error_m) / 1000;
   }
 
-  // Lists the runs just before `to` that could be dropped: those that begin or end with an
-  // impossible step, and whose removal saves at least half the length of such steps.
+  double Km(int from, int to) const {
+    return geo::DistanceKm(track_[from].place, track_[to].place);
+  }
+
+  // Lists the runs just before `to` that could be dropped. A run must begin or end with an
+  // impossible step, and the fix at that step must be out of the way by at least half the step's
+  // length.
   void FindShortcuts(int to) {
-    double path_km = steps_[to].km;
-    double impossible_km = steps_[to].impossible ? path_km : 0;
+    const Step& last = steps_[to];
     int cost = 0;
     for (int from = to - 2; from >= std::max(to - 1 - kMaxRunLength, 0); --from) {
       const Step& first = steps_[from + 1];
-      path_km += first.km;
-      impossible_km += first.impossible ? first.km : 0;
       cost += DropCost(track_[from + 1]);
-      if (!first.impossible && !steps_[to].impossible) continue;
-      const double km = geo::DistanceKm(track_[from].place, track_[to].place);
-      if (path_km - km < impossible_km / 2) continue;
+      if (!first.impossible && !last.impossible) continue;
+      const double km = Km(from, to);
+      if (first.impossible && first.km + Km(from + 1, to) - km < first.km / 2) continue;
+      if (last.impossible && Km(from, to - 1) + last.km - km < last.km / 2) continue;
       const bool impossible = IsImpossible(from, to, km);
       shortcuts_[to].push_back({from, cost + (impossible ? kImpossibleStepCost : 0), impossible});
     }

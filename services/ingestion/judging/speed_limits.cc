@@ -49,7 +49,7 @@ constexpr auto kGroups = std::to_array<TaxonGroup>({
      "Phocidae Otariidae Spheniscidae Phoca Pusa Halichoerus Mirounga Leptonychotes Erignathus "
      "Arctocephalus Callorhinus Zalophus Eumetopias Odobenus Aptenodytes Pygoscelis Eudyptes "
      "Eudyptula Spheniscus"},
-    {"large whales", 20,
+    {"large whales", 18,
      "Balaenopteridae Balaenidae Physeteridae Monodontidae Balaenoptera Megaptera Eubalaena "
      "Balaena Eschrichtius Physeter Delphinapterus Monodon"},
     {"turtles and tortoises", 15,

@@ -66,11 +66,11 @@ struct RowKey {
   }
 
   std::string Encode() const {
-    std::string bytes;
-    PutString(animal, bytes);
-    PutVarint(time_ms, bytes);
-    PutVarint(ordinal, bytes);
-    return bytes;
+    ByteWriter key;
+    key.String(animal);
+    key.Varint(time_ms);
+    key.Varint(ordinal);
+    return std::string(key.bytes());
   }
 
   auto operator<=>(const RowKey&) const = default;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -17,8 +18,8 @@
 namespace misa::ingestion {
 namespace {
 
-// Small enough that a block's text and cells stay in the processor's cache.
-constexpr size_t kBlockBytes = 128 << 10;
+// Large enough that a thread for each block costs little.
+constexpr size_t kBlockBytes = 512 << 10;
 constexpr int kMaxCellsPerBlock = 1 << 16;
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
@@ -53,9 +54,54 @@ int64_t CountLineEnds(std::string_view text) {
   return count;
 }
 
-std::string_view ToCell(const uint8_t* data, uint32_t size, bool quoted) {
-  const std::string_view text(reinterpret_cast<const char*>(data), size);
-  return !quoted && text == "NA" ? std::string_view() : WithoutFormulaGuard(text);
+std::string_view ToText(const uint8_t* data, uint32_t size) {
+  return WithoutFormulaGuard({reinterpret_cast<const char*>(data), size});
+}
+
+// Some whole rows of a file.
+struct Block {
+  // Fills `cells` from the parser.
+  void CollectCells() {
+    const int width = parser->num_cols();
+    cells.resize(parser->num_rows() * width);
+    for (int column = 0; column < width; ++column) {
+      size_t next = column;
+      std::ignore =
+          parser->VisitColumn(column, [&](const uint8_t* data, uint32_t size, bool quoted) {
+            const std::string_view text = ToText(data, size);
+            if (quoted || text != "NA") cells[next] = text;
+            next += width;
+            return arrow::Status::OK();
+          });
+    }
+  }
+
+  int64_t LineOf(size_t first_cell) const {
+    int64_t row = first_cell / parser->num_cols();
+    for (const int64_t skipped : skipped_rows) row += skipped <= row ? 1 : 0;
+    int64_t line = first_line + row;
+    for (size_t cell = 0; cell < first_cell; ++cell) line += CountLineEnds(cells[cell]);
+    return line;
+  }
+
+  int64_t first_line = 0;
+  std::unique_ptr<arrow::csv::BlockParser> parser;
+  std::vector<int64_t> skipped_rows;    // Those of nothing but spaces, counted from 0.
+  std::vector<std::string_view> cells;  // Row by row. They borrow from the parser.
+};
+
+absl::Status ReadRows(const Header& header, const Block& block, TableReader& reader) {
+  const size_t width = header.columns.size();
+  for (size_t start = 0; start < block.cells.size(); start += width) {
+    const TextRow row(&block.cells[start], width);
+    if (std::ranges::all_of(row, &std::string_view::empty)) continue;
+    if (std::ranges::equal(row, header.columns)) continue;  // Two exports were joined.
+    ABSL_ASSIGN_OR_RETURN(const std::optional<CellFault> fault, reader.Read(row));
+    if (!fault) continue;
+    return FileError({header.file, block.LineOf(start), header.columns[fault->column]},
+                     absl::StrCat(Quoted(row[fault->column]), " ", fault->cause), fault->reason);
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CheckSeparator(const Header& header) {
@@ -90,6 +136,7 @@ absl::Status CsvParser::Add(std::string_view text) {
 absl::Status CsvParser::Finish() {
   pending_.push_back('\n');
   ABSL_RETURN_IF_ERROR(ParsePending());
+  ABSL_RETURN_IF_ERROR(AwaitReader());
   if (!absl::StripAsciiWhitespace(pending_).empty()) {
     return FileError({header_.file, line_},
                      "a quote opens and never closes. Mend it, or copy the file again if it was "
@@ -143,7 +190,7 @@ absl::StatusOr<size_t> CsvParser::ParseHeader(std::string_view text) {
                      "TOO_MANY_COLUMNS");
   }
   std::ignore = parser.VisitLastRow([&](const uint8_t* data, uint32_t length, bool) {
-    header_.columns.emplace_back(absl::StripAsciiWhitespace(ToCell(data, length, true)));
+    header_.columns.emplace_back(absl::StripAsciiWhitespace(ToText(data, length)));
     return arrow::Status::OK();
   });
   ABSL_RETURN_IF_ERROR(CheckSeparator(header_));
@@ -153,10 +200,16 @@ absl::StatusOr<size_t> CsvParser::ParseHeader(std::string_view text) {
 
 absl::StatusOr<size_t> CsvParser::ParseRows(std::string_view text) {
   const int width = static_cast<int>(header_.columns.size());
+  Block block{.first_line = line_};
   absl::Status ragged;
   auto options = arrow::csv::ParseOptions::Defaults();
   options.ignore_empty_lines = false;  // So that rows can be counted back into lines.
   options.invalid_row_handler = [&](const arrow::csv::InvalidRow& row) {
+    if (absl::StripAsciiWhitespace(row.text).empty()) {
+      block.skipped_rows.push_back(row.number);
+      return arrow::csv::InvalidRowResult::Skip;
+    }
+
     ragged = FileError(
         {header_.file, line_ + CountLineEnds(text.substr(0, row.text.data() - text.data()))},
         absl::StrCat(
@@ -165,23 +218,18 @@ absl::StatusOr<size_t> CsvParser::ParseRows(std::string_view text) {
             ". Look for a stray comma or quote, or copy the file again if it was cut off."));
     return arrow::csv::InvalidRowResult::Error;
   };
-  arrow::csv::BlockParser parser(options, width, /*first_row=*/-1, kMaxCellsPerBlock / width);
+  block.parser = std::make_unique<arrow::csv::BlockParser>(options, width, /*first_row=*/0,
+                                                           kMaxCellsPerBlock / width);
   uint32_t size = 0;
-  if (const arrow::Status status = parser.Parse(text, &size); !status.ok()) {
-    return ragged.ok() ? absl::InternalError("The CSV parser failed.") : ragged;
-  }
+  const bool parsed = block.parser->Parse(text, &size).ok();
+  if (parsed && size == 0) return 0;
+  if (parsed) block.CollectCells();
+  ABSL_RETURN_IF_ERROR(AwaitReader());  // Its fault would be the earlier one.
+  if (!parsed) return ragged.ok() ? absl::InternalError("The CSV parser failed.") : ragged;
   ABSL_RETURN_IF_ERROR(CheckEncoding(text.substr(0, size)));
-  cells_.resize(parser.num_rows() * width);
-  for (int column = 0; column < width; ++column) {
-    size_t next = column;
-    std::ignore =
-        parser.VisitColumn(column, [&](const uint8_t* data, uint32_t length, bool quoted) {
-          cells_[next] = ToCell(data, length, quoted);
-          next += width;
-          return arrow::Status::OK();
-        });
-  }
-  ABSL_RETURN_IF_ERROR(ReadCells());
+  reading_ = std::async(std::launch::async, [this, block = std::move(block)] {
+    return ReadRows(header_, block, *reader_);
+  });
   return size;
 }
 
@@ -196,19 +244,8 @@ absl::Status CsvParser::CheckEncoding(std::string_view text) const {
                       static_cast<uint8_t>(text[good_size]), Quoted(cell), kSaveAsCsv));
 }
 
-absl::Status CsvParser::ReadCells() {
-  const size_t width = header_.columns.size();
-  for (size_t start = 0; start < cells_.size(); start += width) {
-    const TextRow row(&cells_[start], width);
-    if (std::ranges::all_of(row, &std::string_view::empty)) continue;
-    ABSL_ASSIGN_OR_RETURN(const std::optional<CellFault> fault, reader_->Read(row));
-    if (!fault) continue;
-    int64_t line = line_ + start / width;
-    for (size_t cell = 0; cell < start; ++cell) line += CountLineEnds(cells_[cell]);
-    return FileError({header_.file, line, header_.columns[fault->column]},
-                     absl::StrCat(Quoted(row[fault->column]), " ", fault->cause), fault->reason);
-  }
-  return absl::OkStatus();
+absl::Status CsvParser::AwaitReader() {
+  return reading_.valid() ? reading_.get() : absl::OkStatus();
 }
 
 }  // namespace misa::ingestion

@@ -2,10 +2,10 @@
 #define MISA_SERVICES_INGESTION_READING_CSV_PARSER_H_
 
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "common/base/status.h"
 #include "services/ingestion/reading/table.h"
@@ -18,6 +18,9 @@ inline constexpr size_t kMaxRowBytes = 1 << 20;
 //
 // It takes a byte-order mark, any line ends, quotes and line breaks within quotes. A bare NA is a
 // missing value, as in R. Anything else is refused with its line and its cause.
+//
+// The file's reader takes one block of rows on another thread while the next is split. It has
+// finished when Finish() or the destructor returns.
 class CsvParser {
  public:
   CsvParser(std::string file, TableReaderFactory make_reader);
@@ -32,14 +35,15 @@ class CsvParser {
   absl::StatusOr<size_t> ParseHeader(std::string_view text);
   absl::StatusOr<size_t> ParseRows(std::string_view text);
   absl::Status CheckEncoding(std::string_view text) const;
-  absl::Status ReadCells();
+  // Waits for the reader to finish the rows that it was last given.
+  absl::Status AwaitReader();
 
   const TableReaderFactory make_reader_;
   Header header_;
   std::unique_ptr<TableReader> reader_;  // Null until the header is read.
   std::string pending_;
-  int64_t line_ = 1;                     // Of the first text that has not been parsed.
-  std::vector<std::string_view> cells_;  // Of the rows in hand, row by row.
+  int64_t line_ = 1;                   // Of the first text that has not been parsed.
+  std::future<absl::Status> reading_;  // Its destructor waits, so it comes last.
 };
 
 }  // namespace misa::ingestion

@@ -100,15 +100,14 @@ class ReferenceReader final : public TableReader {
 bool IsReferenceData(const Header& header) {
   const Columns columns(header);
   if (columns.Has(Field::kTime) || columns.Has(Field::kLatitude)) return false;
-  // An animal alone is not enough: tracks in an unknown layout would pass for reference data.
   if (!columns.Has(Field::kAnimal)) return false;
+  // An animal alone is not enough: tracks in an unknown layout would pass for reference data.
+  const auto is_of_animal_or_tag = [](std::string_view name) {
+    return absl::StartsWithIgnoreCase(name, "animal") || absl::StartsWithIgnoreCase(name, "tag");
+  };
   return columns.Has(Field::kDeployOn) || columns.Has(Field::kDeployOff) ||
-         std::ranges::all_of(header.columns,
-                             [](std::string_view name) {
-                               return absl::StartsWithIgnoreCase(name, "animal") ||
-                                      absl::StartsWithIgnoreCase(name, "tag");
-                             }) ||
-         (columns.Has(Field::kTag) && columns.Has(Field::kDeployment));
+         (columns.Has(Field::kTag) && columns.Has(Field::kDeployment)) ||
+         std::ranges::all_of(header.columns, is_of_animal_or_tag);
 }
 
 std::unique_ptr<TableReader> MakeReferenceReader(const Header& header, TimeParser& times,

@@ -46,10 +46,11 @@ class TrackReader final : public TableReader {
     if (Fault fault = ReadNames(text)) return fault;
     if (!absl::SimpleAtoi(columns_.Cell(text, Field::kEventId), &row_.event_id)) row_.event_id = 0;
     row_.error_m = row_.has_position() ? EstimateErrorM(columns_, text) : 0;
-    row_.cells.clear();
+    cells_.Clear();
     for (const auto [number, column] : kept_) {
-      if (!text[column].empty()) AppendCell(number, text[column], row_.cells);
+      if (!text[column].empty()) AppendCell(number, text[column], cells_);
     }
+    row_.cells = cells_.bytes();
     ++contents_.row_count;
     ABSL_RETURN_IF_ERROR(contents_.spool.Add(columns_.Cell(text, Field::kAnimal), file_, row_));
     return std::nullopt;
@@ -147,7 +148,9 @@ class TrackReader final : public TableReader {
   const int64_t now_ms_;
   TimeParser& times_;
   Contents& contents_;
-  Row row_;  // Used again for each row, along with its strings' memory.
+  // Used again for each row, along with their memory.
+  Row row_;
+  ByteWriter cells_;
 };
 
 absl::Status CheckHeader(const Header& header, const Columns& columns) {

@@ -3,21 +3,55 @@
 #ifndef MISA_SERVICES_INGESTION_ROWS_BYTES_H_
 #define MISA_SERVICES_INGESTION_ROWS_BYTES_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace misa::ingestion {
 
-inline void PutVarint(uint64_t number, std::string& out) {
-  for (; number >= 0x80; number >>= 7) out.push_back(static_cast<char>(number | 0x80));
-  out.push_back(static_cast<char>(number));
-}
+// Appends values to a buffer of its own. Every cell of an import passes through here twice, so it
+// checks for room once a value, where std::string would do so for each byte of a varint.
+class ByteWriter {
+ public:
+  void Varint(uint64_t number) { EndAt(WriteVarint(number, Room(kMaxVarintBytes))); }
 
-inline void PutString(std::string_view text, std::string& out) {
-  PutVarint(text.size(), out);
-  out.append(text);
-}
+  void String(std::string_view text) {
+    EndAt(
+        std::ranges::copy(text, WriteVarint(text.size(), Room(kMaxVarintBytes + text.size()))).out);
+  }
+
+  // Appends `count` bytes for the caller to fill before the next call.
+  char* Bytes(size_t count) {
+    char* const start = Room(count);
+    size_ += count;
+    return start;
+  }
+
+  void Clear() { size_ = 0; }
+
+  // Valid until the next change.
+  std::string_view bytes() const { return {buffer_.data(), size_}; }
+
+ private:
+  static constexpr size_t kMaxVarintBytes = 10;
+
+  static char* WriteVarint(uint64_t number, char* out) {
+    for (; number >= 0x80; number >>= 7) *out++ = static_cast<char>(number | 0x80);
+    *out++ = static_cast<char>(number);
+    return out;
+  }
+
+  char* Room(size_t count) {
+    if (size_ + count > buffer_.size()) buffer_.resize(std::max(size_ + count, 2 * size_));
+    return buffer_.data() + size_;
+  }
+
+  void EndAt(const char* end) { size_ = end - buffer_.data(); }
+
+  std::string buffer_;
+  size_t size_ = 0;
+};
 
 // Takes values from the front of borrowed bytes. Past their end it gives zeros and empty strings,
 // and ok() turns false.

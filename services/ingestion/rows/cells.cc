@@ -13,9 +13,9 @@ using Cell = std::pair<int, std::string_view>;
 
 std::string Pack(std::vector<Cell> cells) {
   std::ranges::sort(cells, {}, &Cell::first);
-  std::string packed;
+  ByteWriter packed;
   for (const auto& [column, text] : cells) AppendCell(column, text, packed);
-  return packed;
+  return std::string(packed.bytes());
 }
 
 }  // namespace

@@ -17,9 +17,9 @@ namespace misa::ingestion {
 
 inline constexpr int kMaxColumnCount = 2000;
 
-inline void AppendCell(int column, std::string_view text, std::string& cells) {
-  PutVarint(column, cells);
-  PutString(text, cells);
+inline void AppendCell(int column, std::string_view text, ByteWriter& cells) {
+  cells.Varint(column);
+  cells.String(text);
 }
 
 // Calls `visit(int column, std::string_view text)` for each cell.

@@ -23,12 +23,12 @@ constexpr std::string_view kSelectDeployments =
     "trimmed_end_ms, d.attributes, a.id FROM deployments d JOIN animals a ON uid = animal_uid ";
 
 std::string Pack(const Attributes& attributes) {
-  std::string bytes;
+  ByteWriter packed;
   for (const auto& [name, value] : attributes) {
-    PutString(name, bytes);
-    PutString(value, bytes);
+    packed.String(name);
+    packed.String(value);
   }
-  return bytes;
+  return std::string(packed.bytes());
 }
 
 Attributes UnpackAttributes(std::string_view bytes) {
@@ -193,14 +193,14 @@ absl::StatusOr<StudySummary> Summarize(Sql& sql, const StudyRecord& study, int64
 }
 
 absl::Status SaveStudy(Sql& sql, const StudyRecord& study) {
-  std::string columns;
-  for (const std::string& name : study.columns) PutString(name, columns);
+  ByteWriter columns;
+  for (const std::string& name : study.columns) columns.String(name);
   return sql.Execute(
       "INSERT INTO studies VALUES ($1, $2, 0, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO UPDATE "
       "SET name = $2, simulated = $4, max_speed_kmh = $5, public_delay_days = $6, "
       "public_grid_degrees = $7, column_names = $8",
       study.id, study.name, study.create_time_ms, study.simulated, study.max_speed_kmh,
-      study.public_delay_days, study.public_grid_degrees, Blob{columns});
+      study.public_delay_days, study.public_grid_degrees, Blob{columns.bytes()});
 }
 
 absl::Status DeleteStudy(Sql& sql, const StudyRecord& study) {

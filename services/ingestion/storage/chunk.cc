@@ -16,6 +16,7 @@ namespace {
 
 constexpr char kFormatVersion = 1;
 constexpr int kCompressionLevel = 1;
+constexpr int kMinMatchBytes = 7;  // Shorter matches among digits are chance, and save nothing.
 constexpr uint64_t kMaxUnpackedBytes = uint64_t{1} << 30;
 
 absl::Status Damaged() {
@@ -24,9 +25,10 @@ absl::Status Damaged() {
 }
 
 absl::StatusOr<std::string> Compress(std::string_view bytes) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                                  ZSTD_freeCCtx);
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                     ZSTD_freeCCtx);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, kCompressionLevel);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_minMatch, kMinMatchBytes);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
   std::string blob(1 + ZSTD_compressBound(bytes.size()), kFormatVersion);
   const size_t size =
@@ -51,9 +53,8 @@ absl::StatusOr<std::string> Decompress(std::string_view blob) {
 // Writes one field of every row as the difference from the row before: first all the lowest bytes,
 // and last all the highest. Neighbouring fixes are alike, so most of those planes are nearly even.
 template <typename Word, typename Getter>
-void PutColumn(absl::Span<const Row> rows, std::string& out, Getter get) {
-  out.resize(out.size() + rows.size() * sizeof(Word));
-  char* const planes = out.data() + out.size() - rows.size() * sizeof(Word);
+void PutColumn(absl::Span<const Row> rows, ByteWriter& out, Getter get) {
+  char* const planes = out.Bytes(rows.size() * sizeof(Word));
   Word previous = 0;
   for (size_t i = 0; i < rows.size(); ++i) {
     const auto word = std::bit_cast<Word>(get(rows[i]));
@@ -80,9 +81,9 @@ void TakeColumn(ByteReader& reader, absl::Span<Row> rows, Setter set) {
   }
 }
 
-std::string PackFixes(absl::Span<const Row> rows) {
-  std::string out;
-  PutVarint(rows.size(), out);
+ByteWriter PackFixes(absl::Span<const Row> rows) {
+  ByteWriter out;
+  out.Varint(rows.size());
   PutColumn<uint64_t>(rows, out, [](const Row& row) { return row.time_ms; });
   PutColumn<uint64_t>(rows, out, [](const Row& row) { return row.place.latitude; });
   PutColumn<uint64_t>(rows, out, [](const Row& row) { return row.place.longitude; });
@@ -91,8 +92,8 @@ std::string PackFixes(absl::Span<const Row> rows) {
   PutColumn<uint16_t>(rows, out, PackFlags);
   for (size_t start = 0, end = 0; start < rows.size(); start = end) {
     while (end < rows.size() && rows[end].tag == rows[start].tag) ++end;
-    PutVarint(end - start, out);
-    PutString(rows[start].tag, out);
+    out.Varint(end - start);
+    out.String(rows[start].tag);
   }
   return out;
 }
@@ -125,20 +126,20 @@ absl::StatusOr<std::vector<Row>> UnpackFixes(std::string_view bytes) {
 }
 
 // First which columns each row fills, and then the cells of each column.
-std::string PackCells(absl::Span<const Row> rows) {
-  std::string shapes;
-  std::vector<std::string> columns;
+ByteWriter PackCells(absl::Span<const Row> rows) {
+  ByteWriter shapes;
+  std::vector<ByteWriter> columns;
   for (const Row& row : rows) {
     ForEachCell(row.cells, [&](int column, std::string_view text) {
       if (column >= std::ssize(columns)) columns.resize(column + 1);
-      PutVarint(column + 1, shapes);
-      PutString(text, columns[column]);
+      shapes.Varint(column + 1);
+      columns[column].String(text);
     });
-    PutVarint(0, shapes);
+    shapes.Varint(0);
   }
-  std::string out;
-  PutString(shapes, out);
-  for (const std::string& column : columns) PutString(column, out);
+  ByteWriter out;
+  out.String(shapes.bytes());
+  for (const ByteWriter& column : columns) out.String(column.bytes());
   return out;
 }
 
@@ -147,14 +148,14 @@ absl::Status UnpackCells(std::string_view bytes, absl::Span<Row> rows) {
   ByteReader shapes(reader.String());
   std::vector<ByteReader> columns;
   while (!reader.done()) columns.emplace_back(reader.String());
-  std::string cells;
+  ByteWriter cells;
   for (Row& row : rows) {
-    cells.clear();
+    cells.Clear();
     while (const uint64_t number = shapes.Varint()) {
       if (number > columns.size()) return Damaged();
       AppendCell(number - 1, columns[number - 1].String(), cells);
     }
-    row.cells = cells;
+    row.cells = cells.bytes();
   }
   return reader.ok() && shapes.ok() ? absl::OkStatus() : Damaged();
 }
@@ -172,8 +173,8 @@ ChunkInfo DescribeChunk(absl::Span<const Row> rows) {
 
 absl::StatusOr<EncodedChunk> EncodeChunk(absl::Span<const Row> rows) {
   EncodedChunk chunk;
-  ABSL_ASSIGN_OR_RETURN(chunk.fixes, Compress(PackFixes(rows)));
-  ABSL_ASSIGN_OR_RETURN(chunk.cells, Compress(PackCells(rows)));
+  ABSL_ASSIGN_OR_RETURN(chunk.fixes, Compress(PackFixes(rows).bytes()));
+  ABSL_ASSIGN_OR_RETURN(chunk.cells, Compress(PackCells(rows).bytes()));
   return chunk;
 }
 
