@@ -1,0 +1,15 @@
+misa_library(misa_cli
+  SOURCES arguments.cc geojson.cc session.cc
+          commands/animals.cc commands/fixes.cc commands/forecast.cc commands/import.cc
+          commands/models.cc commands/studies.cc commands/tools.cc
+          up/demo.cc up/process.cc up/supervisor.cc up/up.cc
+  PUBLIC misa_console misa_server)
+
+misa_program(misa SOURCES main.cc PRIVATE misa_cli CLI11::CLI11)
+set_source_files_properties(main.cc PROPERTIES
+  COMPILE_DEFINITIONS MISA_VERSION="${PROJECT_VERSION}"
+  COMPILE_OPTIONS -O0) # It only parses flags, and CLI11 is slow to optimise.
+
+if(MISA_BUILD_TESTS)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/cli ${PROJECT_BINARY_DIR}/tests/cli)
+endif()

@@ -36,8 +36,7 @@ absl::StatusOr<ServiceConfig> ServiceConfig::FromEnvironment(std::string_view na
     return InvalidArgument("INVALID_SETTING", "Set MISA_MESH_SECRET or MISA_MESH_SECRET_FILE.");
   }
   ABSL_ASSIGN_OR_RETURN(config.thread_count, ThreadCountSetting());
-  ABSL_ASSIGN_OR_RETURN(const int drain_seconds, NumberSetting("MISA_DRAIN_SECONDS", 8, 0, 3600));
-  config.drain_timeout = absl::Seconds(drain_seconds);
+  ABSL_ASSIGN_OR_RETURN(config.drain_timeout, DrainTimeoutSetting());
   return config;
 }
 
@@ -67,6 +66,11 @@ absl::StatusOr<std::string> SecretSetting(const std::string& variable) {
 
 absl::StatusOr<int> ThreadCountSetting() {
   return NumberSetting("MISA_THREADS", UsableCoreCount(), 1, 1024);
+}
+
+absl::StatusOr<absl::Duration> DrainTimeoutSetting() {
+  ABSL_ASSIGN_OR_RETURN(const int seconds, NumberSetting("MISA_DRAIN_SECONDS", 8, 0, 3600));
+  return absl::Seconds(seconds);
 }
 
 std::string AddressVariable(std::string_view service_name) {

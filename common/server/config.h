@@ -38,6 +38,9 @@ absl::StatusOr<std::string> SecretSetting(const std::string& variable);
 // MISA_THREADS, or else the number of cores that the process may use.
 absl::StatusOr<int> ThreadCountSetting();
 
+// How long running calls get to finish after SIGTERM: MISA_DRAIN_SECONDS.
+absl::StatusOr<absl::Duration> DrainTimeoutSetting();
+
 // The variable that holds a service's address: "route" gives "MISA_ROUTE_ADDRESS".
 std::string AddressVariable(std::string_view service_name);
 

@@ -16,8 +16,8 @@ absl::StatusOr<rpc::Client> ConnectToPeer(const ServiceConfig& config, std::stri
   return rpc::Client({std::string(peer), address, config.mesh_secret});
 }
 
-absl::StatusOr<rpc::Client> ConnectThroughGateway(std::string_view service) {
-  const std::string address = TextSetting("MISA_ADDRESS", "127.0.0.1:50051");
+absl::StatusOr<rpc::Client> ConnectThroughGateway(std::string_view service, std::string address) {
+  if (address.empty()) address = TextSetting("MISA_ADDRESS", kDefaultGatewayAddress);
   ABSL_ASSIGN_OR_RETURN(const std::string token, SecretSetting("MISA_TOKEN"));
   return rpc::Client({std::string(service), address, token,
                       absl::StrCat("No MISA gateway answers at ", address,

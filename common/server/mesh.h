@@ -15,11 +15,15 @@ namespace misa {
 // The services behind the gateway, from the bottom up. Each calls only those before it.
 inline constexpr std::array<std::string_view, 2> kBackendServices = {"ingestion", "route"};
 
+inline constexpr std::string_view kDefaultGatewayAddress = "127.0.0.1:50051";
+
 // A client for a service further down. Fails if the environment gives no address for it.
 absl::StatusOr<rpc::Client> ConnectToPeer(const ServiceConfig& config, std::string_view peer);
 
-// A client that reaches a service through the gateway at MISA_ADDRESS, with MISA_TOKEN.
-absl::StatusOr<rpc::Client> ConnectThroughGateway(std::string_view service);
+// A client that reaches a service through the gateway, with MISA_TOKEN. An empty `address` is
+// MISA_ADDRESS, or else the default.
+absl::StatusOr<rpc::Client> ConnectThroughGateway(std::string_view service,
+                                                  std::string address = "");
 
 }  // namespace misa
 

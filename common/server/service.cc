@@ -14,6 +14,7 @@
 
 #include "common/base/files.h"
 #include "common/base/metrics.h"
+#include "common/base/stop_signal.h"
 #include "misa/v1/monitoring.pb.h"
 
 namespace misa {
@@ -30,16 +31,6 @@ void AddMonitoring(rpc::Router& router) {
              });
 }
 
-// Threads inherit the mask, so these signals are only ever seen by sigwait().
-sigset_t BlockStopSignals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGTERM);
-  sigaddset(&signals, SIGINT);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return signals;
-}
-
 absl::StatusOr<std::unique_ptr<prometheus::Exposer>> ExposeMetrics(const std::string& address) {
   if (address.empty()) return nullptr;
   try {
@@ -53,7 +44,7 @@ absl::StatusOr<std::unique_ptr<prometheus::Exposer>> ExposeMetrics(const std::st
 }
 
 absl::Status Run(std::string_view name, const ServiceFactory& create) {
-  const sigset_t stop_signals = BlockStopSignals();
+  const StopSignal stop_signal;
   ABSL_ASSIGN_OR_RETURN(const ServiceConfig config, ServiceConfig::FromEnvironment(name));
   metrics::SetServiceName(config.name);
   prometheus::Gauge& serving = metrics::Gauge("misa_serving", "1 while the service takes calls.");
@@ -71,8 +62,7 @@ absl::Status Run(std::string_view name, const ServiceFactory& create) {
   serving.Set(1);
   ABSL_LOG(INFO) << name << " is serving on " << config.listen_address;
 
-  int signal = 0;
-  sigwait(&stop_signals, &signal);
+  stop_signal.Wait();
   ABSL_LOG(INFO) << name << " is draining";
   serving.Set(0);
   const absl::Time deadline = absl::Now() + config.drain_timeout;

@@ -1,1 +1,9 @@
 add_subdirectory(model)
+
+misa_library(misa_route
+  SOURCES models.cc question.cc reply.cc sampler.cc service.cc subject.cc
+  PUBLIC misa_device misa_route_model misa_server misa_training)
+
+misa_program(misa-route
+  SOURCES main.cc tools/bench.cc tools/evaluate.cc tools/tools.cc
+  PRIVATE misa_route misa_console absl::flags absl::flags_parse)

@@ -1,0 +1,65 @@
+#include "cli/arguments.h"
+
+#include <filesystem>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+
+#include "cli/geojson.h"
+#include "common/base/files.h"
+#include "common/rpc/convert.h"
+
+namespace misa::cli {
+
+absl::StatusOr<absl::Time> ParseTime(std::string_view text, Edge edge, std::string_view flag) {
+  absl::Time time;
+  const auto matches = [&](std::string_view pattern) {
+    // Abseil would also take "infinite-future", and the 1 of "1-02-03" as a year.
+    return text.find('-') == 4 && absl::ParseTime(pattern, text, &time, nullptr);
+  };
+  if (matches("%Y-%m-%d")) {
+    return edge == Edge::kStart ? time : time + absl::Hours(24) - absl::Milliseconds(1);
+  }
+  for (const std::string_view date : {"%Y-%m-%d%ET", "%Y-%m-%d "}) {
+    for (const std::string_view clock : {"%H:%M:%E*S%Ez", "%H:%M:%E*S", "%H:%M%Ez", "%H:%M"}) {
+      if (matches(absl::StrCat(date, clock))) return time;
+    }
+  }
+  return InvalidArgument("INVALID_TIME",
+                         absl::StrCat(flag, " is \"", text,
+                                      "\", but must be like 2024-09-01 or 2024-09-01T12:00:00Z."));
+}
+
+absl::StatusOr<v1::Area> ParseArea(const std::string& text) {
+  const std::vector<std::string_view> parts = absl::StrSplit(text, ',');
+  geo::LatLng center;
+  if (double radius_km = 0; parts.size() == 3 && absl::SimpleAtod(parts[0], &center.latitude) &&
+                            absl::SimpleAtod(parts[1], &center.longitude) &&
+                            absl::SimpleAtod(parts[2], &radius_km)) {
+    v1::Area area;
+    *area.mutable_circle()->mutable_center() = rpc::ToProto(center);
+    area.mutable_circle()->set_radius_km(radius_km);
+    return area;
+  }
+  const absl::StatusOr<std::string> json = ReadFile(text);
+  if (json.ok()) return ReadGeoJsonArea(*json);
+  return InvalidArgument(
+      "INVALID_AREA",
+      absl::StrCat("--area must be LATITUDE,LONGITUDE,RADIUS_KM or a GeoJSON file. ",
+                   json.status().message(), "."));
+}
+
+std::string StudyNameOf(const std::string& path) {
+  std::string name = std::filesystem::path(path).filename();
+  for (const std::string_view suffix : {".gz", ".csv", ".txt", ".reference", "-reference-data"}) {
+    if (name.size() > suffix.size() && absl::EndsWithIgnoreCase(name, suffix)) {
+      name.resize(name.size() - suffix.size());
+    }
+  }
+  return name;
+}
+
+}  // namespace misa::cli

@@ -1,0 +1,125 @@
+// The commands that are clients of a running mesh. Each prints its own result.
+
+#ifndef MISA_CLI_COMMANDS_COMMANDS_H_
+#define MISA_CLI_COMMANDS_COMMANDS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/session.h"
+#include "common/base/status.h"
+#include "misa/v1/ingestion.pb.h"
+
+namespace misa::cli {
+
+// import.cc
+
+struct ImportFlags {
+  std::vector<std::string> files;  // "-" is standard input.
+  std::vector<std::string> references;
+  std::string time_zone;
+  double max_speed_kmh = 0;
+  bool simulated = false;
+};
+
+// Fails, naming it, if a file cannot be opened.
+absl::Status CheckReadable(const ImportFlags& flags);
+absl::StatusOr<v1::ImportFilesResponse> Import(const Session& session, const ImportFlags& flags);
+absl::Status Export(const Session& session, const std::vector<std::string>& animals);
+
+// studies.cc
+
+struct StudySettings {
+  std::optional<std::string> new_name;
+  std::optional<double> max_speed_kmh;
+  std::optional<int> public_delay_days;
+  std::optional<double> public_grid_degrees;
+};
+
+absl::Status ListStudies(const Session& session);
+absl::Status UpdateStudy(const Session& session, const StudySettings& settings);
+absl::Status DeleteStudy(const Session& session, bool yes);
+
+// animals.cc
+
+struct AnimalSettings {
+  std::optional<std::string> new_id;
+  std::optional<std::string> taxon;
+  std::optional<bool> excluded_from_training;
+};
+
+absl::Status ListAnimals(const Session& session);
+absl::Status UpdateAnimal(const Session& session, const std::string& animal,
+                          const AnimalSettings& settings);
+absl::Status DeleteAnimal(const Session& session, const std::string& animal, bool yes);
+
+// fixes.cc
+
+struct FixFlags {
+  std::string animal;
+  std::string deployment;
+  std::string reason;
+  std::string from;
+  std::string to;
+  std::string at;
+  int64_t limit = 100;  // 0 for no limit.
+};
+
+absl::Status ListSetAside(const Session& session, const FixFlags& flags);
+absl::Status HideFixes(const Session& session, const FixFlags& flags);
+absl::Status RestoreFixes(const Session& session, const FixFlags& flags);
+absl::Status ListDeployments(const Session& session, const FixFlags& flags);
+absl::Status TrimDeployment(const Session& session, const FixFlags& flags);
+
+// models.cc
+
+struct TrainFlags {
+  int64_t seed = 0;
+  bool detach = false;
+};
+
+absl::Status Train(const Session& session, const TrainFlags& flags);
+absl::Status ListJobs(const Session& session);
+absl::Status CancelJob(const Session& session, const std::string& job);
+absl::Status ListModels(const Session& session);
+absl::Status ActivateModel(const Session& session, int version);
+
+// forecast.cc
+
+struct ForecastFlags {
+  std::vector<std::string> animals;  // Empty for all that have a fix.
+  int days = 14;
+  int samples = 64;
+  int64_t seed = 0;
+  std::string area;
+  std::string format = "table";
+};
+
+absl::Status Forecast(const Session& session, const ForecastFlags& flags);
+
+// Of the animals that were seen last, the one that is expected to travel farthest.
+absl::StatusOr<std::string> FindLivelyAnimal(const Session& session);
+
+// tools.cc
+
+struct EvaluateFlags {
+  int folds = 3;
+  int64_t seed = 0;
+};
+
+struct BenchFlags {
+  std::string file;  // Empty for the demo study.
+  int clients = 32;
+  double seconds = 5;
+};
+
+absl::Status EvaluateRoute(const Session& session, const EvaluateFlags& flags);
+
+// Starts a mesh of its own, so that it neither needs nor disturbs a running one.
+absl::Status BenchRoute(const SharedFlags& shared, const BenchFlags& flags);
+
+}  // namespace misa::cli
+
+#endif  // MISA_CLI_COMMANDS_COMMANDS_H_

@@ -1,0 +1,216 @@
+#include <algorithm>
+#include <iostream>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+
+#include "cli/arguments.h"
+#include "cli/commands/commands.h"
+#include "cli/geojson.h"
+#include "common/console/format.h"
+#include "common/console/skill_report.h"
+#include "common/console/table.h"
+#include "common/geo/sphere.h"
+#include "misa/v1/route.pb.h"
+
+namespace misa::cli {
+namespace {
+
+using console::Measure;
+using Forecasts = std::vector<v1::ForecastRouteResponse>;
+
+constexpr int kLivelyCandidateCount = 16;
+constexpr int kPointsPerBatch = 100'000;
+constexpr int kRequestsPerBatch = 200;
+
+std::string Degrees(double value) { return absl::StrFormat("%.3f", value); }
+
+double KmFromOrigin(const v1::ForecastRouteResponse& forecast, const v1::Point& point) {
+  return geo::DistanceKm(geo::LatLng{forecast.origin().latitude(), forecast.origin().longitude()},
+                         geo::LatLng{point.latitude(), point.longitude()});
+}
+
+const v1::Point& Destination(const v1::ForecastRouteResponse& forecast) {
+  return *forecast.median().points().rbegin();
+}
+
+// The study's animals that have a fix, the most recently seen first.
+absl::StatusOr<std::vector<std::string>> RecentAnimals(const Session& session,
+                                                       const std::string& study) {
+  v1::ListAnimalsRequest request;
+  request.set_study(study);
+  ABSL_ASSIGN_OR_RETURN(auto all,
+                        session.ListAll<v1::ListAnimalsResponse>(session.ingestion, request));
+  std::ranges::stable_sort(*all.mutable_animals(), std::greater(), [](const v1::Animal& animal) {
+    return animal.last_fix_time().seconds();
+  });
+  std::vector<std::string> ids;
+  for (const v1::Animal& animal : all.animals()) {
+    if (animal.fix_count() > 0) ids.push_back(animal.id());
+  }
+  if (ids.empty())
+    return FailedPrecondition("NO_FIXES", "No animal of the study has a usable fix.");
+  return ids;
+}
+
+absl::StatusOr<v1::BatchForecastRoutesResponse> AskForAll(const Session& session,
+                                                          const v1::ForecastRouteRequest& pattern,
+                                                          const std::vector<std::string>& animals) {
+  const size_t batch_size = std::clamp(
+      kPointsPerBatch / (pattern.horizon_days() * pattern.sample_count()), 1, kRequestsPerBatch);
+  v1::BatchForecastRoutesResponse all;
+  for (size_t start = 0; start < animals.size(); start += batch_size) {
+    v1::BatchForecastRoutesRequest batch;
+    for (const std::string& animal : absl::MakeSpan(animals).subspan(start, batch_size)) {
+      (*batch.add_requests() = pattern).set_animal(animal);
+    }
+    ABSL_ASSIGN_OR_RETURN(const auto part,
+                          session.route.Ask<v1::BatchForecastRoutesResponse>(session.call, batch));
+    all.MergeFrom(part);
+  }
+  return all;
+}
+
+std::string DescribeArrival(const v1::ForecastRouteResponse& forecast) {
+  const v1::Arrival& arrival = forecast.arrival();
+  const std::string within = absl::StrCat(" within ", console::Count(forecast.days_size(), "day"));
+  if (!arrival.has_median_time()) {
+    return absl::StrCat("None of ", arrival.path_count(), " paths reaches the area", within, ".\n");
+  }
+  return absl::StrCat(
+      "Chance of reaching the area", within, ": ",
+      arrival.probability() < 0.01 ? "under 1%" : console::Percent(arrival.probability()),
+      ". If it does, then around ", console::Date(arrival.median_time()), " (80% between ",
+      console::Date(arrival.early_time()), " and ", console::Date(arrival.late_time()), ").\n");
+}
+
+std::string DescribeModel(const v1::ForecastRouteResponse& forecast) {
+  const v1::Model& model = forecast.model();
+  std::string text = absl::StrCat(
+      "Model: ", model.method(),
+      model.version() > 0 ? absl::StrCat(", version ", model.version()) : "",
+      model.taxon().empty() ? "" : ", for ", model.taxon(), ".\n",
+      console::SkillSummary(model.route_skill(), model.method(), forecast.days_size()));
+  for (const std::string& warning : forecast.warnings())
+    absl::StrAppend(&text, "\nNote: ", warning);
+  return text;
+}
+
+std::string DescribeOne(const v1::ForecastRouteResponse& forecast) {
+  console::Table table(
+      {"day", "date", "latitude", "longitude", "km away", "50% region km²", "80% km²", "95% km²"});
+  for (int day = 0; day < forecast.days_size(); ++day) {
+    const v1::Point& point = forecast.median().points(day);
+    std::vector<std::string> cells = {
+        absl::StrCat(day + 1), console::Date(forecast.days(day).time()), Degrees(point.latitude()),
+        Degrees(point.longitude()), Measure(KmFromOrigin(forecast, point))};
+    for (const v1::Region& region : forecast.days(day).regions()) {
+      cells.push_back(Measure(region.area_km2()));
+    }
+    table.Add(cells);
+  }
+  const v1::Fix& origin = forecast.origin();
+  return absl::StrCat(forecast.animal(), forecast.simulated() ? " (simulated)" : "", ", last seen ",
+                      console::Minute(origin.time()), " UTC at ", Degrees(origin.latitude()), ", ",
+                      Degrees(origin.longitude()), ". The median path:\n", table.ToString(), "\n",
+                      forecast.has_arrival() ? DescribeArrival(forecast) : "",
+                      DescribeModel(forecast));
+}
+
+std::string DescribeMany(const Forecasts& forecasts) {
+  const bool arrival = forecasts.front().has_arrival();
+  console::Table table({"animal", "last seen (UTC)", "latitude", "longitude", "km away", "80% km²",
+                        arrival ? "reaches area" : "", arrival ? "around" : ""});
+  std::map<std::string, std::string> models;  // By taxon.
+  for (const v1::ForecastRouteResponse& forecast : forecasts) {
+    const v1::Point& end = Destination(forecast);
+    table.Add(
+        {forecast.animal(), console::Minute(forecast.origin().time()), Degrees(end.latitude()),
+         Degrees(end.longitude()), Measure(KmFromOrigin(forecast, end)),
+         Measure(forecast.days().rbegin()->regions(1).area_km2()),
+         arrival ? console::Percent(forecast.arrival().probability()) : "",
+         forecast.arrival().has_median_time() ? console::Date(forecast.arrival().median_time())
+                                              : ""});
+    models[forecast.model().taxon()] = DescribeModel(forecast);
+  }
+  std::string text = absl::StrCat("Where each", forecasts.front().simulated() ? " simulated" : "",
+                                  " animal's median path is ",
+                                  console::Count(forecasts.front().days_size(), "day"),
+                                  " after its last fix:\n", table.ToString());
+  for (const auto& [taxon, description] : models) absl::StrAppend(&text, "\n", description);
+  return text;
+}
+
+// `json` is what --json prints.
+absl::Status Print(const Forecasts& forecasts, const google::protobuf::Message& json,
+                   std::string_view format) {
+  if (format == "json") return console::PrintJson(json);
+  if (format == "geojson") {
+    std::cout << ToGeoJson(forecasts) << '\n';
+  } else {
+    console::Say(forecasts.size() == 1 ? DescribeOne(forecasts.front()) : DescribeMany(forecasts));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::ForecastRouteRequest> MakeRequest(const Session& session,
+                                                     const ForecastFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::ForecastRouteRequest>());
+  request.set_horizon_days(flags.days);
+  request.set_sample_count(flags.samples);
+  request.set_seed(flags.seed);
+  if (!flags.area.empty()) {
+    ABSL_ASSIGN_OR_RETURN(*request.mutable_area(), ParseArea(flags.area));
+  }
+  return request;
+}
+
+}  // namespace
+
+absl::Status Forecast(const Session& session, const ForecastFlags& flags) {
+  const std::string format = session.flags.json ? "json" : flags.format;
+  ABSL_ASSIGN_OR_RETURN(v1::ForecastRouteRequest request, MakeRequest(session, flags));
+  std::vector<std::string> animals = flags.animals;
+  if (animals.size() == 1) {
+    request.set_animal(animals.front());
+    ABSL_ASSIGN_OR_RETURN(const auto forecast,
+                          session.route.Ask<v1::ForecastRouteResponse>(session.call, request));
+    return Print({forecast}, forecast, format);
+  }
+  if (animals.empty()) {
+    ABSL_ASSIGN_OR_RETURN(animals, RecentAnimals(session, request.study()));
+  }
+  ABSL_ASSIGN_OR_RETURN(const auto batch, AskForAll(session, request, animals));
+  Forecasts forecasts;
+  absl::Status failure;
+  for (int i = 0; i < batch.results_size(); ++i) {
+    const auto& result = batch.results(i);
+    if (result.has_forecast()) {
+      forecasts.push_back(result.forecast());
+    } else {
+      failure.Update(FailedPrecondition(result.error_reason(),
+                                        absl::StrCat(animals[i], ": ", result.error_message())));
+    }
+  }
+  if (forecasts.empty()) return failure;
+  ABSL_RETURN_IF_ERROR(Print(forecasts, batch, format));
+  if (failure.ok()) return failure;
+  return FailedPrecondition(
+      ReasonOf(failure), absl::StrCat(console::Count(animals.size() - forecasts.size(), "animal"),
+                                      " got no forecast. The first is ", failure.message()));
+}
+
+absl::StatusOr<std::string> FindLivelyAnimal(const Session& session) {
+  ABSL_ASSIGN_OR_RETURN(const v1::ForecastRouteRequest request, MakeRequest(session, {}));
+  ABSL_ASSIGN_OR_RETURN(std::vector<std::string> animals, RecentAnimals(session, request.study()));
+  if (animals.size() > kLivelyCandidateCount) animals.resize(kLivelyCandidateCount);
+  ABSL_ASSIGN_OR_RETURN(const auto batch, AskForAll(session, request, animals));
+  const auto farthest = std::ranges::max_element(batch.results(), {}, [](const auto& result) {
+    return result.has_forecast() ? KmFromOrigin(result.forecast(), Destination(result.forecast()))
+                                 : -1;
+  });
+  return animals[farthest - batch.results().begin()];
+}
+
+}  // namespace misa::cli

@@ -1,0 +1,134 @@
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "absl/time/clock.h"
+
+#include "cli/commands/commands.h"
+#include "common/base/sleep.h"
+#include "common/console/format.h"
+#include "common/console/progress_bar.h"
+#include "common/console/skill_report.h"
+#include "common/console/table.h"
+#include "misa/v1/training.pb.h"
+
+namespace misa::cli {
+namespace {
+
+constexpr absl::Duration kPollInterval = absl::Milliseconds(100);
+
+// A job outlives a restart of its service, so the wait for it should too.
+constexpr absl::Duration kOutagePatience = absl::Seconds(30);
+
+std::string StateOf(const v1::Job& job) {
+  return absl::AsciiStrToLower(absl::StripPrefix(v1::Job::State_Name(job.state()), "STATE_"));
+}
+
+std::string ViewOf(const v1::Model& model) {
+  return absl::StrCat(
+      model.public_view() ? "public" : "precise",
+      model.has_as_of_time() ? ", as of " + console::Minute(model.as_of_time()) : "");
+}
+
+std::string Describe(const v1::Model& model) {
+  return absl::StrCat("Version ", model.version(), model.taxon().empty() ? "" : " for ",
+                      model.taxon(), " serves ", model.method(), ". It learned from ",
+                      console::Count(model.route_skill().training_animal_count(), "animal"), " in ",
+                      console::Measure(model.training_seconds()), " s on ", model.device(), ".\n",
+                      console::SkillTable(model.route_skill()));
+}
+
+absl::StatusOr<v1::Job> WaitFor(const Session& session, v1::Job job) {
+  console::ProgressBar bar("Training");
+  v1::GetJobRequest request;
+  request.set_job(job.id());
+  absl::Time last_answer = absl::Now();
+  while (job.state() == v1::Job::STATE_QUEUED || job.state() == v1::Job::STATE_RUNNING) {
+    if (!SleepUnlessStopped(kPollInterval, session.call.stop)) return absl::CancelledError();
+    const auto response = session.route.Ask<v1::GetJobResponse>(session.call, request);
+    if (absl::IsUnavailable(response.status()) && absl::Now() < last_answer + kOutagePatience) {
+      bar.Update(job.progress(), "waiting for the service");
+      continue;
+    }
+    ABSL_RETURN_IF_ERROR(response.status());
+    last_answer = absl::Now();
+    job = response->job();
+    bar.Update(job.progress(), job.stage().empty() ? StateOf(job) : job.stage());
+  }
+  if (job.state() == v1::Job::STATE_SUCCEEDED) return job;
+  if (job.state() == v1::Job::STATE_CANCELLED) {
+    return FailedPrecondition("JOB_CANCELLED", "The training was cancelled.");
+  }
+  return FailedPrecondition(job.error_reason(), job.error_message());
+}
+
+}  // namespace
+
+absl::Status Train(const Session& session, const TrainFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
+  v1::TrainModelRequest request;
+  request.set_study(study.name());
+  request.set_seed(flags.seed);
+  ABSL_ASSIGN_OR_RETURN(const auto started,
+                        session.route.Ask<v1::TrainModelResponse>(session.call, request));
+  if (flags.detach) {
+    return session.Show(started.job(), absl::StrCat("Started job ", started.job().id(),
+                                                    ". `misa jobs` shows its progress."));
+  }
+  ABSL_ASSIGN_OR_RETURN(const v1::Job job, WaitFor(session, started.job()));
+  std::string text = absl::StrCat("Trained on ", Title(study), ".");
+  for (const v1::Model& model : job.models()) absl::StrAppend(&text, "\n", Describe(model));
+  for (const std::string& warning : job.warnings()) absl::StrAppend(&text, "\nNote: ", warning);
+  return session.Show(job, text);
+}
+
+absl::Status ListJobs(const Session& session) {
+  ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListJobsRequest>());
+  ABSL_ASSIGN_OR_RETURN(const auto all,
+                        session.ListAll<v1::ListJobsResponse>(session.route, request));
+  console::Table table({"job", "asked (UTC)", "state", "done", ""});
+  for (const v1::Job& job : all.jobs()) {
+    table.Add({job.id(), console::Minute(job.create_time()), StateOf(job),
+               console::Percent(job.progress()), job.stage() + job.error_message()});
+  }
+  return session.Show(all, table.ToString());
+}
+
+absl::Status CancelJob(const Session& session, const std::string& job) {
+  v1::CancelJobRequest request;
+  request.set_job(job);
+  ABSL_ASSIGN_OR_RETURN(const auto response,
+                        session.route.Ask<v1::CancelJobResponse>(session.call, request));
+  const bool cancelled = response.job().state() == v1::Job::STATE_CANCELLED;
+  return session.Show(response, absl::StrCat("The job ", cancelled ? "is " : "has already ",
+                                             StateOf(response.job()), "."));
+}
+
+absl::Status ListModels(const Session& session) {
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
+  v1::ListModelsRequest request;
+  request.set_study(study.name());
+  ABSL_ASSIGN_OR_RETURN(const auto all,
+                        session.ListAll<v1::ListModelsResponse>(session.route, request));
+  if (all.models().empty()) {
+    return session.Show(all, Title(study) + " has no model yet. Make one with `misa train route`.");
+  }
+  console::Table table({"version", "serving", "method", "taxon", "view", "trained (UTC)", "data"});
+  std::string details;
+  for (const v1::Model& model : all.models()) {
+    table.Add({absl::StrCat(model.version()), model.serving() ? "yes" : "", model.method(),
+               model.taxon(), ViewOf(model), console::Minute(model.create_time()),
+               model.revision() == study.revision() ? "current" : "changed since"});
+    if (model.serving()) absl::StrAppend(&details, "\n\n", Describe(model));
+  }
+  return session.Show(all, absl::StrCat(Title(study), "\n", table.ToString(), details));
+}
+
+absl::Status ActivateModel(const Session& session, int version) {
+  ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::ActivateModelRequest>());
+  request.set_version(version);
+  ABSL_ASSIGN_OR_RETURN(const auto response,
+                        session.route.Ask<v1::ActivateModelResponse>(session.call, request));
+  return session.Show(response, Describe(response.model()));
+}
+
+}  // namespace misa::cli

@@ -1,0 +1,25 @@
+// Forecasts and areas as GeoJSON (RFC 7946).
+
+#ifndef MISA_CLI_GEOJSON_H_
+#define MISA_CLI_GEOJSON_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/types/span.h"
+
+#include "common/base/status.h"
+#include "misa/v1/route.pb.h"
+
+namespace misa::cli {
+
+// A FeatureCollection. Each feature's `kind` is "origin", "median", "sample" or "region", and a
+// region has a feature for each of its ellipses. Lines and polygons are cut at the date line.
+std::string ToGeoJson(absl::Span<const v1::ForecastRouteResponse> forecasts);
+
+// Reads one polygon with no holes: bare, as a Feature, or as a collection's only feature.
+absl::StatusOr<v1::Area> ReadGeoJsonArea(std::string_view json);
+
+}  // namespace misa::cli
+
+#endif  // MISA_CLI_GEOJSON_H_

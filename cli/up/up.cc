@@ -1,0 +1,128 @@
+#include "cli/up/up.h"
+
+#include <algorithm>
+#include <map>
+
+#include "absl/strings/str_cat.h"
+
+#include "cli/arguments.h"
+#include "cli/up/demo.h"
+#include "common/base/stop_signal.h"
+#include "common/base/text.h"
+#include "common/console/format.h"
+#include "common/server/mesh.h"
+#include "misa/v1/training.pb.h"
+
+namespace misa::cli {
+namespace {
+
+using console::Say;
+using console::ShellWord;
+
+Session About(Session session, const std::string& study) {
+  session.flags.study = study;
+  return session;
+}
+
+// The studies that start-up loaded, and is to train if they need it.
+absl::StatusOr<std::vector<std::string>> Load(const Session& session, const UpFlags& flags) {
+  std::map<std::string, ImportFlags> imports;
+  for (const std::string& file : flags.import.files) {
+    const std::string study = flags.study.empty() ? ToValidUtf8(StudyNameOf(file)) : flags.study;
+    const auto [entry, is_new] = imports.emplace(study, flags.import);
+    if (is_new) entry->second.files.clear();
+    entry->second.files.push_back(file);
+  }
+  std::vector<std::string> studies;
+  for (const auto& [study, files] : imports) {
+    Say(absl::StrCat("\nImporting into the study ", study, "."));
+    ABSL_RETURN_IF_ERROR(Import(About(session, study), files).status());
+    studies.push_back(study);
+  }
+  if (!studies.empty() || flags.no_demo) return studies;
+
+  ABSL_ASSIGN_OR_RETURN(const auto stored, session.ingestion.Ask<v1::ListStudiesResponse>(
+                                               session.call, v1::ListStudiesRequest()));
+  if (!stored.studies().empty()) return studies;
+  Say("\nThere is no study yet, so here is a demo with simulated birds.");
+  ABSL_RETURN_IF_ERROR(ImportDemo(About(session, "demo")));
+  return std::vector<std::string>{"demo"};
+}
+
+absl::Status TrainIfStale(const Session& session) {
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
+  ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListModelsRequest>());
+  ABSL_ASSIGN_OR_RETURN(const auto all,
+                        session.ListAll<v1::ListModelsResponse>(session.route, request));
+  const bool current = std::ranges::any_of(all.models(), [&](const v1::Model& model) {
+    return model.revision() == study.revision() && !model.public_view() && !model.has_as_of_time();
+  });
+  if (current) return absl::OkStatus();
+  Say(absl::StrCat("\nTraining the route model of ", Title(study), "."));
+  return Train(session, {});
+}
+
+// Shows one forecast, and returns the arguments of a command to try next.
+absl::StatusOr<std::string> ShowForecast(const Session& session, std::vector<std::string> studies) {
+  if (studies.empty()) {
+    ABSL_ASSIGN_OR_RETURN(const auto stored, session.ingestion.Ask<v1::ListStudiesResponse>(
+                                                 session.call, v1::ListStudiesRequest()));
+    // The user's own study before the demo.
+    const auto best = std::ranges::max_element(stored.studies(), {}, [](const v1::Study& study) {
+      return std::pair(!study.simulated() && study.fix_count() > 0, study.revision());
+    });
+    if (best == stored.studies().end()) return "import FILE";
+    studies.push_back(best->name());
+  }
+  const Session showcase = About(session, studies.front());
+  ABSL_ASSIGN_OR_RETURN(const std::string animal, FindLivelyAnimal(showcase));
+  Say();
+  ABSL_RETURN_IF_ERROR(Forecast(showcase, {.animals = {animal}}));
+  return absl::StrCat("forecast --study ", ShellWord(studies.front()), " --animal ",
+                      ShellWord(animal), " --days 30 --format geojson > route.geojson");
+}
+
+// Only a file that cannot be imported is an error. For anything else, serving on is of more use.
+absl::Status Welcome(const Supervisor& mesh, const Session& session, const UpFlags& flags) {
+  const auto report = [&](const absl::Status& status) {
+    if (!status.ok() && !session.call.stop.stop_requested()) console::Conclude(status);
+  };
+  const absl::StatusOr<std::vector<std::string>> studies = Load(session, flags);
+  if (!absl::IsUnavailable(studies.status())) {
+    ABSL_RETURN_IF_ERROR(studies.status());
+  }
+  report(studies.status());
+  std::string next = "studies";
+  if (studies.ok() && mesh.Runs("route")) {
+    for (const std::string& study : *studies) report(TrainIfStale(About(session, study)));
+    const absl::StatusOr<std::string> suggestion = ShowForecast(session, *studies);
+    report(suggestion.status());
+    next = suggestion.value_or(next);
+  }
+  ABSL_RETURN_IF_ERROR(session.call.Check());
+  const bool usual_address = mesh.grpc_address() == kDefaultGatewayAddress;
+  Say(absl::StrCat(
+      "\nMISA is ready, and runs until Ctrl-C. In another terminal, try:\n  ",
+      usual_address ? "" : absl::StrCat("MISA_ADDRESS=", ShellWord(mesh.grpc_address()), " "),
+      ShellWord(TextSetting("MISA_COMMAND", "misa")), " ", next));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status Up(const UpFlags& flags) {
+  ABSL_RETURN_IF_ERROR(CheckReadable(flags.import));
+  const StopSignal signal;
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Supervisor> mesh, Supervisor::Start(flags.mesh));
+  Say(absl::StrCat("Serving gRPC on ", mesh->grpc_address(), " and HTTP on http://",
+                   mesh->http_address(), ", with data in ", flags.mesh.data_directory.native(),
+                   "."));
+  ABSL_ASSIGN_OR_RETURN(Session session, Session::Open({}, mesh->grpc_address()));
+  session.call.stop = signal.token();
+  const absl::Status welcomed = Welcome(*mesh, session, flags);
+  if (!welcomed.ok() && !signal.token().stop_requested()) return welcomed;
+  signal.Wait();
+  return absl::OkStatus();
+}
+
+}  // namespace misa::cli

@@ -1,0 +1,14 @@
+#ifndef MISA_COMMON_BASE_TEXT_H_
+#define MISA_COMMON_BASE_TEXT_H_
+
+#include <string>
+#include <string_view>
+
+namespace misa {
+
+// Replaces each byte that is not part of a UTF-8 character with "?", as a proto's text requires.
+std::string ToValidUtf8(std::string_view bytes);
+
+}  // namespace misa
+
+#endif  // MISA_COMMON_BASE_TEXT_H_

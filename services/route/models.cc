@@ -1,0 +1,114 @@
+#include "services/route/models.h"
+
+#include <utility>
+
+#include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
+
+#include "common/rpc/study_tracks.h"
+#include "common/training/selection.h"
+#include "services/route/model/torch_runtime.h"
+#include "services/route/model/training.h"
+#include "services/route/reply.h"
+
+namespace misa::route {
+namespace {
+
+// Proves that a forecaster works, and spares the first request Torch's lazy set-up.
+absl::Status WarmUp(const Forecaster& forecaster) {
+  return forecaster.Sample({Query{.history = {Fix{}}}}).status();
+}
+
+void Describe(const TrainedForecaster& trained, const TrainingOptions& options, v1::Model& model) {
+  model.set_method(trained.forecaster->method());
+  model.set_device(options.device);
+  *model.mutable_route_skill() = ToProto(trained.skill);
+}
+
+}  // namespace
+
+absl::StatusOr<Device> SetUpTorch() {
+  SetTorchThreadCount(1);  // The tensors are small, so whole calls run side by side instead.
+  return ChooseDevice(TextSetting("MISA_DEVICE", "auto"), TorchGpuCount());
+}
+
+absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config,
+                                                     const rpc::Client& ingestion, Device device) {
+  auto models = absl::WrapUnique(new Models(config, ingestion, std::move(device)));
+  const auto forget = [self = models.get()] {
+    self->trained_.Clear();
+    self->baselines_.Clear();
+  };
+  ABSL_ASSIGN_OR_RETURN(
+      models->trainer_,
+      training::Trainer::Start(ingestion, {.data_directory = config.data_directory,
+                                           .fix_spacing = kFixSpacing,
+                                           .train = std::bind_front(&Models::Train, models.get()),
+                                           .on_models_deleted = forget}));
+  return models;
+}
+
+Models::Models(const ServiceConfig& config, rpc::Client ingestion, Device device)
+    : config_(config), ingestion_(std::move(ingestion)), device_(std::move(device)) {}
+
+absl::StatusOr<Models::Handle> Models::Find(const rpc::Call& call, const v1::Study& study,
+                                            const std::string& taxon) const {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> serving,
+                        database().Read([&](storage::Transaction& sql) {
+                          return training::ModelStore::ListServing(sql, study.id());
+                        }));
+  if (const v1::Model* model = training::ChooseModel(serving, study, taxon, call.view)) {
+    return Load(*model);
+  }
+  const std::string key = absl::StrCat(study.id(), "/", study.revision(), "/", call.view.is_public,
+                                       "/", absl::ToUnixMillis(call.view.as_of), "/", taxon);
+  return baselines_.Get(key, [&] { return MakeBaseline(call, study, taxon); });
+}
+
+absl::StatusOr<Models::Handle> Models::Load(const v1::Model& model) const {
+  const std::filesystem::path directory = training::ModelDirectory(config_.data_directory, model);
+  return trained_.Get(directory, [&]() -> absl::StatusOr<Handle> {
+    ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Forecaster> forecaster,
+                          LoadForecaster(directory, device_.name));
+    ABSL_RETURN_IF_ERROR(WarmUp(*forecaster));
+    return std::make_shared<LoadedModel>(LoadedModel{model, std::move(forecaster)});
+  });
+}
+
+absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progress,
+                           const std::filesystem::path& directory, v1::Model& model) const {
+  const TrainingOptions options{.seed = static_cast<uint64_t>(model.seed()),
+                                .device = device_.name,
+                                .thread_count = config_.thread_count};
+  ABSL_ASSIGN_OR_RETURN(const TrainedForecaster trained,
+                        TrainForecaster(tracks, options, progress));
+  Describe(trained, options, model);
+  ABSL_RETURN_IF_ERROR(trained.forecaster->Save(directory));
+  // What cannot be read back must not replace a model that works.
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Forecaster> saved,
+                        LoadForecaster(directory, device_.name));
+  return WarmUp(*saved);
+}
+
+absl::StatusOr<Models::Handle> Models::MakeBaseline(const rpc::Call& call, const v1::Study& study,
+                                                    const std::string& taxon) const {
+  ABSL_ASSIGN_OR_RETURN(rpc::StudyTracks tracks,
+                        rpc::ReadStudy(ingestion_, call, study.name(), kFixSpacing));
+  const std::vector<Track> group = std::move(training::GroupForTraining(std::move(tracks))[taxon]);
+  if (group.empty()) {
+    return FailedPrecondition("TOO_LITTLE_DATA",
+                              "No animal of this taxon that takes part in training has a usable "
+                              "fix in this view, so there is nothing to forecast from.");
+  }
+  const TrainingOptions options{
+      .seed = 0, .thread_count = config_.thread_count, .baselines_only = true};
+  ABSL_ASSIGN_OR_RETURN(
+      TrainedForecaster trained,
+      TrainForecaster(group, options, [&](double, std::string_view) { return call.Check(); }));
+  v1::Model model = training::DescribeModel(study, taxon, call.view, options.seed, group);
+  Describe(trained, options, model);
+  return std::make_shared<LoadedModel>(
+      LoadedModel{std::move(model), std::move(trained.forecaster)});
+}
+
+}  // namespace misa::route

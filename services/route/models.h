@@ -1,0 +1,64 @@
+#ifndef MISA_SERVICES_ROUTE_MODELS_H_
+#define MISA_SERVICES_ROUTE_MODELS_H_
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "common/base/status.h"
+#include "common/device/device.h"
+#include "common/rpc/client.h"
+#include "common/server/config.h"
+#include "common/training/model_cache.h"
+#include "common/training/trainer.h"
+#include "misa/v1/catalog.pb.h"
+#include "misa/v1/training.pb.h"
+#include "services/route/model/forecaster.h"
+
+namespace misa::route {
+
+// Sets Torch up for this process, and chooses its device by MISA_DEVICE. Call it once.
+absl::StatusOr<Device> SetUpTorch();
+
+struct LoadedModel {
+  v1::Model description;
+  std::unique_ptr<Forecaster> forecaster;
+};
+
+// Every study's route models: trains them in the background, and loads them on demand. Thread-safe.
+class Models {
+ public:
+  using Handle = std::shared_ptr<const LoadedModel>;
+
+  static absl::StatusOr<std::unique_ptr<Models>> Open(const ServiceConfig& config,
+                                                      const rpc::Client& ingestion, Device device);
+
+  // The model for a taxon in the call's view. Where no trained one may answer, it is a baseline of
+  // version 0, made from what the view shows.
+  absl::StatusOr<Handle> Find(const rpc::Call& call, const v1::Study& study,
+                              const std::string& taxon) const;
+
+  absl::StatusOr<Handle> Load(const v1::Model& model) const;
+
+  storage::Database& database() const { return trainer_->database(); }
+
+ private:
+  Models(const ServiceConfig& config, rpc::Client ingestion, Device device);
+
+  absl::Status Train(absl::Span<const Track> tracks, const Progress& progress,
+                     const std::filesystem::path& directory, v1::Model& model) const;
+  absl::StatusOr<Handle> MakeBaseline(const rpc::Call& call, const v1::Study& study,
+                                      const std::string& taxon) const;
+
+  const ServiceConfig config_;
+  const rpc::Client ingestion_;
+  const Device device_;
+  // Apart, so that a run of replays cannot push the trained models out.
+  mutable training::ModelCache<LoadedModel> trained_{32};
+  mutable training::ModelCache<LoadedModel> baselines_{8};
+  std::unique_ptr<training::Trainer> trainer_;
+};
+
+}  // namespace misa::route
+
+#endif  // MISA_SERVICES_ROUTE_MODELS_H_

@@ -1,0 +1,119 @@
+#include "services/route/service.h"
+
+#include <utility>
+
+#include "absl/memory/memory.h"
+
+#include "common/rpc/convert.h"
+#include "common/server/mesh.h"
+#include "services/route/question.h"
+#include "services/route/reply.h"
+#include "services/route/subject.h"
+
+namespace misa::route {
+namespace {
+
+// All of a response that is known before the paths are drawn.
+v1::ForecastRouteResponse Introduce(const v1::ForecastRouteRequest& request, const View& view,
+                                    const v1::Study& study, const v1::Model& model,
+                                    const Fix& origin) {
+  v1::ForecastRouteResponse response;
+  response.set_animal(request.animal());
+  *response.mutable_origin() = rpc::ToProto(origin);
+  *response.mutable_model() = model;
+  response.mutable_model()->set_serving(true);
+  response.set_study_revision(study.revision());
+  response.set_simulated(study.simulated());
+  if (model.version() == 0) {
+    response.add_warnings(
+        view == View() ? "No model is trained yet, so a baseline answered. Run `misa train route`."
+                       : "No trained model fits this view, so a baseline answered. To get one, run "
+                         "`misa train route` with the same --as-of or --public.");
+  }
+  return response;
+}
+
+}  // namespace
+
+struct RouteService::Pending {
+  v1::ForecastRouteResponse response;
+  Question question;
+  Models::Handle model;
+  std::future<absl::StatusOr<Drawn>> drawn;
+};
+
+absl::StatusOr<std::unique_ptr<Service>> RouteService::Create(const ServiceConfig& config) {
+  ABSL_ASSIGN_OR_RETURN(const Device device, SetUpTorch());
+  ReportDevice(device);
+  ABSL_ASSIGN_OR_RETURN(rpc::Client ingestion, ConnectToPeer(config, "ingestion"));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Models> models, Models::Open(config, ingestion, device));
+  return absl::WrapUnique(
+      new RouteService(std::move(ingestion), std::move(models), config.thread_count));
+}
+
+RouteService::RouteService(rpc::Client ingestion, std::unique_ptr<Models> models, int worker_count)
+    : ingestion_(std::move(ingestion)),
+      models_(std::move(models)),
+      training_(ingestion_, models_->database(),
+                [this](const v1::Model& model) { return models_->Load(model).status(); }),
+      batcher_({.worker_count = worker_count, .max_batch_size = kMaxBatchSize}, DrawBatch) {}
+
+void RouteService::AddHandlers(rpc::Router& router) {
+  router.Add(this, &RouteService::ForecastRoute);
+  router.Add(this, &RouteService::BatchForecastRoutes);
+  training_.AddTo(router);
+}
+
+absl::StatusOr<v1::ForecastRouteResponse> RouteService::ForecastRoute(
+    const rpc::Call& call, const v1::ForecastRouteRequest& request) const {
+  return Finish(Begin(call, request));
+}
+
+absl::StatusOr<v1::BatchForecastRoutesResponse> RouteService::BatchForecastRoutes(
+    const rpc::Call& call, const v1::BatchForecastRoutesRequest& batch) const {
+  ABSL_RETURN_IF_ERROR(CheckBatchSize(batch));
+  std::vector<absl::StatusOr<Pending>> all_pending;
+  for (const v1::ForecastRouteRequest& request : batch.requests()) {
+    all_pending.push_back(Begin(call, request));
+  }
+  v1::BatchForecastRoutesResponse response;
+  for (absl::StatusOr<Pending>& pending : all_pending) {
+    v1::BatchForecastRoutesResponse::Result& result = *response.add_results();
+    if (auto forecast = Finish(std::move(pending)); forecast.ok()) {
+      *result.mutable_forecast() = *std::move(forecast);
+    } else {
+      result.set_error_reason(ReasonOf(forecast.status()));
+      result.set_error_message(forecast.status().message());
+    }
+  }
+  return response;
+}
+
+absl::StatusOr<RouteService::Pending> RouteService::Begin(
+    const rpc::Call& call, const v1::ForecastRouteRequest& request) const {
+  Pending pending;
+  ABSL_ASSIGN_OR_RETURN(pending.question, ReadQuestion(request, call.view));
+  Query& query = pending.question.query;
+  ABSL_ASSIGN_OR_RETURN(const Subject subject, FindSubject(ingestion_, call, request, query));
+  ABSL_RETURN_IF_ERROR(Validate(query));
+  ABSL_ASSIGN_OR_RETURN(pending.model, models_->Find(call, subject.study, subject.taxon));
+  pending.response = Introduce(request, call.view, subject.study, pending.model->description,
+                               query.history.back());
+  pending.drawn = batcher_.Submit({pending.model->forecaster.get(), std::move(query)},
+                                  [&call] { return call.Check(); });
+  return pending;
+}
+
+absl::StatusOr<v1::ForecastRouteResponse> RouteService::Finish(absl::StatusOr<Pending> pending) {
+  ABSL_RETURN_IF_ERROR(pending.status());
+  ABSL_ASSIGN_OR_RETURN(const Drawn drawn, pending->drawn.get());
+  v1::ForecastRouteResponse& response = pending->response;
+  WritePaths(drawn.paths, pending->question.shown_sample_count, drawn.summary, response);
+  if (const std::optional<geo::Area>& area = pending->question.area) {
+    const geo::LatLng origin{response.origin().latitude(), response.origin().longitude()};
+    WriteArrival(EstimateArrival(origin, drawn.paths, *area), drawn.paths.size(), response);
+  }
+  return std::move(response);
+}
+
+}  // namespace misa::route

@@ -1,0 +1,46 @@
+#ifndef MISA_SERVICES_ROUTE_SERVICE_H_
+#define MISA_SERVICES_ROUTE_SERVICE_H_
+
+#include <memory>
+
+#include "common/batching/batcher.h"
+#include "common/server/service.h"
+#include "common/training/handlers.h"
+#include "misa/v1/route.pb.h"
+#include "services/route/models.h"
+#include "services/route/sampler.h"
+
+namespace misa::route {
+
+// misa.v1.RouteService.
+class RouteService final : public Service {
+ public:
+  static absl::StatusOr<std::unique_ptr<Service>> Create(const ServiceConfig& config);
+
+  void AddHandlers(rpc::Router& router) override;
+
+ private:
+  // A forecast that waits for the batcher.
+  struct Pending;
+
+  RouteService(rpc::Client ingestion, std::unique_ptr<Models> models, int worker_count);
+
+  absl::StatusOr<v1::ForecastRouteResponse> ForecastRoute(
+      const rpc::Call& call, const v1::ForecastRouteRequest& request) const;
+  absl::StatusOr<v1::BatchForecastRoutesResponse> BatchForecastRoutes(
+      const rpc::Call& call, const v1::BatchForecastRoutesRequest& batch) const;
+
+  // Every Begin() that succeeds must be followed by Finish() while `call` lives.
+  absl::StatusOr<Pending> Begin(const rpc::Call& call,
+                                const v1::ForecastRouteRequest& request) const;
+  static absl::StatusOr<v1::ForecastRouteResponse> Finish(absl::StatusOr<Pending> pending);
+
+  const rpc::Client ingestion_;
+  const std::unique_ptr<Models> models_;
+  const training::Handlers training_;
+  mutable Batcher<Draw, Drawn> batcher_;
+};
+
+}  // namespace misa::route
+
+#endif  // MISA_SERVICES_ROUTE_SERVICE_H_
