@@ -1,0 +1,19 @@
+"""Prints one animal's median path: forecast.py STUDY ANIMAL. docs/api.md has the set-up."""
+
+import os
+import sys
+
+import grpc
+from misa.v1 import route_pb2, route_pb2_grpc
+
+
+def main(study: str, animal: str) -> None:
+    with grpc.insecure_channel(os.environ.get("MISA_ADDRESS", "127.0.0.1:50051")) as channel:
+        request = route_pb2.ForecastRouteRequest(study=study, animal=animal, horizon_days=14)
+        forecast = route_pb2_grpc.RouteServiceStub(channel).ForecastRoute(request)
+    for day, point in zip(forecast.days, forecast.median.points, strict=True):
+        print(f"{day.time.ToDatetime():%Y-%m-%d} {point.latitude:.3f} {point.longitude:.3f}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
