@@ -20,7 +20,7 @@ from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
-import pandas as pd  # type: ignore[import-untyped]
+import pandas as pd
 
 RUN = Path(__file__).resolve().parent.parent / "run"
 BLOCK_ROWS = 100_000

@@ -68,8 +68,8 @@ std::vector<std::string> KeptNames(const std::vector<std::string>& columns) {
   absl::flat_hash_set<std::string> taken;
   std::vector<std::string> names;
   for (const std::string& column : columns) {
-    const std::string stem =
-        column.empty() ? "unnamed" : (api_spelling ? ToWebSpelling(column) : column);
+    std::string stem = api_spelling ? ToWebSpelling(column) : column;
+    if (stem.empty()) stem = "unnamed";
     std::string name = stem;
     for (int copy = 2; !taken.insert(name).second; ++copy) name = absl::StrCat(stem, "-", copy);
     names.push_back(name);

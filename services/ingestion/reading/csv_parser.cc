@@ -8,7 +8,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "arrow/csv/parser.h"
 #include "utf8_validity.h"
 
@@ -240,8 +239,8 @@ absl::Status CsvParser::CheckEncoding(std::string_view text) const {
   const std::string_view cell = good.substr(good.find_last_of(",\r\n") + 1);
   return FileError(
       {header_.file, line_ + CountLineEnds(good)},
-      absl::StrFormat("the byte 0x%02X after %s is not UTF-8 text. %s",
-                      static_cast<uint8_t>(text[good_size]), Quoted(cell), kSaveAsCsv));
+      absl::StrCat("the byte 0x", absl::Hex(static_cast<uint8_t>(text[good_size]), absl::kZeroPad2),
+                   " after ", Quoted(cell), " is not UTF-8 text. ", kSaveAsCsv));
 }
 
 absl::Status CsvParser::AwaitReader() {

@@ -110,16 +110,17 @@ class TrackReader final : public TableReader {
     std::optional<bool> valid;
     if (Fault fault = ReadTruth(text, Field::kVisible, visible)) return fault;
     if (Fault fault = ReadTruth(text, Field::kValid, valid)) return fault;
-    if (!visible) {
+    const bool is_valid = valid.value_or(false);
+    if (!visible.has_value() && columns_.Has(Field::kOutlier)) {
       if (Fault fault = ReadTruth(text, Field::kOutlier, outlier)) return fault;
-      if (columns_.Has(Field::kOutlier)) visible = valid == true || outlier != true;
+      visible = is_valid || !outlier.value_or(false);
     }
-    if (visible == false) {
+    if (!visible.value_or(true)) {
       row_.file_mark = Mark::kHidden;
-    } else if (valid == true) {
+    } else if (is_valid) {
       row_.file_mark = Mark::kValid;
     } else {
-      row_.file_mark = visible ? Mark::kVisible : Mark::kNone;
+      row_.file_mark = visible.has_value() ? Mark::kVisible : Mark::kNone;
     }
     return std::nullopt;
   }

@@ -8,7 +8,7 @@
 
 #include "common/base/status.h"
 
-struct z_stream_s;
+struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib names it.
 
 namespace misa::ingestion {
 

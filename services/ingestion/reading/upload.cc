@@ -3,8 +3,10 @@
 #include <utility>
 
 #include "absl/functional/bind_front.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
+#include "services/ingestion/reading/columns.h"
 #include "services/ingestion/reading/file_error.h"
 #include "services/ingestion/reading/reference_reader.h"
 #include "services/ingestion/reading/track_reader.h"
@@ -53,6 +55,12 @@ absl::StatusOr<Contents> Upload::Finish() && {
         "Times that are plain numbers were read as a spreadsheet's serial days, counted from "
         "1899-12-30.");
   }
+  if (times_.assumed_utc() && !foreign_time_column_.empty()) {
+    contents_.warnings.push_back(
+        absl::StrCat("The times in ", Quoted(foreign_time_column_),
+                     " state no zone, and were read as UTC. If they are local, delete the study "
+                     "and import them with their time zone."));
+  }
   return std::move(contents_);
 }
 
@@ -75,6 +83,10 @@ absl::StatusOr<std::unique_ptr<TableReader>> Upload::MakeReader(const Header& he
                      "INVALID_NAME");
   }
   if (IsReferenceData(header)) return MakeReferenceReader(header, times_, contents_);
+  if (const Columns columns(header); columns.Has(Field::kTime)) {
+    const std::string& name = header.columns[columns.Of(Field::kTime)];
+    if (!absl::EqualsIgnoreCase(name, "timestamp")) foreign_time_column_ = name;
+  }
   return MakeTrackReader(header, now_ms_, times_, contents_);
 }
 

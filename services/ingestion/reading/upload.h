@@ -43,6 +43,7 @@ class Upload {
   const int64_t now_ms_;
   TimeParser times_;
   Contents contents_;
+  std::string foreign_time_column_;  // Any but Movebank's, which is in UTC by definition.
   int file_count_ = 0;
   int64_t text_bytes_ = 0;
   std::optional<CsvParser> parser_;

@@ -158,13 +158,12 @@ std::optional<bool> ParseTruth(std::string_view text) {
 }
 
 absl::StatusOr<TimeParser> TimeParser::Create(std::string_view zone_name) {
-  absl::TimeZone zone = absl::UTCTimeZone();
+  if (zone_name.empty()) return TimeParser(std::nullopt);
+  absl::TimeZone zone;
   // The library would take a path as well, and open it.
   const bool is_name = zone_name.find_first_of(".:") == std::string_view::npos &&
                        !zone_name.starts_with('/') && zone_name != "localtime";
-  if (zone_name.empty() || (is_name && absl::LoadTimeZone(zone_name, &zone))) {
-    return TimeParser(zone);
-  }
+  if (is_name && absl::LoadTimeZone(zone_name, &zone)) return TimeParser(zone);
   return InvalidArgument("INVALID_TIME_ZONE",
                          absl::StrCat("There is no time zone ", Quoted(zone_name),
                                       ". Give an IANA name, such as Africa/Nairobi."));
@@ -182,16 +181,20 @@ absl::StatusOr<int64_t> TimeParser::Parse(std::string_view text) {
   return FromLocal(std::llround((*day - kSerialDayOf1970) * 86'400) * 1000);
 }
 
-absl::StatusOr<int64_t> TimeParser::FromLocal(int64_t clock_ms) const {
-  if (zone_ == absl::UTCTimeZone()) return clock_ms;
+absl::StatusOr<int64_t> TimeParser::FromLocal(int64_t clock_ms) {
+  if (!zone_) {
+    assumed_utc_ = true;
+    return clock_ms;
+  }
   const absl::TimeZone::CivilInfo clock = absl::UTCTimeZone().At(absl::FromUnixMillis(clock_ms));
-  const absl::TimeZone::TimeInfo moment = zone_.At(clock.cs);
+  const absl::TimeZone::TimeInfo moment = zone_->At(clock.cs);
   if (moment.kind == absl::TimeZone::TimeInfo::UNIQUE) {
     return absl::ToUnixMillis(moment.pre + clock.subsecond);
   }
   return absl::InvalidArgumentError(absl::StrCat(
       moment.kind == absl::TimeZone::TimeInfo::SKIPPED ? "does not occur" : "occurs twice", " in ",
-      zone_.name(), ", as the clocks changed. Add its offset, such as +01:00, or give a zone with ",
+      zone_->name(),
+      ", as the clocks changed. Add its offset, such as +01:00, or give a zone with ",
       "no summer time, such as Etc/GMT-1."));
 }
 

@@ -32,14 +32,17 @@ class TimeParser {
   absl::StatusOr<int64_t> Parse(std::string_view text);
 
   bool met_serial_days() const { return met_serial_days_; }
+  // Whether a time stated no zone and none was given.
+  bool assumed_utc() const { return assumed_utc_; }
 
  private:
-  explicit TimeParser(absl::TimeZone zone) : zone_(zone) {}
+  explicit TimeParser(std::optional<absl::TimeZone> zone) : zone_(zone) {}
 
-  absl::StatusOr<int64_t> FromLocal(int64_t clock_ms) const;
+  absl::StatusOr<int64_t> FromLocal(int64_t clock_ms);
 
-  absl::TimeZone zone_;
+  std::optional<absl::TimeZone> zone_;
   bool met_serial_days_ = false;
+  bool assumed_utc_ = false;
 };
 
 }  // namespace misa::ingestion

@@ -76,7 +76,7 @@ class ByteReader {
       Fail();
       return {};
     }
-    const std::string_view bytes(rest_.data(), count);
+    const std::string_view bytes = rest_.substr(0, count);
     rest_.remove_prefix(count);
     return bytes;
   }

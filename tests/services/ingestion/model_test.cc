@@ -106,10 +106,13 @@ class ModelTest : public IngestionTest, public ::testing::WithParamInterface<int
     const int first = Draw(kHourCount);
     const int last = std::min(first + Draw(Draw(2) == 0 ? 40 : 7000), kHourCount);
     const int choice = Draw(20);
-    if (choice < 5) return ImportSome(first, last);
-    if (choice < 13) return AppendSome();
-    if (choice < 17) return MarkSome(first, last, choice < 15 ? Mark::kHidden : Mark::kValid);
-    if (choice == 17) {
+    if (choice < 5) {
+      ImportSome(first, last);
+    } else if (choice < 13) {
+      AppendSome();
+    } else if (choice < 17) {
+      MarkSome(first, last, choice < 15 ? Mark::kHidden : Mark::kValid);
+    } else if (choice == 17) {
       model.deployment = {first / 2, Draw(2) == 0 ? last : 10 * kHourCount};
       Trim("a", model.deployment.start_ms, model.deployment.end_ms);
     } else if (choice == 18) {

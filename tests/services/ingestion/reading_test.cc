@@ -69,6 +69,11 @@ TEST_F(ReadingTest, AZoneAppliesOnlyToTimesThatStateNone) {
   EXPECT_EQ(Reason(TryImport({File("")}, "study: 's' time_zone: 'Mars'")), "INVALID_TIME_ZONE");
 }
 
+TEST_F(ReadingTest, SaysWhenItTakesAnotherLayoutsTimesForUtc) {
+  EXPECT_THAT(Import("date_time,lat,lon,animal\n2020-01-01 03:00,1,1,a\n").warnings(),
+              ElementsAre(HasSubstr("read as UTC")));
+}
+
 TEST_F(ReadingTest, NeverGuessesTheOrderOfDayAndMonth) {
   EXPECT_THAT(Refusal(File("01/02/2020 10:00,1,1,a\n")), HasSubstr("order of day and month"));
   EXPECT_THAT(Refusal(File("41:07.0,1,1,a\n")), HasSubstr("spreadsheet"));
@@ -82,7 +87,7 @@ TEST_F(ReadingTest, AFaultNamesTheFileTheLineTheColumnAndTheValue) {
   EXPECT_THAT(Refusal(File(rows + "2020-01-01,1,1\n")),
               AllOf(HasSubstr("line 40003"), HasSubstr("has 3 cells")));
   EXPECT_THAT(Refusal(File(rows + "2020-01-01,1,1,K\xf6ln\n")),
-              HasSubstr(R"(line 40003: the byte 0xF6 after "K" is not UTF-8)"));
+              HasSubstr(R"(line 40003: the byte 0xf6 after "K" is not UTF-8)"));
 }
 
 TEST_F(ReadingTest, ARefusedUploadStoresNothing) {

@@ -79,7 +79,7 @@ TEST(SpeedFilterTest, TheDateLineIsAnOrdinaryPlace) {
 }
 
 TEST(SpeedFilterTest, AFindingDependsOnlyOnTheFixesWithinReach) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   std::cauchy_distribution<double> degrees(0, 0.2);
   const auto track = TrackOf(500, [&](int) { return geo::LatLng{0, degrees(random)}; });
   const std::vector<Finding> findings = FindJumps(track, kLimitKmh);

@@ -137,7 +137,7 @@ TEST(ChunkTest, GivesBackItsRowsAndNeverOthers) {
 TEST(SpoolTest, SortsStablyAcrossRuns) {
   const TemporaryDirectory directory = Must(TemporaryDirectory::Create());
   Spool spool(directory.path(), /*run_bytes=*/200'000);
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   std::vector<Row> expected;
   for (int i = 0; i < 5000; ++i) {
     const Row row{.time_ms = static_cast<int64_t>(random() % 100),
