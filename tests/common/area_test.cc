@@ -61,7 +61,7 @@ TEST(AreaTest, ConcavePolygonExcludesItsNotch) {
 }
 
 TEST(AreaTest, ManySidedPolygonAgreesWithItsCircleAnywhere) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   std::uniform_real_distribution<double> uniform(-1, 1);
   for (int trial = 0; trial < 200; ++trial) {
     const LatLng center{90 * uniform(random), 180 * uniform(random)};

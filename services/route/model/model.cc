@@ -1,9 +1,7 @@
 #include "services/route/model/model.h"
 
-#include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -50,8 +48,7 @@ template <typename T>
 absl::StatusOr<T> Consume(std::string_view& in) {
   if (in.size() < sizeof(T)) return Damaged();
   T value;
-  std::memcpy(&value, in.data(), sizeof(T));
-  in.remove_prefix(sizeof(T));
+  in.remove_prefix(in.copy(reinterpret_cast<char*>(&value), sizeof(T)));
   return value;
 }
 
@@ -61,8 +58,7 @@ absl::StatusOr<List> ConsumeList(std::string_view& in) {
   ABSL_ASSIGN_OR_RETURN(const uint64_t size, Consume<uint64_t>(in));
   if (size > in.size() / sizeof(Value)) return Damaged();
   List list(size, Value{});
-  std::memcpy(list.data(), in.data(), size * sizeof(Value));
-  in.remove_prefix(size * sizeof(Value));
+  in.remove_prefix(in.copy(reinterpret_cast<char*>(list.data()), size * sizeof(Value)));
   return list;
 }
 

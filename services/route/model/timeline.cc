@@ -1,6 +1,7 @@
 #include "services/route/model/timeline.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <limits>
 
 #include "services/route/model/query.h"
@@ -69,14 +70,14 @@ bool IsTruth(const Estimate& estimate, int horizon_days) {
 }
 
 bool LiesOn(Timeline history, Timeline track) {
-  constexpr size_t kComparedCount = 16;
+  constexpr std::ptrdiff_t kComparedCount = 16;
   // Only what the two have in common in time can tell.
   const auto* end =
       std::ranges::upper_bound(history, track.back().day + kSecondInDays, {}, &Point::day);
   const auto* begin =
       std::ranges::lower_bound(history, track.front().day - kSecondInDays, {}, &Point::day);
   if (begin >= end) return false;
-  const size_t count = std::min<size_t>(kComparedCount, end - begin);
+  const std::ptrdiff_t count = std::min(kComparedCount, end - begin);
   const auto is_on = [&](const Point& point) { return IsOn(point, track); };
   return 2 * std::count_if(end - count, end, is_on) >= count;
 }

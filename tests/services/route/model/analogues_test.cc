@@ -113,7 +113,7 @@ TEST(AnalogueSetTest, CarriesOnWithoutAJumpWhereATrackEnds) {
 
 TEST(DrawEvenlyTest, GivesEachIndexNearlyItsShareAndIsRightOnAverage) {
   const std::vector<float> weights = {0.5, 0, 0.3, 0.01, 0.19};
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   std::vector<double> means(weights.size());
   for (int trial = 0; trial < 2000; ++trial) {
     const std::vector<int> drawn = DrawEvenly(weights, 10, random);

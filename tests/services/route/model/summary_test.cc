@@ -38,7 +38,7 @@ class RegionsTest : public ::testing::Test {
   }
 
  private:
-  std::mt19937_64 random_{1};
+  std::mt19937_64 random_{1};  // NOLINT(bugprone-random-generator-seed)
   std::normal_distribution<double> normal_;
 };
 
