@@ -1,9 +1,10 @@
-// The misa command's flags. This is the only file that knows the flag parser.
+// The misa command's flags. The commands themselves know nothing of the flag parser.
 
 #include <functional>
 
 #include "CLI/CLI.hpp"
 #include "cli/commands/commands.h"
+#include "cli/help.h"
 #include "cli/up/up.h"
 #include "common/base/text.h"
 #include "common/console/format.h"
@@ -27,6 +28,7 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", "misa " MISA_VERSION);
     app_.require_subcommand(1);
+    app_.formatter(std::make_shared<HelpFormatter>())->failure_message(UsageError);
     app_.footer("Commands find the server through MISA_ADDRESS (default 127.0.0.1:50051).");
     AddUp();
     AddImportAndExport();
@@ -257,14 +259,15 @@ class CommandLine {
     forecast->add_option("--animal", forecast_.animals, "One or more")
         ->default_str("all")
         ->check(CheckText);
-    forecast->add_option("--days", forecast_.days, "How far ahead")->check(CLI::Range(1, 60));
-    forecast->add_option("--samples", forecast_.samples, "How many paths")
+    forecast->add_option("--days", forecast_.days, "How far ahead, up to 60")
+        ->check(CLI::Range(1, 60));
+    forecast->add_option("--samples", forecast_.samples, "How many paths, up to 1024")
         ->check(CLI::Range(1, 1024));
     forecast->add_option("--seed", forecast_.seed, "The same seed gives the same paths");
     forecast->add_option(
         "--area", forecast_.area,
         "The chance of reaching LATITUDE,LONGITUDE,RADIUS_KM or a GeoJSON polygon");
-    forecast->add_option("--format", forecast_.format)
+    forecast->add_option("--format", forecast_.format, "table, json or geojson")
         ->check(CLI::IsMember({"table", "json", "geojson"}))
         ->excludes("--json");
   }
@@ -276,7 +279,7 @@ class CommandLine {
     evaluate->add_option("--folds", evaluate_.folds, "How many groups of animals")
         ->capture_default_str()
         ->check(CLI::Range(2, 100));
-    evaluate->add_option("--seed", evaluate_.seed);
+    evaluate->add_option("--seed", evaluate_.seed, "The same data and seed give the same scores");
 
     App* bench = Command(Group("bench", "Measure speed"), "route",
                          "Compare served forecasts with the bare model, on a mesh of its own",

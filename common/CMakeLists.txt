@@ -6,7 +6,7 @@ misa_library(misa_base
          absl::synchronization absl::time prometheus-cpp::core
   PRIVATE utf8_range::utf8_validity)
 
-misa_library(misa_geo SOURCES geo/map_shapes.cc geo/sphere.cc PUBLIC misa_base)
+misa_library(misa_geo SOURCES geo/area.cc geo/map_shapes.cc geo/sphere.cc PUBLIC misa_base)
 
 misa_library(misa_track SOURCES track/simulator.cc PUBLIC misa_geo)
 

@@ -11,6 +11,7 @@ add_library(misa_proto OBJECT
   misa/v1/skill.proto
   misa/v1/training.proto
   misa/v1/types.proto)
+set_target_properties(misa_proto PROPERTIES UNITY_BUILD OFF) # The files share private names.
 protobuf_generate(TARGET misa_proto IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(misa_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(misa_proto PUBLIC protobuf::libprotobuf)

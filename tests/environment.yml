@@ -2,15 +2,16 @@
 channels:
   - conda-forge
 dependencies:
-  - python
+  - python=3.14
   - pytest
   - grpcio
   - grpcio-tools
   - grpcurl
   - numpy
   - pandas
-  - clang-tools=21
-  - clang-format=21
+  - clang-tools=22
+  - clang-22 # For its built-in headers, which clang-tidy needs.
+  - clang-format=22
   - buf
   - shellcheck
   - ruff

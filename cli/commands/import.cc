@@ -5,9 +5,9 @@
 #include <iostream>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 
 #include "cli/arguments.h"
 #include "cli/commands/commands.h"
@@ -109,8 +109,9 @@ std::string Describe(const v1::ImportFilesResponse& report) {
                                   Count(report.stored_count(), "new fix"));
   const std::map<std::string, int64_t> set_aside(report.set_aside().begin(),
                                                  report.set_aside().end());
+  std::string_view separator = ". Set aside: ";
   for (const auto& [reason, count] : set_aside) {
-    absl::StrAppend(&text, ", ", Count(count), " ", absl::StrReplaceAll(reason, {{"_", " "}}));
+    absl::StrAppend(&text, std::exchange(separator, ", "), Count(count), " as ", reason);
   }
   text += ".\n";
   if (report.deployment_count() > 0) {

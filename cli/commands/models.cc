@@ -14,7 +14,7 @@
 namespace misa::cli {
 namespace {
 
-constexpr absl::Duration kPollInterval = absl::Milliseconds(100);
+constexpr absl::Duration kJobPollInterval = absl::Milliseconds(100);
 
 // A job outlives a restart of its service, so the wait for it should too.
 constexpr absl::Duration kOutagePatience = absl::Seconds(30);
@@ -43,7 +43,7 @@ absl::StatusOr<v1::Job> WaitFor(const Session& session, v1::Job job) {
   request.set_job(job.id());
   absl::Time last_answer = absl::Now();
   while (job.state() == v1::Job::STATE_QUEUED || job.state() == v1::Job::STATE_RUNNING) {
-    if (!SleepUnlessStopped(kPollInterval, session.call.stop)) return absl::CancelledError();
+    if (!SleepUnlessStopped(kJobPollInterval, session.call.stop)) return absl::CancelledError();
     const auto response = session.route.Ask<v1::GetJobResponse>(session.call, request);
     if (absl::IsUnavailable(response.status()) && absl::Now() < last_answer + kOutagePatience) {
       bar.Update(job.progress(), "waiting for the service");

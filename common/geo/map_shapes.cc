@@ -27,7 +27,8 @@ Line Clip(const Line& ring, double edge) {
   const auto inside = [&](LatLng place) { return place.longitude / edge < 1; };
   Line clipped;
   for (size_t i = 1; i < ring.size(); ++i) {
-    if (inside(ring[i - 1]) != inside(ring[i])) clipped.push_back(Crossing(ring[i - 1], ring[i], edge));
+    if (inside(ring[i - 1]) != inside(ring[i]))
+      clipped.push_back(Crossing(ring[i - 1], ring[i], edge));
     if (inside(ring[i])) clipped.push_back(ring[i]);
   }
   if (!clipped.empty()) clipped.push_back(clipped.front());
@@ -57,8 +58,9 @@ Line EllipseOutline(LatLng center, double semi_major_km, double semi_minor_km,
     const double angle = 2 * std::numbers::pi * i / vertex_count;
     const double along = std::min(semi_major_km, kMaxSemiAxisKm) * std::cos(angle);
     const double left = std::min(semi_minor_km, kMaxSemiAxisKm) * std::sin(angle);
-    ring.push_back(ToLatLng(frame.Unproject({along * std::sin(bearing) - left * std::cos(bearing),
-                                             along * std::cos(bearing) + left * std::sin(bearing)})));
+    ring.push_back(
+        ToLatLng(frame.Unproject({along * std::sin(bearing) - left * std::cos(bearing),
+                                  along * std::cos(bearing) + left * std::sin(bearing)})));
   }
   ring.push_back(ring.front());
   return ring;
@@ -71,7 +73,8 @@ std::vector<Line> CutLineAtDateLine(const Line& line) {
     if (std::abs(place.longitude - last.longitude) > 180) {
       const double edge = std::copysign(180.0, last.longitude);
       const LatLng beyond{place.latitude, place.longitude + 2 * edge};
-      const LatLng crossing = beyond.longitude == last.longitude ? last : Crossing(last, beyond, edge);
+      const LatLng crossing =
+          beyond.longitude == last.longitude ? last : Crossing(last, beyond, edge);
       parts.back().push_back(crossing);
       parts.push_back({{crossing.latitude, -edge}});
     }

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/synchronization/mutex.h"
+
 #include "common/base/files.h"
 #include "common/storage/database.h"
 
@@ -32,18 +33,17 @@ int Bind(sqlite3_stmt* statement, int index, const Parameter& parameter) {
   // SQLite takes a null pointer for NULL, and an empty view may hold one.
   const auto data = [](std::string_view text) { return text.empty() ? "" : text.data(); };
   return std::visit(
-      absl::Overload{
-          [&](std::monostate) { return sqlite3_bind_null(statement, index); },
-          [&](int64_t number) { return sqlite3_bind_int64(statement, index, number); },
-          [&](double number) { return sqlite3_bind_double(statement, index, number); },
-          [&](std::string_view text) {
-            return sqlite3_bind_text64(statement, index, data(text), text.size(), SQLITE_STATIC,
-                                       SQLITE_UTF8);
-          },
-          [&](Blob blob) {
-            return sqlite3_bind_blob64(statement, index, data(blob.bytes), blob.bytes.size(),
-                                       SQLITE_STATIC);
-          }},
+      absl::Overload{[&](std::monostate) { return sqlite3_bind_null(statement, index); },
+                     [&](int64_t number) { return sqlite3_bind_int64(statement, index, number); },
+                     [&](double number) { return sqlite3_bind_double(statement, index, number); },
+                     [&](std::string_view text) {
+                       return sqlite3_bind_text64(statement, index, data(text), text.size(),
+                                                  SQLITE_STATIC, SQLITE_UTF8);
+                     },
+                     [&](Blob blob) {
+                       return sqlite3_bind_blob64(statement, index, data(blob.bytes),
+                                                  blob.bytes.size(), SQLITE_STATIC);
+                     }},
       parameter.value);
 }
 
@@ -65,9 +65,9 @@ class Connection final : public Transaction {
  public:
   static absl::StatusOr<std::unique_ptr<Connection>> Open(const std::filesystem::path& path) {
     sqlite3* handle = nullptr;
-    const int result = sqlite3_open_v2(
-        path.c_str(), &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
-        nullptr);
+    const int result =
+        sqlite3_open_v2(path.c_str(), &handle,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
     auto connection = std::make_unique<Connection>(handle, path);
     ABSL_RETURN_IF_ERROR(connection->Check(result));
     ABSL_RETURN_IF_ERROR(connection->ExecuteScript(kSettings));
@@ -122,8 +122,8 @@ class Connection final : public Transaction {
       // To SQLite $2 is a name, numbered by where it first appears, and ?2 is the second parameter.
       const std::string numbered = absl::StrReplaceAll(sql, {{"$", "?"}});
       sqlite3_stmt* prepared = nullptr;
-      ABSL_RETURN_IF_ERROR(Check(sqlite3_prepare_v3(handle_.get(), numbered.c_str(), -1,
-                                                    SQLITE_PREPARE_PERSISTENT, &prepared, nullptr)));
+      ABSL_RETURN_IF_ERROR(Check(sqlite3_prepare_v3(
+          handle_.get(), numbered.c_str(), -1, SQLITE_PREPARE_PERSISTENT, &prepared, nullptr)));
       statement.reset(prepared);
     }
     return statement.get();

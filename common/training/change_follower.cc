@@ -12,7 +12,7 @@ namespace {
 
 using storage::Transaction;
 
-constexpr std::string_view kSchema[] = {
+constexpr std::string_view kCursorSchema[] = {
     "CREATE TABLE change_cursor (revision BIGINT NOT NULL); INSERT INTO change_cursor VALUES (0);"};
 
 constexpr absl::Duration kReconnectDelay = absl::Milliseconds(500);
@@ -23,7 +23,7 @@ constexpr int64_t kMaxUnstoredRevisions = 1000;
 }  // namespace
 
 absl::Status ChangeFollower::Migrate(storage::Database& database) {
-  return database.Migrate("change_cursor", kSchema);
+  return database.Migrate("change_cursor", kCursorSchema);
 }
 
 ChangeFollower::ChangeFollower(storage::Database& database, rpc::Client ingestion,

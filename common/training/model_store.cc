@@ -16,7 +16,7 @@ using storage::Row;
 using storage::Transaction;
 
 // `manifest` is a v1::Model. `model_versions` outlives the models, so no version is used twice.
-constexpr std::string_view kSchema[] = {R"sql(
+constexpr std::string_view kModelSchema[] = {R"sql(
   CREATE TABLE model_versions (study_id TEXT PRIMARY KEY, latest BIGINT NOT NULL);
   CREATE TABLE models (
     study_id TEXT NOT NULL,
@@ -74,7 +74,7 @@ absl::Status MoveDurably(const fs::path& from, const fs::path& to) {
 absl::StatusOr<ModelStore> ModelStore::Open(storage::Database& database,
                                             const fs::path& data_directory) {
   fs::path root = data_directory / kRoot;
-  ABSL_RETURN_IF_ERROR(database.Migrate("models", kSchema));
+  ABSL_RETURN_IF_ERROR(database.Migrate("models", kModelSchema));
   std::error_code error;
   fs::remove_all(root / kDrafts, error);
   if (error) return Failure(error, root / kDrafts);

@@ -29,7 +29,7 @@ absl::Status ApplyDeletion(Transaction& sql, const v1::Change& change) {
     const jobs::Order order{.study_id = study_id, .view = ViewOf(model), .seed = model.seed()};
     // A full queue must not hold up the deletion. The study then answers with a baseline.
     const absl::Status submitted = jobs::Submit(sql, order, absl::Now()).status();
-    if (ReasonOf(submitted) != "TOO_MANY_JOBS") ABSL_RETURN_IF_ERROR(submitted);
+    if (!submitted.ok() && ReasonOf(submitted) != "TOO_MANY_JOBS") return submitted;
   }
   return absl::OkStatus();
 }
@@ -50,7 +50,7 @@ absl::StatusOr<rpc::StudyTracks> ReadStudyById(const rpc::Client& ingestion, con
 
 absl::StatusOr<std::unique_ptr<Trainer>> Trainer::Start(rpc::Client ingestion, Options options) {
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
-                        storage::Database::Open(options.data_directory / "state.sqlite"));
+                        storage::Database::Open(options.data_directory / "training.db"));
   ABSL_RETURN_IF_ERROR(jobs::Migrate(*database));
   ABSL_RETURN_IF_ERROR(ChangeFollower::Migrate(*database));
   ABSL_ASSIGN_OR_RETURN(ModelStore store, ModelStore::Open(*database, options.data_directory));

@@ -7,9 +7,10 @@
 #include <utility>
 
 #include "absl/log/absl_check.h"
-#include "common/base/status.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+
+#include "common/base/status.h"
 
 namespace misa::testing {
 

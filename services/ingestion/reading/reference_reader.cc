@@ -11,8 +11,8 @@
 namespace misa::ingestion {
 namespace {
 
-constexpr std::array kConsumedFields = {Field::kAnimal,     Field::kTag,      Field::kTaxon,
-                                        Field::kDeployment, Field::kDeployOn, Field::kDeployOff};
+constexpr std::array kReferenceFields = {Field::kAnimal,     Field::kTag,      Field::kTaxon,
+                                         Field::kDeployment, Field::kDeployOn, Field::kDeployOff};
 
 // Reference data are held in memory, and an animal's go out with every list of animals.
 constexpr size_t kMaxAttributeBytesPerRow = 32 << 10;
@@ -66,7 +66,7 @@ class ReferenceReader final : public TableReader {
     size_t row_bytes = 0;
     for (int column = 0; column < std::ssize(text); ++column) {
       const auto holds = [&](Field f) { return columns_.Has(f) && columns_.Of(f) == column; };
-      if (text[column].empty() || std::ranges::any_of(kConsumedFields, holds)) continue;
+      if (text[column].empty() || std::ranges::any_of(kReferenceFields, holds)) continue;
       const std::string& name = columns_.kept_names()[column];
       AttributesFor(name, row).emplace(name, text[column]);
       row_bytes += name.size() + text[column].size();

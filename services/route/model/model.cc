@@ -20,7 +20,7 @@ constexpr std::string_view kMagic = "MISAROUT";
 
 // Raise this with any change to the layout, the features or the layers: old weights would load,
 // and mean something else.
-constexpr uint32_t kFormatVersion = 2;
+constexpr uint32_t kFormatVersion = 1;
 
 absl::Status Damaged() {
   return Error(absl::StatusCode::kDataLoss, "MODEL_DAMAGED",

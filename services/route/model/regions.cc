@@ -179,14 +179,4 @@ double AreaKm2(const Region& region) {
   return total_km2;
 }
 
-std::vector<geo::LatLng> Outline(const Ellipse& ellipse, int vertex_count) {
-  const Disc disc(ellipse);
-  std::vector<geo::LatLng> ring;
-  for (int i = 0; i <= vertex_count; ++i) {
-    const double angle = 2 * pi * (i % vertex_count) / vertex_count;
-    ring.push_back(geo::ToLatLng(disc.ToPlace(std::polar(1.0, angle))));
-  }
-  return ring;
-}
-
 }  // namespace misa::route

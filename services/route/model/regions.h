@@ -52,10 +52,6 @@ double StretchToReach(const Region& region, geo::Vector place);
 // The area of the union, within about 2% where parts overlap.
 double AreaKm2(const Region& region);
 
-// A closed, counterclockwise ring of `vertex_count` + 1 places. Longitudes are in [-180, 180], so
-// they jump where the ring crosses the date line.
-std::vector<geo::LatLng> Outline(const Ellipse& ellipse, int vertex_count);
-
 }  // namespace misa::route
 
 #endif  // MISA_SERVICES_ROUTE_MODEL_REGIONS_H_

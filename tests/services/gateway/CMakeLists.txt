@@ -1,0 +1,1 @@
+misa_test(gateway_test SOURCES gateway_test.cc PRIVATE misa_gateway)

@@ -1,4 +1,3 @@
 misa_test(route_model_test
   SOURCES analogues_test.cc forecaster_test.cc summary_test.cc training_test.cc
-          ${PROJECT_SOURCE_DIR}/tests/common/area_test.cc
   PRIVATE misa_route_model)

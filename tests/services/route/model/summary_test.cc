@@ -9,6 +9,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
+#include "common/geo/map_shapes.h"
 #include "services/route/model/regions.h"
 
 namespace misa::route {
@@ -96,15 +97,10 @@ TEST(AreaKm2Test, CountsOverlapOnce) {
               1.609, 0.03);
 }
 
-TEST(OutlineTest, IsClosedCounterclockwiseAndOnTheEdge) {
-  const Ellipse ellipse{{0, 0}, 200, 100, 90};
-  const std::vector<geo::LatLng> ring = Outline(ellipse, 4);
-  ASSERT_THAT(ring, SizeIs(5));
-  EXPECT_EQ(ring.front(), ring.back());
-  EXPECT_GT(ring[0].longitude, 1);
-  EXPECT_GT(ring[1].latitude, 0.5);
-  for (const geo::LatLng place : ring) {
-    EXPECT_NEAR(StretchToReach({.parts = {ellipse}}, geo::ToVector(place)), 1, 1e-9);
+TEST(RegionTest, EndsWhereMapsDrawItsOutline) {
+  for (const geo::LatLng place : geo::EllipseOutline({50, 10}, 200, 100, 30, 8)) {
+    EXPECT_NEAR(StretchToReach({.parts = {{{50, 10}, 200, 100, 30}}}, geo::ToVector(place)), 1,
+                1e-9);
   }
 }
 

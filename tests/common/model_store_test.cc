@@ -1,0 +1,100 @@
+#include "common/training/model_store.h"
+
+#include "common/training/model_cache.h"
+#include "tests/support/scratch_database.h"
+
+namespace misa::training {
+namespace {
+
+using storage::Transaction;
+using testing::Must;
+using ::testing::UnorderedElementsAre;
+
+class ModelStoreTest : public testing::WithDatabase {
+ protected:
+  absl::StatusOr<v1::Model> Publish(const std::string& taxon, std::vector<std::string> animals = {},
+                                    const absl::Status& then = {}) {
+    ModelStore::Draft draft = Must(store.NewDraft());
+    Must(WriteFile(draft.directory.path() / "weights", taxon));
+    draft.model.set_study_id("study");
+    draft.model.set_taxon(taxon);
+    draft.animal_uids = std::move(animals);
+    return database->Write([&](Transaction& sql) -> absl::StatusOr<v1::Model> {
+      const v1::Model model = Must(store.Publish(sql, draft));
+      ABSL_RETURN_IF_ERROR(then);
+      return model;
+    });
+  }
+
+  std::vector<int> Serving() {
+    std::vector<int> versions;
+    for (const v1::Model& model : Must(database->Read(
+             [](Transaction& sql) { return ModelStore::ListServing(sql, "study"); }))) {
+      versions.push_back(model.version());
+    }
+    return versions;
+  }
+
+  absl::Status Activate(int version) {
+    return database->Write(
+        [&](Transaction& sql) { return ModelStore::Activate(sql, "study", version).status(); });
+  }
+
+  bool OnDisk(int version) {
+    return std::filesystem::exists(directory.path() / "models/study" / absl::StrCat("v", version));
+  }
+
+  const ModelStore store = Must(ModelStore::Open(*database, directory.path()));
+};
+
+TEST_F(ModelStoreTest, TheNewestOfEachTaxonServesUntilARollback) {
+  Must(Publish("stork"));
+  const v1::Model goose = Must(Publish("goose"));
+  Must(Publish("stork"));
+  EXPECT_THAT(Serving(), UnorderedElementsAre(2, 3));
+  EXPECT_EQ(Must(ReadFile(ModelDirectory(directory.path(), goose) / "weights")), "goose");
+  Must(Activate(1));
+  EXPECT_EQ(testing::Reason(Activate(9)), "MODEL_NOT_FOUND");
+  EXPECT_THAT(Serving(), UnorderedElementsAre(1, 2));
+}
+
+TEST_F(ModelStoreTest, APublicationThatDoesNotCommitNeverShowsAndIsSwept) {
+  Must(Publish("stork"));
+  EXPECT_FALSE(Publish("stork", {}, absl::AbortedError("")).ok());
+  EXPECT_THAT(Serving(), UnorderedElementsAre(1));
+  ASSERT_TRUE(OnDisk(2));
+  Must(ModelStore::Open(*database, directory.path()));
+  EXPECT_FALSE(OnDisk(2));
+  EXPECT_TRUE(OnDisk(1));
+}
+
+TEST_F(ModelStoreTest, AnAnimalTakesItsModelsWithItAndTheirVersionsAreNotReused) {
+  Must(Publish("stork", {"a"}));
+  Must(Publish("stork", {"a", "b"}));
+  Must(database->Write([&](Transaction& sql) {
+    EXPECT_EQ(Must(ModelStore::Delete(sql, "study", "b")).size(), 1);
+    return store.Sweep(sql);
+  }));
+  EXPECT_TRUE(OnDisk(1));
+  EXPECT_FALSE(OnDisk(2));
+  EXPECT_EQ(Must(Publish("stork")).version(), 3);
+}
+
+TEST(ModelCache, DropsTheLeastRecentlyUsedAndForgetsErrors) {
+  ModelCache<std::string> cache(2);
+  std::string loads;
+  const auto get = [&](const std::string& key) {
+    return cache.Get(key, [&]() -> absl::StatusOr<std::shared_ptr<const std::string>> {
+      loads += key;
+      if (key == "!") return absl::DataLossError("");
+      return std::make_shared<std::string>(key);
+    });
+  };
+  for (const std::string key : {"a", "b", "a", "c", "a", "b"}) EXPECT_EQ(*Must(get(key)), key);
+  EXPECT_FALSE(get("!").ok());
+  EXPECT_FALSE(get("!").ok());
+  EXPECT_EQ(loads, "abcb!!");
+}
+
+}  // namespace
+}  // namespace misa::training
