@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+
 namespace misa::rpc {
 namespace {
 
@@ -59,6 +61,12 @@ absl::StatusOr<v1::Study> GetStudyById(const Client& ingestion, const Call& call
   v1::GetStudyRequest request;
   request.set_study_id(id);
   return Get(ingestion, call, request);
+}
+
+std::string SnapshotKey(const v1::Study& study, const View& view) {
+  // The public view gains fixes as time passes, with no new revision. The count tells.
+  return absl::StrCat(study.id(), "/", study.revision(), "/", study.fix_count(), "/",
+                      view.is_public, "/", absl::ToUnixMillis(view.as_of), "/");
 }
 
 }  // namespace misa::rpc

@@ -3,6 +3,7 @@
 #ifndef MISA_COMMON_RPC_STUDY_TRACKS_H_
 #define MISA_COMMON_RPC_STUDY_TRACKS_H_
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -35,6 +36,9 @@ absl::StatusOr<v1::Study> GetStudy(const Client& ingestion, const Call& call,
                                    std::string_view name);
 absl::StatusOr<v1::Study> GetStudyById(const Client& ingestion, const Call& call,
                                        std::string_view id);
+
+// The start of a cache key. It changes whenever the fixes do that a view shows of a study.
+std::string SnapshotKey(const v1::Study& study, const View& view);
 
 }  // namespace misa::rpc
 

@@ -126,7 +126,7 @@ absl::Status Trainer::Publish(const jobs::Lease& lease, absl::Span<const ModelSt
 }
 
 void Trainer::DiscardDeletedModels() const {
-  options_.on_models_deleted();
+  options_.on_deletion();
   const absl::Status swept = database_->Write([&](Transaction& sql) { return store_.Sweep(sql); });
   ABSL_LOG_IF(ERROR, !swept.ok()) << "Deleted models stay on disk for now: " << swept.message();
 }

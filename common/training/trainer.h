@@ -37,7 +37,7 @@ class Trainer {
     std::filesystem::path data_directory;
     absl::Duration fix_spacing;  // Tracks are thinned to this before training.
     Train train;
-    std::function<void()> on_models_deleted;  // For dropping them from memory too.
+    std::function<void()> on_deletion;  // For dropping from memory what was deleted.
   };
 
   static absl::StatusOr<std::unique_ptr<Trainer>> Start(rpc::Client ingestion, Options options);

@@ -33,9 +33,11 @@ absl::StatusOr<Device> SetUpTorch() {
 }
 
 absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config,
-                                                     const rpc::Client& ingestion, Device device) {
+                                                     const rpc::Client& ingestion, Device device,
+                                                     const std::function<void()>& on_deletion) {
   auto models = absl::WrapUnique(new Models(config, ingestion, std::move(device)));
-  const auto forget = [self = models.get()] {
+  const auto forget = [self = models.get(), on_deletion] {
+    on_deletion();
     self->trained_.Clear();
     self->baselines_.Clear();
   };
@@ -44,7 +46,7 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
       training::Trainer::Start(ingestion, {.data_directory = config.data_directory,
                                            .fix_spacing = kFixSpacing,
                                            .train = std::bind_front(&Models::Train, models.get()),
-                                           .on_models_deleted = forget}));
+                                           .on_deletion = forget}));
   return models;
 }
 
@@ -60,9 +62,8 @@ absl::StatusOr<Models::Handle> Models::Find(const rpc::Call& call, const v1::Stu
   if (const v1::Model* model = training::ChooseModel(serving, study, taxon, call.view)) {
     return Load(*model);
   }
-  const std::string key = absl::StrCat(study.id(), "/", study.revision(), "/", call.view.is_public,
-                                       "/", absl::ToUnixMillis(call.view.as_of), "/", taxon);
-  return baselines_.Get(key, [&] { return MakeBaseline(call, study, taxon); });
+  return baselines_.Get(rpc::SnapshotKey(study, call.view) + taxon,
+                        [&] { return MakeBaseline(call, study, taxon); });
 }
 
 absl::StatusOr<Models::Handle> Models::Load(const v1::Model& model) const {

@@ -2,14 +2,15 @@
 #define MISA_SERVICES_ROUTE_MODELS_H_
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 
+#include "common/base/cache.h"
 #include "common/base/status.h"
 #include "common/device/device.h"
 #include "common/rpc/client.h"
 #include "common/server/config.h"
-#include "common/training/model_cache.h"
 #include "common/training/trainer.h"
 #include "misa/v1/catalog.pb.h"
 #include "misa/v1/training.pb.h"
@@ -30,8 +31,10 @@ class Models {
  public:
   using Handle = std::shared_ptr<const LoadedModel>;
 
+  // `on_deletion` is called, on another thread, after an animal or a study has been deleted.
   static absl::StatusOr<std::unique_ptr<Models>> Open(const ServiceConfig& config,
-                                                      const rpc::Client& ingestion, Device device);
+                                                      const rpc::Client& ingestion, Device device,
+                                                      const std::function<void()>& on_deletion);
 
   // The model for a taxon in the call's view. Where no trained one may answer, it is a baseline of
   // version 0, made from what the view shows.
@@ -54,8 +57,8 @@ class Models {
   const rpc::Client ingestion_;
   const Device device_;
   // Apart, so that a run of replays cannot push the trained models out.
-  mutable training::ModelCache<LoadedModel> trained_{32};
-  mutable training::ModelCache<LoadedModel> baselines_{8};
+  mutable Cache<LoadedModel> trained_{32};
+  mutable Cache<LoadedModel> baselines_{8};
   std::unique_ptr<training::Trainer> trainer_;
 };
 

@@ -20,7 +20,7 @@ void Write(const Path& path, v1::Path& proto) {
 
 void Write(const Region& region, v1::Region& proto) {
   proto.set_level(region.level);
-  proto.set_area_km2(AreaKm2(region));
+  proto.set_area_km2(region.area_km2);
   for (const Ellipse& ellipse : region.parts) {
     v1::Ellipse& part = *proto.add_parts();
     Write(ellipse.center, *part.mutable_center());

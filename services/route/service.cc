@@ -8,7 +8,6 @@
 #include "common/server/mesh.h"
 #include "services/route/question.h"
 #include "services/route/reply.h"
-#include "services/route/subject.h"
 
 namespace misa::route {
 namespace {
@@ -45,16 +44,20 @@ struct RouteService::Pending {
 absl::StatusOr<std::unique_ptr<Service>> RouteService::Create(const ServiceConfig& config) {
   ABSL_ASSIGN_OR_RETURN(const Device device, SetUpTorch());
   ReportDevice(device);
-  ABSL_ASSIGN_OR_RETURN(rpc::Client ingestion, ConnectToPeer(config, "ingestion"));
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Models> models, Models::Open(config, ingestion, device));
+  ABSL_ASSIGN_OR_RETURN(const rpc::Client ingestion, ConnectToPeer(config, "ingestion"));
+  auto subjects = std::make_unique<Subjects>(ingestion);
+  ABSL_ASSIGN_OR_RETURN(
+      std::unique_ptr<Models> models,
+      Models::Open(config, ingestion, device, std::bind_front(&Subjects::Forget, subjects.get())));
   return absl::WrapUnique(
-      new RouteService(std::move(ingestion), std::move(models), config.thread_count));
+      new RouteService(ingestion, std::move(subjects), std::move(models), config.thread_count));
 }
 
-RouteService::RouteService(rpc::Client ingestion, std::unique_ptr<Models> models, int worker_count)
-    : ingestion_(std::move(ingestion)),
+RouteService::RouteService(const rpc::Client& ingestion, std::unique_ptr<Subjects> subjects,
+                           std::unique_ptr<Models> models, int worker_count)
+    : subjects_(std::move(subjects)),
       models_(std::move(models)),
-      training_(ingestion_, models_->database(),
+      training_(ingestion, models_->database(),
                 [this](const v1::Model& model) { return models_->Load(model).status(); }),
       batcher_({.worker_count = worker_count, .max_batch_size = kMaxBatchSize}, DrawBatch) {}
 
@@ -94,7 +97,7 @@ absl::StatusOr<RouteService::Pending> RouteService::Begin(
   Pending pending;
   ABSL_ASSIGN_OR_RETURN(pending.question, ReadQuestion(request, call.view));
   Query& query = pending.question.query;
-  ABSL_ASSIGN_OR_RETURN(const Subject subject, FindSubject(ingestion_, call, request, query));
+  ABSL_ASSIGN_OR_RETURN(const Subject subject, subjects_->Find(call, request, query));
   ABSL_RETURN_IF_ERROR(Validate(query));
   ABSL_ASSIGN_OR_RETURN(pending.model, models_->Find(call, subject.study, subject.taxon));
   pending.response = Introduce(request, call.view, subject.study, pending.model->description,

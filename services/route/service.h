@@ -9,6 +9,7 @@
 #include "misa/v1/route.pb.h"
 #include "services/route/models.h"
 #include "services/route/sampler.h"
+#include "services/route/subjects.h"
 
 namespace misa::route {
 
@@ -23,7 +24,8 @@ class RouteService final : public Service {
   // A forecast that waits for the batcher.
   struct Pending;
 
-  RouteService(rpc::Client ingestion, std::unique_ptr<Models> models, int worker_count);
+  RouteService(const rpc::Client& ingestion, std::unique_ptr<Subjects> subjects,
+               std::unique_ptr<Models> models, int worker_count);
 
   absl::StatusOr<v1::ForecastRouteResponse> ForecastRoute(
       const rpc::Call& call, const v1::ForecastRouteRequest& request) const;
@@ -35,7 +37,7 @@ class RouteService final : public Service {
                                 const v1::ForecastRouteRequest& request) const;
   static absl::StatusOr<v1::ForecastRouteResponse> Finish(absl::StatusOr<Pending> pending);
 
-  const rpc::Client ingestion_;
+  const std::unique_ptr<Subjects> subjects_;
   const std::unique_ptr<Models> models_;
   const training::Handlers training_;
   mutable Batcher<Draw, Drawn> batcher_;

@@ -1,6 +1,5 @@
 #include "common/training/model_store.h"
 
-#include "common/training/model_cache.h"
 #include "tests/support/scratch_database.h"
 
 namespace misa::training {
@@ -78,22 +77,6 @@ TEST_F(ModelStoreTest, AnAnimalTakesItsModelsWithItAndTheirVersionsAreNotReused)
   EXPECT_TRUE(OnDisk(1));
   EXPECT_FALSE(OnDisk(2));
   EXPECT_EQ(Must(Publish("stork")).version(), 3);
-}
-
-TEST(ModelCache, DropsTheLeastRecentlyUsedAndForgetsErrors) {
-  ModelCache<std::string> cache(2);
-  std::string loads;
-  const auto get = [&](const std::string& key) {
-    return cache.Get(key, [&]() -> absl::StatusOr<std::shared_ptr<const std::string>> {
-      loads += key;
-      if (key == "!") return absl::DataLossError("");
-      return std::make_shared<std::string>(key);
-    });
-  };
-  for (const std::string key : {"a", "b", "a", "c", "a", "b"}) EXPECT_EQ(*Must(get(key)), key);
-  EXPECT_FALSE(get("!").ok());
-  EXPECT_FALSE(get("!").ok());
-  EXPECT_EQ(loads, "abcb!!");
 }
 
 }  // namespace

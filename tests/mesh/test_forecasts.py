@@ -102,6 +102,13 @@ def test_a_replay_rests_on_no_later_fix(mesh, study):
     assert after["samples"] == before["samples"]
 
 
+def test_a_forecast_starts_from_a_fix_that_has_just_arrived(mesh, study):
+    mesh.forecast(study, animal="a0")
+    latest = fix(60, 40, 30)
+    mesh.call("/v1/fixes:append", {"study": study, "animal": "a0", "fixes": [latest]})
+    assert mesh.forecast(study, animal="a0")["origin"]["time"] == latest["time"]
+
+
 def test_a_public_forecast_never_uses_the_precise_model(mesh, trained):
     forecast = mesh.forecast(trained, {"misa-precision": "public"}, animal="a0")
     assert forecast["model"]["public_view"]
@@ -150,5 +157,5 @@ def test_evaluate_holds_out_every_animal_once(mesh, study):
 def test_bench_measures_every_row(mesh, tmp_path):
     (tmp_path / "tracks.csv").write_text(tracks_csv())
     rows = mesh.json("bench", "route", tmp_path / "tracks.csv", "--seconds", "0.1")["rows"]
-    assert len(rows) == 3
+    assert len(rows) == 5
     assert all(row["forecasts_per_second"] > 0 for row in rows)

@@ -31,6 +31,7 @@ struct Ellipse {
 struct Region {
   double level = 0;  // One of kRegionLevels.
   std::vector<Ellipse> parts;
+  double area_km2 = 0;  // Set by Summarize() alone, since scoring has no need of it.
 };
 
 // How one day's regions must be corrected, as measured on held-out animals.

@@ -51,6 +51,7 @@ Summary Summarize(const Paths& paths, const Calibration& calibration) {
   Summary summary{.median = MedianPath(paths)};
   for (int day = 0; day < summary.median.size(); ++day) {
     summary.regions.push_back(FitRegions(PlacesOn(paths, day), calibration[day]));
+    for (Region& region : summary.regions.back()) region.area_km2 = AreaKm2(region);
   }
   return summary;
 }

@@ -82,9 +82,9 @@ absl::Status AskInProcess(const Workload& workload, size_t n) {
 }
 
 // The reply is received whole but not parsed, since real clients do that on their own cores.
-absl::Status AskGateway(const rpc::Client& route, const std::string& request) {
-  const auto stream =
-      route.Start({}, rpc::FindMethod<v1::ForecastRouteRequest, v1::ForecastRouteResponse>(
+absl::Status AskGateway(const rpc::Client& route, const View& view, const std::string& request) {
+  const auto stream = route.Start(
+      {.view = view}, rpc::FindMethod<v1::ForecastRouteRequest, v1::ForecastRouteResponse>(
                           rpc::ApiOf("route"), rpc::Kind::kUnary));
   stream->CloseWrites(request);
   while (stream->Read()) {
@@ -162,14 +162,21 @@ void Print(const v1::RouteBenchmark& report) {
 absl::Status Bench(const ToolOptions& options, int client_count, double seconds) {
   ABSL_ASSIGN_OR_RETURN(const rpc::Client route, ConnectThroughGateway("route"));
   ABSL_ASSIGN_OR_RETURN(const Workload workload, MakeWorkload(options, route));
-  const auto served = [&](size_t n) {
-    return AskGateway(route, workload.stored_requests[n % workload.stored_requests.size()]);
+  const auto request = [&](size_t n) {
+    return workload.stored_requests[n % workload.stored_requests.size()];
+  };
+  const auto served = [&](size_t n) { return AskGateway(route, {}, request(n)); };
+  // A new as-of time gives the same forecast, but from a history that the service must read again.
+  const auto served_afresh = [&](size_t n) {
+    return AskGateway(route, {.as_of = absl::Now() + absl::Hours(24 + n)}, request(n));
   };
   std::vector<Way> ways = {
       {absl::StrCat("in-process, batches of ", kMaxBatchSize), options.thread_count, kMaxBatchSize,
        std::bind_front(AskInProcess, std::cref(workload))},
       {"served, concurrent", client_count, 1, served},
-      {"served, one at a time", 1, 1, served}};
+      {"served, concurrent, history not cached", client_count, 1, served_afresh},
+      {"served, one at a time", 1, 1, served},
+      {"served, one at a time, history not cached", 1, 1, served_afresh}};
   ABSL_RETURN_IF_ERROR(RunAll(ways, absl::Seconds(seconds)));
 
   v1::RouteBenchmark report = Report(ways);

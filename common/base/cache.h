@@ -1,5 +1,5 @@
-#ifndef MISA_COMMON_TRAINING_MODEL_CACHE_H_
-#define MISA_COMMON_TRAINING_MODEL_CACHE_H_
+#ifndef MISA_COMMON_BASE_CACHE_H_
+#define MISA_COMMON_BASE_CACHE_H_
 
 #include <algorithm>
 #include <cstdint>
@@ -12,16 +12,16 @@
 
 #include "common/base/status.h"
 
-namespace misa::training {
+namespace misa {
 
-// Keeps the most recently used models in memory. Thread-safe. A key must stand for one model for
-// ever. A model that leaves the cache lives on for the requests that still hold it.
-template <typename Model>
-class ModelCache {
+// Keeps the most recently used values in memory. Thread-safe. A key must stand for one value for
+// ever. A value that leaves the cache lives on for the requests that still hold it.
+template <typename Value>
+class Cache {
  public:
-  using Handle = std::shared_ptr<const Model>;
+  using Handle = std::shared_ptr<const Value>;
 
-  explicit ModelCache(size_t capacity) : capacity_(capacity) {}
+  explicit Cache(size_t capacity) : capacity_(capacity) {}
 
   // Callers that want the same key wait for one `load`, and hold up no others. An error is not
   // remembered, so the next caller tries again.
@@ -29,10 +29,10 @@ class ModelCache {
                              absl::FunctionRef<absl::StatusOr<Handle>()> load) {
     const std::shared_ptr<Slot> slot = FindSlot(key);
     const absl::MutexLock lock(slot->mutex);
-    if (slot->model == nullptr) {
-      ABSL_ASSIGN_OR_RETURN(slot->model, load());
+    if (slot->value == nullptr) {
+      ABSL_ASSIGN_OR_RETURN(slot->value, load());
     }
-    return slot->model;
+    return slot->value;
   }
 
   void Clear() {
@@ -43,7 +43,7 @@ class ModelCache {
  private:
   struct Slot {
     absl::Mutex mutex;
-    Handle model ABSL_GUARDED_BY(mutex);
+    Handle value ABSL_GUARDED_BY(mutex);
   };
   struct Entry {
     std::shared_ptr<Slot> slot = std::make_shared<Slot>();
@@ -68,6 +68,6 @@ class ModelCache {
   int64_t use_count_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
-}  // namespace misa::training
+}  // namespace misa
 
-#endif  // MISA_COMMON_TRAINING_MODEL_CACHE_H_
+#endif  // MISA_COMMON_BASE_CACHE_H_

@@ -1,0 +1,50 @@
+#ifndef MISA_SERVICES_ROUTE_SUBJECTS_H_
+#define MISA_SERVICES_ROUTE_SUBJECTS_H_
+
+#include <string>
+#include <utility>
+
+#include "common/base/cache.h"
+#include "common/base/status.h"
+#include "common/rpc/client.h"
+#include "common/rpc/study_tracks.h"
+#include "misa/v1/catalog.pb.h"
+#include "misa/v1/route.pb.h"
+#include "services/route/model/query.h"
+
+namespace misa::route {
+
+// Whose model a request needs.
+struct Subject {
+  v1::Study study;
+  std::string taxon;  // A training::ModelTaxon().
+};
+
+// Asks ingestion whom forecasts are about. Thread-safe.
+//
+// Reading a history costs more than forecasting from it, so recent ones are kept. None is ever
+// stale, since every request checks its study's revision.
+class Subjects {
+ public:
+  explicit Subjects(rpc::Client ingestion) : ingestion_(std::move(ingestion)) {}
+
+  // For a stored animal, this also fills in the query's history.
+  absl::StatusOr<Subject> Find(const rpc::Call& call, const v1::ForecastRouteRequest& request,
+                               Query& query);
+
+  // Drops every history from memory.
+  void Forget() { histories_.Clear(); }
+
+ private:
+  using History = Cache<rpc::AnimalTrack>::Handle;
+
+  absl::StatusOr<History> ReadHistory(const rpc::Call& call, const v1::Study& study,
+                                      const std::string& animal) const;
+
+  const rpc::Client ingestion_;
+  Cache<rpc::AnimalTrack> histories_{256};  // Each has at most about 250 KB.
+};
+
+}  // namespace misa::route
+
+#endif  // MISA_SERVICES_ROUTE_SUBJECTS_H_
