@@ -8,6 +8,7 @@
 #include "grpcpp/channel.h"
 #include "grpcpp/client_context.h"
 #include "grpcpp/create_channel.h"
+#include "grpcpp/impl/client_unary_call.h"
 #include "grpcpp/security/credentials.h"
 #include "grpcpp/support/sync_stream.h"
 
@@ -34,7 +35,6 @@ std::unique_ptr<grpc::ClientContext> MakeContext(const Call& call, const std::st
   auto context = call.server_context != nullptr
                      ? grpc::ClientContext::FromServerContext(*call.server_context)
                      : std::make_unique<grpc::ClientContext>();
-  context->set_initial_metadata_corked(true);
   if (call.deadline != absl::InfiniteFuture()) {
     context->set_deadline(absl::ToChronoTime(call.deadline));
   }
@@ -48,44 +48,19 @@ std::unique_ptr<grpc::ClientContext> MakeContext(const Call& call, const std::st
   return context;
 }
 
-class GrpcClientStream final : public ClientStream {
- public:
-  GrpcClientStream(const Call& call, const Method& method, const Client::Options& options,
-                   grpc::Channel& channel)
+// What both kinds of call share.
+class Outgoing : public ClientStream {
+ protected:
+  Outgoing(const Call& call, const Method& method, const Client::Options& options)
       : options_(options),
         path_(PathOf(method)),
         context_(MakeContext(call, options.token)),
-        stream_(Factory::Create(
-            &channel, {path_.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING}, context_.get())),
         on_stop_(call.stop, [this] { context_->TryCancel(); }) {}
 
-  ~GrpcClientStream() override {
-    if (finished_) return;
-    context_->TryCancel();
-    Discard();
-  }
+  const char* path() const { return path_.c_str(); }
+  grpc::ClientContext& context() const { return *context_; }
 
-  std::optional<std::string> Read() override { return ReadBytes(*stream_); }
-
-  absl::Status Write(std::string message) override {
-    started_ = true;
-    if (stream_->Write(ToBuffer(std::move(message)))) return absl::OkStatus();
-    return Error(absl::StatusCode::kAborted, kRefusedWrite, "The call has ended.");
-  }
-
-  void CloseWrites(std::optional<std::string> last) override {
-    // The headers wait for the first message, so a call must send one, if only an empty one.
-    if (last || !started_) {
-      stream_->WriteLast(ToBuffer(std::move(last).value_or("")), {});
-    } else {
-      stream_->WritesDone();
-    }
-    started_ = true;
-  }
-
-  absl::Status Finish() override {
-    finished_ = true;
-    const grpc::Status status = stream_->Finish();
+  absl::Status FromGrpc(const grpc::Status& status) const {
     if (status.ok()) return absl::OkStatus();
     const auto code = static_cast<absl::StatusCode>(status.error_code());
     const std::string reason = FindHeader(context_->GetServerTrailingMetadata(), kReasonHeader);
@@ -98,20 +73,80 @@ class GrpcClientStream final : public ClientStream {
   }
 
  private:
-  using Factory = grpc::internal::ClientReaderWriterFactory<grpc::ByteBuffer, grpc::ByteBuffer>;
+  const Client::Options& options_;
+  const std::string path_;
+  const std::unique_ptr<grpc::ClientContext> context_;
+  const std::stop_callback<std::function<void()>> on_stop_;
+};
 
-  void Discard() {
-    while (Read()) {
+// The whole call happens in CloseWrites().
+class OutgoingUnary final : public Outgoing {
+ public:
+  OutgoingUnary(const Call& call, const Method& method, const Client::Options& options,
+                grpc::Channel& channel)
+      : Outgoing(call, method, options), channel_(channel) {}
+
+  absl::Status Write(std::string /*message*/) override {
+    return absl::InternalError("A unary call takes its request in CloseWrites().");
+  }
+
+  void CloseWrites(std::optional<std::string> last) override {
+    grpc::ByteBuffer response;
+    status_ = FromGrpc(grpc::internal::BlockingUnaryCall(
+        &channel_, {path(), grpc::internal::RpcMethod::NORMAL_RPC}, &context(),
+        ToBuffer(std::move(last).value_or("")), &response));
+    if (status_.ok()) response_ = ToBytes(response);
+  }
+
+  std::optional<std::string> Read() override { return std::exchange(response_, std::nullopt); }
+  absl::Status Finish() override { return status_; }
+
+ private:
+  grpc::Channel& channel_;
+  std::optional<std::string> response_;
+  absl::Status status_;
+};
+
+class OutgoingStream final : public Outgoing {
+ public:
+  OutgoingStream(const Call& call, const Method& method, const Client::Options& options,
+                 grpc::Channel& channel)
+      : Outgoing(call, method, options),
+        stream_(Factory::Create(&channel, {path(), grpc::internal::RpcMethod::BIDI_STREAMING},
+                                &context())) {}
+
+  ~OutgoingStream() override {
+    if (finished_) return;
+    context().TryCancel();
+    while (ReadBytes(*stream_)) {
     }
     stream_->Finish();
   }
 
-  const Client::Options& options_;
-  const std::string path_;
-  const std::unique_ptr<grpc::ClientContext> context_;
+  absl::Status Write(std::string message) override {
+    if (stream_->Write(ToBuffer(std::move(message)))) return absl::OkStatus();
+    return Error(absl::StatusCode::kAborted, kRefusedWrite, "The call has ended.");
+  }
+
+  void CloseWrites(std::optional<std::string> last) override {
+    if (last) {
+      stream_->WriteLast(ToBuffer(*std::move(last)), {});
+    } else {
+      stream_->WritesDone();
+    }
+  }
+
+  std::optional<std::string> Read() override { return ReadBytes(*stream_); }
+
+  absl::Status Finish() override {
+    finished_ = true;
+    return FromGrpc(stream_->Finish());
+  }
+
+ private:
+  using Factory = grpc::internal::ClientReaderWriterFactory<grpc::ByteBuffer, grpc::ByteBuffer>;
+
   const std::unique_ptr<grpc::ClientReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>> stream_;
-  const std::stop_callback<std::function<void()>> on_stop_;
-  bool started_ = false;
   bool finished_ = false;
 };
 
@@ -128,7 +163,10 @@ Client::Client(Options options)
 }
 
 std::unique_ptr<ClientStream> Client::Start(const Call& call, const Method& method) const {
-  return std::make_unique<GrpcClientStream>(call, method, options_, *channel_);
+  if (KindOf(method) == Kind::kUnary) {
+    return std::make_unique<OutgoingUnary>(call, method, options_, *channel_);
+  }
+  return std::make_unique<OutgoingStream>(call, method, options_, *channel_);
 }
 
 absl::Status Client::Exchange(const Call& call, const Method& method,

@@ -23,7 +23,8 @@ namespace misa::rpc {
 // sooner cancels the call.
 class ClientStream : public ByteStream {
  public:
-  // Says that no more requests follow. A `last` one leaves in the same packet.
+  // Says that no more requests follow. Unless the method is a client stream, `last` is its one
+  // request.
   virtual void CloseWrites(std::optional<std::string> last) = 0;
 
   // The call's outcome, once Read() has returned nothing.

@@ -40,51 +40,77 @@ bool IsOnThisMachine(std::string_view peer) {
                                         {{"%5B", ""}, {"%5D", ""}, {"[", ""}, {"]", ""}}));
 }
 
-class ServerStream final : public ByteStream {
+class ServedStream final : public ByteStream {
  public:
-  ServerStream(GrpcStream& stream, const Method& method)
-      : stream_(stream), replies_once_(!method.server_streaming()) {}
+  explicit ServedStream(GrpcStream& stream) : stream_(stream) {}
 
   std::optional<std::string> Read() override { return ReadBytes(stream_); }
 
   absl::Status Write(std::string message) override {
-    if (replies_once_) {
-      only_reply_ = ToBuffer(std::move(message));
-    } else if (!stream_.Write(ToBuffer(std::move(message)))) {
-      return absl::CancelledError("The caller has gone.");
-    }
-    return absl::OkStatus();
-  }
-
-  // Lets a lone reply leave in one packet with the status.
-  void Flush() {
-    if (only_reply_.Valid()) stream_.WriteLast(only_reply_, {});
+    return stream_.Write(ToBuffer(std::move(message)))
+               ? absl::OkStatus()
+               : absl::CancelledError("The caller has gone.");
   }
 
  private:
   GrpcStream& stream_;
-  const bool replies_once_;
-  grpc::ByteBuffer only_reply_;
 };
 
-// One proto service, registered with the calls that gRPC's generated code makes. On the wire every
-// kind of method is a two-way stream.
-class ByteService final : public grpc::Service {
+// A stream of one message each way would do, but costs several more thread switches.
+class ServedUnary final : public ByteStream {
  public:
-  using Serve = std::function<grpc::Status(grpc::ServerContext&, GrpcStream&)>;
+  ServedUnary(const grpc::ByteBuffer& request, grpc::ByteBuffer& response)
+      : request_(ToBytes(request)), response_(response) {}
 
-  void Add(const Method& method, Serve serve) {
-    using Streaming =
-        grpc::internal::BidiStreamingHandler<ByteService, grpc::ByteBuffer, grpc::ByteBuffer>;
-    AddMethod(new grpc::internal::RpcServiceMethod(
-        paths_.emplace_back(PathOf(method)).c_str(), grpc::internal::RpcMethod::BIDI_STREAMING,
-        new Streaming(
-            [serve = std::move(serve)](ByteService*, grpc::ServerContext* context,
-                                       GrpcStream* stream) { return serve(*context, *stream); },
-            this)));
+  std::optional<std::string> Read() override { return std::exchange(request_, std::nullopt); }
+
+  absl::Status Write(std::string message) override {
+    response_ = ToBuffer(std::move(message));
+    return absl::OkStatus();
   }
 
  private:
+  std::optional<std::string> request_;
+  grpc::ByteBuffer& response_;
+};
+
+// One proto service, registered with the calls that gRPC's generated code makes.
+class ByteService final : public grpc::Service {
+ public:
+  using Serve = std::function<grpc::Status(grpc::ServerContext&, ByteStream&)>;
+
+  void Add(const Method& method, const Serve& serve) {
+    using grpc::internal::RpcMethod;
+    const bool unary = KindOf(method) == Kind::kUnary;
+    AddMethod(new grpc::internal::RpcServiceMethod(
+        paths_.emplace_back(PathOf(method)).c_str(),
+        unary ? RpcMethod::NORMAL_RPC : RpcMethod::BIDI_STREAMING,
+        unary ? NewUnaryHandler(serve) : NewStreamHandler(serve)));
+  }
+
+ private:
+  using Buffer = grpc::ByteBuffer;
+
+  grpc::internal::MethodHandler* NewUnaryHandler(const Serve& serve) {
+    return new grpc::internal::RpcMethodHandler<ByteService, Buffer, Buffer>(
+        [serve](ByteService*, grpc::ServerContext* context, const Buffer* request,
+                Buffer* response) {
+          ServedUnary stream(*request, *response);
+          return serve(*context, stream);
+        },
+        this);
+  }
+
+  // On the wire, a one-way stream is a two-way one with a single message in the other direction.
+  grpc::internal::MethodHandler* NewStreamHandler(const Serve& serve) {
+    return new grpc::internal::BidiStreamingHandler<ByteService, Buffer, Buffer>(
+        [serve](ByteService*, grpc::ServerContext* context, GrpcStream* grpc_stream) {
+          ServedStream stream(*grpc_stream);
+          return serve(*context, stream);
+        },
+        this);
+  }
+
   std::deque<std::string> paths_;  // gRPC keeps pointers to these.
 };
 
@@ -129,7 +155,7 @@ class GrpcServer final : public Server {
 
  private:
   grpc::Status Serve(const Router::Binding& binding, grpc::ServerContext& context,
-                     GrpcStream& grpc_stream) const {
+                     ByteStream& stream) const {
     const HeaderLookup header = std::bind_front(FindHeader, std::cref(context.client_metadata()));
     const bool has_deadline = context.deadline() != std::chrono::system_clock::time_point::max();
     Call call{
@@ -139,18 +165,13 @@ class GrpcServer final : public Server {
         .caller_left = [&context] { return context.IsCancelled(); },
         .server_context = &context};
     CallRecord record(*binding.method, "grpc", call.request_id);
-    ServerStream stream(grpc_stream, *binding.method);
 
     const Caller caller{ReadToken(header), IsOnThisMachine(context.peer())};
     absl::Status status = Admit(options_.gate, caller, *binding.method, header, call);
     if (status.ok()) status = binding.handler(call, stream);
 
     context.AddTrailingMetadata(kRequestIdHeader, call.request_id);
-    if (status.ok()) {
-      stream.Flush();
-    } else {
-      context.AddTrailingMetadata(kReasonHeader, ReasonOf(status));
-    }
+    if (!status.ok()) context.AddTrailingMetadata(kReasonHeader, ReasonOf(status));
     record.set_outcome(status);
     return ToGrpc(status);
   }

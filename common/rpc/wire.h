@@ -24,17 +24,21 @@ inline grpc::ByteBuffer ToBuffer(std::string bytes) {
   return {&slice, 1};
 }
 
-template <typename GrpcStream>
-std::optional<std::string> ReadBytes(GrpcStream& stream) {
-  grpc::ByteBuffer buffer;
+inline std::optional<std::string> ToBytes(const grpc::ByteBuffer& buffer) {
   std::vector<grpc::Slice> slices;
-  if (!stream.Read(&buffer) || !buffer.Dump(&slices).ok()) return std::nullopt;
+  if (!buffer.Dump(&slices).ok()) return std::nullopt;
   std::string bytes;
   bytes.reserve(buffer.Length());
   for (const grpc::Slice& slice : slices) {
     bytes.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
   }
   return bytes;
+}
+
+template <typename GrpcStream>
+std::optional<std::string> ReadBytes(GrpcStream& stream) {
+  grpc::ByteBuffer buffer;
+  return stream.Read(&buffer) ? ToBytes(buffer) : std::nullopt;
 }
 
 inline std::string FindHeader(const std::multimap<grpc::string_ref, grpc::string_ref>& headers,
