@@ -179,14 +179,18 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--animals", type=int, default=100)
     parser.add_argument("--order", choices=["animal", "time", "shuffled"], default="animal")
+    parser.add_argument("--file", type=Path, help="an export to use in place of a generated one")
     parser.add_argument("--no-pandas", action="store_true", help="it needs gigabytes of memory")
     parser.add_argument("--misa", type=Path, default=RUN, help="the misa command")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory(prefix="misa-benchmark-") as name:
         directory = Path(name)
-        export = directory / "export.csv"
-        write_export(export, options.rows, options.animals, options.order)
+        export = options.file or directory / "export.csv"
+        if options.file:
+            options.rows = len(pd.read_csv(export, usecols=[0]))
+        else:
+            write_export(export, options.rows, options.animals, options.order)
         print(f"{options.rows:,} rows, {export.stat().st_size / 1e6:.0f} MB", flush=True)
         misa_seconds = time_misa(options.misa, export, directory / "data", options.rows)
         if not options.no_pandas:

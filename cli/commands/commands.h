@@ -111,7 +111,7 @@ struct EvaluateFlags {
 
 struct BenchFlags {
   std::string file;  // Empty for the demo study.
-  int clients = 32;
+  int clients = 64;
   double seconds = 5;
 };
 

@@ -86,10 +86,8 @@ class Batcher {
       return stopping_ || !queue_.empty();
     };
     const absl::MutexLock lock(mutex_, absl::Condition(&has_news));
-    // Leaves the other workers their share, since two half batches end sooner than a whole one.
-    const size_t share = (queue_.size() + options_.worker_count - 1) / options_.worker_count;
     std::vector<Item> items;
-    while (items.size() < std::min(share, options_.max_batch_size)) {
+    while (!queue_.empty() && items.size() < options_.max_batch_size) {
       items.push_back(std::move(queue_.front()));
       queue_.pop_front();
     }

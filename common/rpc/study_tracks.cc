@@ -63,10 +63,14 @@ absl::StatusOr<v1::Study> GetStudyById(const Client& ingestion, const Call& call
   return Get(ingestion, call, request);
 }
 
+std::string ViewKey(const View& view) {
+  return absl::StrCat(view.is_public, "/", absl::ToUnixMillis(view.as_of), "/");
+}
+
 std::string SnapshotKey(const v1::Study& study, const View& view) {
   // The public view gains fixes as time passes, with no new revision. The count tells.
   return absl::StrCat(study.id(), "/", study.revision(), "/", study.fix_count(), "/",
-                      view.is_public, "/", absl::ToUnixMillis(view.as_of), "/");
+                      ViewKey(view));
 }
 
 }  // namespace misa::rpc

@@ -37,7 +37,8 @@ absl::StatusOr<v1::Study> GetStudy(const Client& ingestion, const Call& call,
 absl::StatusOr<v1::Study> GetStudyById(const Client& ingestion, const Call& call,
                                        std::string_view id);
 
-// The start of a cache key. It changes whenever the fixes do that a view shows of a study.
+// Starts of cache keys. The second changes whenever the fixes do that a view shows of a study.
+std::string ViewKey(const View& view);
 std::string SnapshotKey(const v1::Study& study, const View& view);
 
 }  // namespace misa::rpc

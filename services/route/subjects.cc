@@ -12,7 +12,10 @@ namespace misa::route {
 
 absl::StatusOr<Subject> Subjects::Find(const rpc::Call& call,
                                        const v1::ForecastRouteRequest& request, Query& query) {
-  ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(ingestion_, call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        studies_.Read(rpc::ViewKey(call.view) + request.study(), [&] {
+                          return rpc::GetStudy(ingestion_, call, request.study());
+                        }));
   if (request.animal().empty()) {
     std::string taxon = training::ModelTaxon(study, request.taxon());
     if (study.taxa().empty() || std::ranges::count(study.taxa(), taxon) > 0) {

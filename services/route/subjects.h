@@ -6,6 +6,7 @@
 
 #include "common/base/cache.h"
 #include "common/base/status.h"
+#include "common/batching/shared_reads.h"
 #include "common/rpc/client.h"
 #include "common/rpc/study_tracks.h"
 #include "misa/v1/catalog.pb.h"
@@ -42,6 +43,7 @@ class Subjects {
                                       const std::string& animal) const;
 
   const rpc::Client ingestion_;
+  SharedReads<v1::Study> studies_;
   Cache<rpc::AnimalTrack> histories_{256};  // Each has at most about 250 KB.
 };
 

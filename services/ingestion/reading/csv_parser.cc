@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "arrow/csv/parser.h"
+#include "arrow/util/utf8.h"
 #include "utf8_validity.h"
 
 #include "services/ingestion/reading/file_error.h"
@@ -233,8 +234,10 @@ absl::StatusOr<size_t> CsvParser::ParseRows(std::string_view text) {
 }
 
 absl::Status CsvParser::CheckEncoding(std::string_view text) const {
+  // Arrow's check is much the faster once there is one accent, but does not say where it failed.
+  arrow::util::InitializeUTF8();
+  if (arrow::util::ValidateUTF8(text) && !absl::StrContains(text, '\0')) return absl::OkStatus();
   const size_t good_size = std::min(utf8_range::SpanStructurallyValid(text), text.find('\0'));
-  if (good_size == text.size()) return absl::OkStatus();
   const std::string_view good = text.substr(0, good_size);
   const std::string_view cell = good.substr(good.find_last_of(",\r\n") + 1);
   return FileError(

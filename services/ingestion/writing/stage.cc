@@ -43,7 +43,8 @@ class StagedChunks final : public ChunkStore {
   }
 
  private:
-  static constexpr size_t kMaxSavesInFlight = 4;
+  // Enough to keep the cores busy while the database waits for the disk.
+  static constexpr size_t kMaxSavesInFlight = 24;
 
   storage::Database& database_;
   const CancelCheck& check_;

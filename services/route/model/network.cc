@@ -33,7 +33,7 @@ constexpr double kDropout = 0.4;
 
 // A network is surer of the few animals that it learned from than it should be of new ones. These
 // two pay it a little extra for spread, and for keeping many analogues in play.
-constexpr double kSpreadReward = 1.03;
+constexpr double kSpreadReward = 1.015;
 constexpr double kEntropyReward = 0.01;
 
 // The rows of the last layer: a logit, a jitter, stretches, pulls, and a push along each heading.

@@ -15,7 +15,7 @@ ABSL_FLAG(std::string, study, "", "The study's name");
 ABSL_FLAG(bool, json, false, "Print JSON");
 ABSL_FLAG(int, folds, 3, "evaluate: how many groups of animals");
 ABSL_FLAG(int64_t, seed, 0, "evaluate: the seed");
-ABSL_FLAG(int, clients, 32, "bench: how many callers at once");
+ABSL_FLAG(int, clients, 64, "bench: how many callers at once");
 ABSL_FLAG(double, seconds, 5, "bench: how long each row is measured");
 // NOLINTEND(readability-identifier-naming, misc-use-internal-linkage)
 
