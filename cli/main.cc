@@ -121,6 +121,7 @@ class CommandLine {
     up->get_option("--reference")->needs("FILE");
     up->add_option("--data", up_.mesh.data_directory, "Where to keep everything")
         ->default_val(TextSetting("MISA_DATA", "misa-data"));
+    up->add_option("--database", up_.database, "Not supported yet");
     up->add_option("--host", up_.mesh.host, "The address to listen on")->capture_default_str();
     for (const auto& [flag, port] : {std::pair("--http-port", &up_.mesh.http_port),
                                      std::pair("--grpc-port", &up_.mesh.grpc_port)}) {

@@ -39,10 +39,11 @@ def choose_units(build: Path, changed: set[Path]) -> list[Path]:
 
 
 def check(build: Path, unit: Path) -> bool:
-    # Without these, clang would read the system's standard library and not the environment's.
+    # Without these, clang would read the system's headers and not the environment's.
     prefix = Path(os.environ["CONDA_PREFIX"])
     toolchain = [
         f"--extra-arg=--gcc-install-dir={next(prefix.glob('lib/gcc/*/*'))}",
+        f"--extra-arg=-isystem{prefix / 'include'}",
         f"--extra-arg=--sysroot={next(prefix.glob('*/sysroot'))}",
     ]
     command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"-p={build}"]

@@ -21,7 +21,8 @@ using console::Measure;
 using Forecasts = std::vector<v1::ForecastRouteResponse>;
 
 constexpr int kLivelyCandidateCount = 16;
-constexpr int kPointsPerBatch = 100'000;
+constexpr int kPointsPerBatch = 500'000;
+constexpr int kMostPathsDrawnUnasked = 512;
 constexpr int kRequestsPerBatch = 200;
 
 std::string Degrees(double value) { return absl::StrFormat("%.3f", value); }
@@ -58,7 +59,9 @@ absl::StatusOr<v1::BatchForecastRoutesResponse> AskForAll(const Session& session
                                                           const v1::ForecastRouteRequest& pattern,
                                                           const std::vector<std::string>& animals) {
   const size_t batch_size = std::clamp(
-      kPointsPerBatch / (pattern.horizon_days() * pattern.sample_count()), 1, kRequestsPerBatch);
+      kPointsPerBatch /
+          (pattern.horizon_days() * std::max(pattern.sample_count(), kMostPathsDrawnUnasked)),
+      1, kRequestsPerBatch);
   v1::BatchForecastRoutesResponse all;
   for (size_t start = 0; start < animals.size(); start += batch_size) {
     v1::BatchForecastRoutesRequest batch;
@@ -75,6 +78,10 @@ absl::StatusOr<v1::BatchForecastRoutesResponse> AskForAll(const Session& session
 std::string DescribeArrival(const v1::ForecastRouteResponse& forecast) {
   const v1::Arrival& arrival = forecast.arrival();
   const std::string within = absl::StrCat(" within ", console::Count(forecast.days_size(), "day"));
+  if (arrival.has_late_time() &&
+      arrival.late_time().seconds() == forecast.origin().time().seconds()) {
+    return "It was in the area at its last fix.\n";
+  }
   if (!arrival.has_median_time()) {
     return absl::StrCat("None of ", arrival.path_count(), " paths reaches the area", within, ".\n");
   }

@@ -33,7 +33,7 @@ std::vector<std::string> PathsOf(const ImportFlags& flags) {
 }
 
 absl::Status Unreadable(int error_number, const std::string& path) {
-  return InvalidArgument("FILE_UNREADABLE",
+  return InvalidArgument("UNREADABLE_FILE",
                          absl::ErrnoToStatus(error_number, "Cannot read " + path).message());
 }
 

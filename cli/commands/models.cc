@@ -43,7 +43,8 @@ absl::StatusOr<v1::Job> WaitFor(const Session& session, v1::Job job) {
   request.set_job(job.id());
   absl::Time last_answer = absl::Now();
   while (job.state() == v1::Job::STATE_QUEUED || job.state() == v1::Job::STATE_RUNNING) {
-    if (!SleepUnlessStopped(kJobPollInterval, session.call.stop)) return absl::CancelledError();
+    if (!SleepUnlessStopped(kJobPollInterval, session.call.stop))
+      return absl::CancelledError("Interrupted.");
     const auto response = session.route.Ask<v1::GetJobResponse>(session.call, request);
     if (absl::IsUnavailable(response.status()) && absl::Now() < last_answer + kOutagePatience) {
       bar.Update(job.progress(), "waiting for the service");

@@ -36,7 +36,9 @@ absl::Status ListStudies(const Session& session) {
 }
 
 absl::Status UpdateStudy(const Session& session, const StudySettings& settings) {
-  ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::UpdateStudyRequest>());
+  ABSL_ASSIGN_OR_RETURN(const v1::Study before, session.FindStudy());
+  v1::UpdateStudyRequest request;
+  request.set_study(before.name());
   if (settings.new_name) request.set_new_name(*settings.new_name);
   if (settings.max_speed_kmh) request.set_max_speed_kmh(*settings.max_speed_kmh);
   if (settings.public_delay_days) request.set_public_delay_days(*settings.public_delay_days);
@@ -45,7 +47,14 @@ absl::Status UpdateStudy(const Session& session, const StudySettings& settings) 
                         session.ingestion.Ask<v1::UpdateStudyResponse>(session.call, request));
   google::protobuf::RepeatedPtrField<v1::Study> changed;
   *changed.Add() = response.study();
-  return session.Show(response, Describe(changed));
+  std::string text = Describe(changed);
+  if (const int64_t lost = before.fix_count() - response.study().fix_count(); lost > 0) {
+    absl::StrAppend(&text, "\nNow set aside as impossible jumps: ", Count(lost, "more fix"),
+                    ". `misa fixes set-aside` lists them, and a higher limit brings them back.");
+  }
+  if (settings.new_name)
+    text += "\nChange any live feed too: fixes sent to the old name start a new study.";
+  return session.Show(response, text);
 }
 
 absl::Status DeleteStudy(const Session& session, bool yes) {

@@ -8,6 +8,8 @@
 #include "cli/up/process.h"
 #include "cli/up/supervisor.h"
 #include "common/base/files.h"
+#include "common/base/sleep.h"
+#include "common/base/stop_signal.h"
 
 namespace misa::cli {
 namespace {
@@ -17,7 +19,11 @@ absl::Status RunRouteTool(std::vector<std::string> arguments, const Session& ses
   arguments.push_back("--study=" + session.flags.study);
   if (session.flags.json) arguments.emplace_back("--json");
   ABSL_ASSIGN_OR_RETURN(Process tool, Process::Start("route", arguments, environment));
-  const Process::Exit exit = tool.Wait();
+  while (!tool.Poll()) {
+    if (!SleepUnlessStopped(absl::Milliseconds(50), session.call.stop))
+      return absl::CancelledError("Interrupted.");
+  }
+  const Process::Exit exit = *tool.Poll();
   return exit.succeeded ? absl::OkStatus()
                         : absl::AbortedError(absl::StrCat("misa-route ", exit.description, "."));
 }
@@ -44,13 +50,14 @@ absl::Status EvaluateRoute(const Session& session, const EvaluateFlags& flags) {
 }
 
 absl::Status BenchRoute(const SharedFlags& shared, const BenchFlags& flags) {
+  const StopSignal signal;  // So that Ctrl-C still removes the copy of the tracks.
   ABSL_ASSIGN_OR_RETURN(const TemporaryDirectory data, TemporaryDirectory::Create());
   ABSL_ASSIGN_OR_RETURN(
       const std::unique_ptr<Supervisor> mesh,
       Supervisor::Start({.data_directory = data.path(), .http_port = 0, .grpc_port = 0}));
-  ABSL_ASSIGN_OR_RETURN(
-      const Session session,
-      Session::Open({.study = "bench", .json = shared.json}, mesh->grpc_address()));
+  ABSL_ASSIGN_OR_RETURN(Session session, Session::Open({.study = "bench", .json = shared.json},
+                                                       mesh->grpc_address()));
+  session.call.stop = signal.token();
   ABSL_RETURN_IF_ERROR(Prepare(session, flags.file));
   return RunRouteTool({"bench", absl::StrCat("--clients=", flags.clients),
                        absl::StrCat("--seconds=", flags.seconds)},

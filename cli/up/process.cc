@@ -83,16 +83,8 @@ void Process::Terminate() const {
   if (id_ != 0) kill(id_, SIGTERM);
 }
 
-std::optional<Process::Exit> Process::Poll() { return Reap(WNOHANG); }
-
-Process::Exit Process::Wait() {
-  while (!Reap(0)) {
-  }
-  return *exit_;
-}
-
-std::optional<Process::Exit> Process::Reap(int wait_options) {
-  if (int status = 0; id_ != 0 && waitpid(id_, &status, wait_options) == id_) {
+std::optional<Process::Exit> Process::Poll() {
+  if (int status = 0; id_ != 0 && waitpid(id_, &status, WNOHANG) == id_) {
     id_ = 0;
     exit_ = Exit{status == 0, WIFSIGNALED(status)
                                   ? absl::StrCat("was killed by signal ", WTERMSIG(status))

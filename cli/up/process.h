@@ -40,12 +40,9 @@ class Process {
 
   // Nothing while it runs.
   std::optional<Exit> Poll();
-  Exit Wait();
 
  private:
   explicit Process(pid_t id) : id_(id) {}
-
-  std::optional<Exit> Reap(int wait_options);
 
   pid_t id_;  // 0 once it has been reaped.
   std::optional<Exit> exit_;

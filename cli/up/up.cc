@@ -33,6 +33,11 @@ absl::StatusOr<std::vector<std::string>> Load(const Session& session, const UpFl
     if (is_new) entry->second.files.clear();
     entry->second.files.push_back(file);
   }
+  if (imports.size() > 1 && !flags.import.references.empty()) {
+    return InvalidArgument("STUDY_REQUIRED",
+                           "The files' names make several studies, and --reference describes one. "
+                           "Add --study NAME to join them.");
+  }
   std::vector<std::string> studies;
   for (const auto& [study, files] : imports) {
     Say(absl::StrCat("\nImporting into the study ", study, "."));
@@ -102,7 +107,8 @@ absl::Status Welcome(const Supervisor& mesh, const Session& session, const UpFla
   ABSL_RETURN_IF_ERROR(session.call.Check());
   const bool usual_address = mesh.grpc_address() == kDefaultGatewayAddress;
   Say(absl::StrCat(
-      "\nMISA is ready, and runs until Ctrl-C. In another terminal, try:\n  ",
+      "\nMISA is ready, and runs until Ctrl-C. Next time, `misa up` needs no file.\nIn another "
+      "terminal, try:\n  ",
       usual_address ? "" : absl::StrCat("MISA_ADDRESS=", ShellWord(mesh.grpc_address()), " "),
       ShellWord(TextSetting("MISA_COMMAND", "misa")), " ", next));
   return absl::OkStatus();
@@ -111,6 +117,14 @@ absl::Status Welcome(const Supervisor& mesh, const Session& session, const UpFla
 }  // namespace
 
 absl::Status Up(const UpFlags& flags) {
+  if (!flags.database.empty()) {
+    return Error(absl::StatusCode::kUnimplemented, "DATABASE_UNSUPPORTED",
+                 "This version stores its data only in SQLite. Leave out --database.");
+  }
+  if (std::ranges::count(flags.import.files, "-") > 0) {
+    return InvalidArgument("UNREADABLE_FILE",
+                           "To read standard input, start MISA and then use `misa import -`.");
+  }
   ABSL_RETURN_IF_ERROR(CheckReadable(flags.import));
   const StopSignal signal;
   ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Supervisor> mesh, Supervisor::Start(flags.mesh));
@@ -119,7 +133,7 @@ absl::Status Up(const UpFlags& flags) {
                    "."));
   ABSL_ASSIGN_OR_RETURN(Session session, Session::Open({}, mesh->grpc_address()));
   session.call.stop = signal.token();
-  const absl::Status welcomed = Welcome(*mesh, session, flags);
+  absl::Status welcomed = Welcome(*mesh, session, flags);
   if (!welcomed.ok() && !signal.token().stop_requested()) return welcomed;
   signal.Wait();
   return absl::OkStatus();

@@ -17,9 +17,9 @@ std::string& ServiceName() {
 
 template <typename Builder, typename... Args>
 auto& Find(Builder builder, const std::string& name, const std::string& help, Labels labels,
-           Args... args) {
+           const Args&... args) {
   labels["service"] = ServiceName();
-  return builder.Name(name).Help(help).Register(*Registry()).Add(labels, std::move(args)...);
+  return builder.Name(name).Help(help).Register(*Registry()).Add(labels, args...);
 }
 
 }  // namespace

@@ -17,8 +17,9 @@ absl::StatusOr<Device> ChooseDevice(std::string_view setting, int gpu_count) {
                          : Device{"cpu", "this build can use no GPU here"};
   }
   int index = 0;
-  if (setting != "gpu" &&
-      !(absl::ConsumePrefix(&setting, "gpu:") && absl::SimpleAtoi(setting, &index) && index >= 0)) {
+  const bool well_formed = setting == "gpu" || (absl::ConsumePrefix(&setting, "gpu:") &&
+                                                absl::SimpleAtoi(setting, &index) && index >= 0);
+  if (!well_formed) {
     return InvalidArgument("INVALID_SETTING", demand + ", but must be auto, cpu, gpu or gpu:N.");
   }
   if (index >= gpu_count) {

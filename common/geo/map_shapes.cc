@@ -38,7 +38,7 @@ Line Clip(const Line& ring, double edge) {
 // A ring around a pole crosses the date line once, so it is one band from edge to edge.
 Line PolarCap(const Line& ring, double pole_latitude) {
   std::vector<Line> parts = CutLineAtDateLine(ring);
-  std::rotate(parts.begin(), parts.begin() + 1, parts.end());
+  std::ranges::rotate(parts, parts.begin() + 1);
   Line cap;
   for (const Line& part : parts) cap.insert(cap.end(), part.begin(), part.end());
   cap.push_back({pole_latitude, cap.back().longitude});

@@ -18,7 +18,7 @@ absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message, Lay
 }
 
 absl::Status FromJson(std::string_view json, google::protobuf::Message& message) {
-  const absl::Status status = google::protobuf::json::JsonStringToMessage(json, &message);
+  absl::Status status = google::protobuf::json::JsonStringToMessage(json, &message);
   if (status.ok()) return status;
   std::string cause(status.message());
   absl::RemoveExtraAsciiWhitespace(&cause);  // Protobuf pads its messages at random.

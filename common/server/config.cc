@@ -2,6 +2,7 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "absl/strings/ascii.h"
@@ -57,11 +58,18 @@ absl::StatusOr<int> NumberSetting(const std::string& variable, int fallback, int
 
 absl::StatusOr<std::string> SecretSetting(const std::string& variable) {
   const std::string path = TextSetting(variable + "_FILE");
-  if (path.empty()) return TextSetting(variable);
-  ABSL_ASSIGN_OR_RETURN(const std::string contents, ReadFile(path));
-  const std::string_view secret = absl::StripAsciiWhitespace(contents);
-  if (secret.empty()) return InvalidArgument("INVALID_SETTING", absl::StrCat(path, " is empty."));
-  return std::string(secret);
+  std::string secret = TextSetting(variable);
+  if (!path.empty()) {
+    ABSL_ASSIGN_OR_RETURN(secret, ReadFile(path));
+  } else if (secret.empty()) {
+    return secret;
+  }
+  absl::StripAsciiWhitespace(&secret);
+  // It has to fit in a header.
+  if (!secret.empty() && std::ranges::all_of(secret, absl::ascii_isgraph)) return secret;
+  return InvalidArgument(
+      "INVALID_SETTING",
+      absl::StrCat(variable, " must be one word of ASCII letters, digits and punctuation."));
 }
 
 absl::StatusOr<int> ThreadCountSetting() {

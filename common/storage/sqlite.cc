@@ -161,7 +161,7 @@ class SqliteDatabase final : public Database {
   absl::Status Run(Mode mode, absl::FunctionRef<absl::Status(Transaction&)> body) override {
     if (mode == Mode::kRead) {
       ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Connection> reader, TakeReader());
-      const absl::Status status = reader->Transact("BEGIN", body);
+      absl::Status status = reader->Transact("BEGIN", body);
       const absl::MutexLock lock(readers_mutex_);
       if (idle_readers_.size() < kMaxIdleReaders) idle_readers_.push_back(std::move(reader));
       return status;

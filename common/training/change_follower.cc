@@ -1,6 +1,7 @@
 #include "common/training/change_follower.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "absl/log/absl_log.h"
@@ -12,7 +13,7 @@ namespace {
 
 using storage::Transaction;
 
-constexpr std::string_view kCursorSchema[] = {
+constexpr std::array<std::string_view, 1> kCursorSchema = {
     "CREATE TABLE change_cursor (revision BIGINT NOT NULL); INSERT INTO change_cursor VALUES (0);"};
 
 constexpr absl::Duration kReconnectDelay = absl::Milliseconds(500);

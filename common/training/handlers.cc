@@ -100,7 +100,7 @@ absl::StatusOr<v1::ActivateModelResponse> Handlers::ActivateModel(
   return database_.Write([&](Transaction& sql) -> absl::StatusOr<v1::ActivateModelResponse> {
     v1::ActivateModelResponse response;
     ABSL_ASSIGN_OR_RETURN(*response.mutable_model(),
-                          ModelStore::Activate(sql, study.id(), request.version()));
+                          ModelStore::Activate(sql, study, request.version()));
     ABSL_RETURN_IF_ERROR(load_(response.model()));  // If it is damaged, the old one serves on.
     return response;
   });

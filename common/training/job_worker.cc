@@ -83,9 +83,10 @@ absl::Status JobWorker::RunWithHeartbeat(const jobs::Lease& lease, std::stop_sou
   ProgressBoard board;
   const std::jthread heartbeat([&](const std::stop_token& done) {
     while (SleepUnlessStopped(kPollInterval, done)) {
-      const auto [fraction, stage] = board.Read();
-      const absl::Status renewed = database_.Stage(
-          [&](Transaction& sql) { return jobs::Renew(sql, lease, fraction, stage, absl::Now()); });
+      const std::pair<double, std::string> latest = board.Read();
+      const absl::Status renewed = database_.Stage([&](Transaction& sql) {
+        return jobs::Renew(sql, lease, latest.first, latest.second, absl::Now());
+      });
       if (absl::IsAborted(renewed)) interrupt.request_stop();
     }
   });

@@ -1,5 +1,7 @@
 #include "common/training/jobs.h"
 
+#include <array>
+
 #include "absl/strings/str_cat.h"
 
 #include "common/base/random_id.h"
@@ -12,7 +14,7 @@ using storage::Row;
 using storage::Transaction;
 
 // `state` is a v1::Job::State, where 1 is queued and 2 running. `outcome` is a v1::Job.
-constexpr std::string_view kSchema[] = {R"sql(
+constexpr std::array<std::string_view, 1> kSchema = {R"sql(
   CREATE TABLE jobs (
     id TEXT PRIMARY KEY,
     position BIGINT NOT NULL UNIQUE,

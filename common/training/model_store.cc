@@ -1,5 +1,6 @@
 #include "common/training/model_store.h"
 
+#include <array>
 #include <set>
 #include <utility>
 
@@ -7,6 +8,7 @@
 
 #include "common/rpc/convert.h"
 #include "common/rpc/json.h"
+#include "common/training/selection.h"
 
 namespace misa::training {
 namespace {
@@ -16,14 +18,12 @@ using storage::Row;
 using storage::Transaction;
 
 // `manifest` is a v1::Model. `model_versions` outlives the models, so no version is used twice.
-constexpr std::string_view kModelSchema[] = {R"sql(
+constexpr std::array<std::string_view, 1> kModelSchema = {R"sql(
   CREATE TABLE model_versions (study_id TEXT PRIMARY KEY, latest BIGINT NOT NULL);
   CREATE TABLE models (
     study_id TEXT NOT NULL,
     version BIGINT NOT NULL,
-    taxon TEXT NOT NULL,
     public_view BIGINT NOT NULL,
-    as_of_ms BIGINT NOT NULL,
     serving BIGINT NOT NULL DEFAULT 0,
     manifest BYTEA NOT NULL,
     PRIMARY KEY (study_id, version));
@@ -89,7 +89,8 @@ absl::StatusOr<ModelStore::Draft> ModelStore::NewDraft() const {
   return Draft{std::move(directory)};
 }
 
-absl::StatusOr<v1::Model> ModelStore::Publish(Transaction& sql, const Draft& draft) const {
+absl::StatusOr<v1::Model> ModelStore::Publish(Transaction& sql, const v1::Study& study,
+                                              const Draft& draft) const {
   v1::Model model = draft.model;
   ABSL_ASSIGN_OR_RETURN(
       const std::optional<Row> version,
@@ -98,10 +99,9 @@ absl::StatusOr<v1::Model> ModelStore::Publish(Transaction& sql, const Draft& dra
                    model.study_id()));
   model.set_version(version->Int(0));
   ABSL_RETURN_IF_ERROR(sql.Execute(
-      "INSERT INTO models (study_id, version, taxon, public_view, as_of_ms, manifest) "
-      "VALUES ($1, $2, $3, $4, $5, $6)",
-      model.study_id(), model.version(), model.taxon(), model.public_view(),
-      absl::ToUnixMillis(ViewOf(model).as_of), storage::Blob{model.SerializeAsString()}));
+      "INSERT INTO models (study_id, version, public_view, manifest) VALUES ($1, $2, $3, $4)",
+      model.study_id(), model.version(), model.public_view(),
+      storage::Blob{model.SerializeAsString()}));
   for (const std::string& uid : draft.animal_uids) {
     ABSL_RETURN_IF_ERROR(sql.Execute("INSERT INTO model_animals VALUES ($1, $2, $3)",
                                      model.study_id(), model.version(), uid));
@@ -110,7 +110,7 @@ absl::StatusOr<v1::Model> ModelStore::Publish(Transaction& sql, const Draft& dra
   ABSL_RETURN_IF_ERROR(WriteFile(draft.directory.path() / "model.json", manifest));
   ABSL_RETURN_IF_ERROR(
       MoveDurably(draft.directory.path(), PathOf(root_, model.study_id(), model.version())));
-  return Activate(sql, model.study_id(), model.version());
+  return Activate(sql, study, model.version());
 }
 
 absl::Status ModelStore::Sweep(Transaction& sql) const {
@@ -152,20 +152,29 @@ absl::StatusOr<std::vector<v1::Model>> ModelStore::ListServing(Transaction& sql,
       "SELECT manifest, serving FROM models WHERE study_id = $1 AND serving = 1", study_id));
 }
 
-absl::StatusOr<v1::Model> ModelStore::Activate(Transaction& sql, std::string_view study_id,
+absl::StatusOr<v1::Model> ModelStore::Activate(Transaction& sql, const v1::Study& study,
                                                int version) {
-  ABSL_RETURN_IF_ERROR(sql.Execute(
-      "UPDATE models SET serving = 0 WHERE study_id = $1 AND (taxon, public_view, as_of_ms) = "
-      "(SELECT taxon, public_view, as_of_ms FROM models WHERE study_id = $1 AND version = $2)",
-      study_id, version));
-  ABSL_ASSIGN_OR_RETURN(
-      std::vector<v1::Model> models,
-      ToModels(sql.Query("UPDATE models SET serving = 1 WHERE study_id = $1 AND version = $2 "
-                         "RETURNING manifest, serving",
-                         study_id, version)));
-  if (!models.empty()) return std::move(models.front());
-  return NotFound("MODEL_NOT_FOUND", absl::StrCat("The study has no model of version ", version,
-                                                  ". `misa models` lists its models."));
+  const auto set_serving = [&](int which, bool serving) {
+    return ToModels(
+        sql.Query("UPDATE models SET serving = $3 WHERE study_id = $1 AND version = $2 "
+                  "RETURNING manifest, serving",
+                  study.id(), which, serving));
+  };
+  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> found, set_serving(version, true));
+  if (found.empty()) {
+    return NotFound("MODEL_NOT_FOUND", absl::StrCat("The study has no model of version ", version,
+                                                    ". `misa models` lists its models."));
+  }
+  const v1::Model& model = found.front();
+  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> serving, ListServing(sql, study.id()));
+  for (const v1::Model& other : serving) {
+    if (other.version() == version || ViewOf(other) != ViewOf(model) ||
+        ModelTaxon(study, other.taxon()) != ModelTaxon(study, model.taxon())) {
+      continue;
+    }
+    ABSL_RETURN_IF_ERROR(set_serving(other.version(), false).status());
+  }
+  return model;
 }
 
 absl::StatusOr<std::vector<v1::Model>> ModelStore::Delete(Transaction& sql,

@@ -10,6 +10,7 @@
 #include "common/base/status.h"
 #include "common/storage/database.h"
 #include "common/track/view.h"
+#include "misa/v1/catalog.pb.h"
 #include "misa/v1/training.pb.h"
 
 namespace misa::training {
@@ -34,7 +35,8 @@ class ModelStore {
   absl::StatusOr<Draft> NewDraft() const;
 
   // Gives the draft the next version, and makes it serve once `sql` commits.
-  absl::StatusOr<v1::Model> Publish(storage::Transaction& sql, const Draft& draft) const;
+  absl::StatusOr<v1::Model> Publish(storage::Transaction& sql, const v1::Study& study,
+                                    const Draft& draft) const;
 
   // Removes every model's directory that has no row. `sql` must be a writing transaction, so that
   // no Publish() is under way.
@@ -48,8 +50,8 @@ class ModelStore {
   static absl::StatusOr<std::vector<v1::Model>> ListServing(storage::Transaction& sql,
                                                             std::string_view study_id);
 
-  // Makes a version serve in place of the one with the same taxon and view.
-  static absl::StatusOr<v1::Model> Activate(storage::Transaction& sql, std::string_view study_id,
+  // Makes a version serve in place of the one with the same ModelTaxon() and view.
+  static absl::StatusOr<v1::Model> Activate(storage::Transaction& sql, const v1::Study& study,
                                             int version);
 
   // Deletes the models that learned from an animal, or all the study's if `animal_uid` is empty.

@@ -9,6 +9,15 @@
 #include "common/rpc/convert.h"
 
 namespace misa::training {
+namespace {
+
+bool HasPrecisionOf(const v1::Model& model, const v1::Study& study, const View& view) {
+  if (!view.is_public) return !model.public_view();
+  return model.public_view() && model.public_delay_days() == study.public_delay_days() &&
+         model.public_grid_degrees() == study.public_grid_degrees();
+}
+
+}  // namespace
 
 std::string ModelTaxon(const v1::Study& study, std::string_view animal_taxon) {
   if (!animal_taxon.empty()) return std::string(animal_taxon);
@@ -36,6 +45,10 @@ v1::Model DescribeModel(const v1::Study& study, std::string_view taxon, const Vi
   model.set_revision(study.revision());
   model.set_taxon(taxon);
   model.set_public_view(view.is_public);
+  if (view.is_public) {
+    model.set_public_delay_days(study.public_delay_days());
+    model.set_public_grid_degrees(study.public_grid_degrees());
+  }
   if (view.has_as_of()) *model.mutable_as_of_time() = rpc::ToProto(view.as_of);
   model.set_seed(seed);
   *model.mutable_last_fix_time() = rpc::ToProto(last_fix_time);
@@ -53,7 +66,7 @@ const v1::Model* ChooseModel(absl::Span<const v1::Model> serving, const v1::Stud
   const v1::Model* best = nullptr;
   for (const v1::Model& model : serving) {
     const bool fits = ModelTaxon(study, model.taxon()) == taxon &&
-                      model.public_view() == view.is_public &&
+                      HasPrecisionOf(model, study, view) &&
                       (view.has_as_of() || !model.has_as_of_time()) &&
                       rpc::ToTime(model.last_fix_time()) <= view.as_of;
     if (fits && (best == nullptr || rank(model) > rank(*best))) best = &model;

@@ -28,7 +28,7 @@ absl::Status ApplyDeletion(Transaction& sql, const v1::Change& change) {
     if (!model.serving()) continue;
     const jobs::Order order{.study_id = study_id, .view = ViewOf(model), .seed = model.seed()};
     // A full queue must not hold up the deletion. The study then answers with a baseline.
-    const absl::Status submitted = jobs::Submit(sql, order, absl::Now()).status();
+    absl::Status submitted = jobs::Submit(sql, order, absl::Now()).status();
     if (!submitted.ok() && ReasonOf(submitted) != "TOO_MANY_JOBS") return submitted;
   }
   return absl::OkStatus();
@@ -97,7 +97,7 @@ absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
     ABSL_RETURN_IF_ERROR(draft.status());
     drafts.push_back(*std::move(draft));
   }
-  return drafts.empty() ? too_few : Publish(lease, drafts, std::move(outcome));
+  return drafts.empty() ? too_few : Publish(lease, study, drafts, std::move(outcome));
 }
 
 absl::StatusOr<ModelStore::Draft> Trainer::TrainDraft(v1::Model model,
@@ -112,13 +112,13 @@ absl::StatusOr<ModelStore::Draft> Trainer::TrainDraft(v1::Model model,
   return draft;
 }
 
-absl::Status Trainer::Publish(const jobs::Lease& lease, absl::Span<const ModelStore::Draft> drafts,
-                              v1::Job outcome) const {
+absl::Status Trainer::Publish(const jobs::Lease& lease, const v1::Study& study,
+                              absl::Span<const ModelStore::Draft> drafts, v1::Job outcome) const {
   return database_->Write([&](Transaction& sql) -> absl::Status {
     // Makes sure of the lease before any directory moves.
     ABSL_RETURN_IF_ERROR(jobs::Renew(sql, lease, 1, "publishing", absl::Now()));
     for (const ModelStore::Draft& draft : drafts) {
-      ABSL_ASSIGN_OR_RETURN(*outcome.add_models(), store_.Publish(sql, draft));
+      ABSL_ASSIGN_OR_RETURN(*outcome.add_models(), store_.Publish(sql, study, draft));
     }
     outcome.set_state(v1::Job::STATE_SUCCEEDED);
     return jobs::Finish(sql, lease, outcome);

@@ -52,8 +52,8 @@ class Trainer {
                       std::stop_token stop) const;
   absl::StatusOr<ModelStore::Draft> TrainDraft(v1::Model model, absl::Span<const Track> tracks,
                                                const Progress& progress) const;
-  absl::Status Publish(const jobs::Lease& lease, absl::Span<const ModelStore::Draft> drafts,
-                       v1::Job outcome) const;
+  absl::Status Publish(const jobs::Lease& lease, const v1::Study& study,
+                       absl::Span<const ModelStore::Draft> drafts, v1::Job outcome) const;
   void DiscardDeletedModels() const;
 
   const rpc::Client ingestion_;

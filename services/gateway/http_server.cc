@@ -43,6 +43,10 @@ void Refuse(const absl::Status& error, std::string_view request_id, Response& re
   response.set_content(WriteError(error, request_id), "application/json");
 }
 
+absl::Status ShuttingDown() {
+  return Error(absl::StatusCode::kUnavailable, "DRAINING", "The gateway is shutting down.");
+}
+
 absl::Status CutOff() { return InvalidArgument("BODY_CUT_OFF", "The request's body was cut off."); }
 
 absl::Status SendJson(const rpc::Method& method, const Request& request, const ContentReader* body,
@@ -93,7 +97,10 @@ struct Relay {
     if (const std::optional<std::string> response = backend->Read()) {
       return WriteResponse(method, *response);
     }
-    ABSL_RETURN_IF_ERROR(backend->Finish());
+    const absl::Status status = backend->Finish();
+    // A client that can still read this was cancelled by a shutdown, and should come back.
+    if (!status.ok() && call.stop.stop_requested()) return ShuttingDown();
+    ABSL_RETURN_IF_ERROR(status);
     return std::nullopt;
   }
 
@@ -102,7 +109,7 @@ struct Relay {
     for (; part.ok() && part->has_value(); part = Next()) {
       if (!(*part)->empty() && !sink.write((*part)->data(), (*part)->size())) return false;
     }
-    record.set_outcome(part.status());
+    record.set_outcome(call.stop.stop_requested() ? absl::CancelledError() : part.status());
     if (part.ok()) {
       sink.done();
     } else if (RouteOf(method).download_type().empty()) {
@@ -191,7 +198,7 @@ class HttplibServer final : public HttpServer {
   }
 
   absl::Status CheckRoute(const Request& request) const {
-    if (draining_) return absl::UnavailableError("The gateway is shutting down.");
+    if (draining_) return ShuttingDown();
     const auto verb = verbs_.find(request.path);
     if (verb == verbs_.end()) {
       return NotFound("ROUTE_NOT_FOUND", "There is no such route. docs/api.md lists them.");

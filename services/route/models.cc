@@ -50,8 +50,8 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
   return models;
 }
 
-Models::Models(const ServiceConfig& config, rpc::Client ingestion, Device device)
-    : config_(config), ingestion_(std::move(ingestion)), device_(std::move(device)) {}
+Models::Models(ServiceConfig config, rpc::Client ingestion, Device device)
+    : config_(std::move(config)), ingestion_(std::move(ingestion)), device_(std::move(device)) {}
 
 absl::StatusOr<Models::Handle> Models::Find(const rpc::Call& call, const v1::Study& study,
                                             const std::string& taxon) const {
@@ -62,8 +62,14 @@ absl::StatusOr<Models::Handle> Models::Find(const rpc::Call& call, const v1::Stu
   if (const v1::Model* model = training::ChooseModel(serving, study, taxon, call.view)) {
     return Load(*model);
   }
-  return baselines_.Get(rpc::SnapshotKey(study, call.view) + taxon,
-                        [&] { return MakeBaseline(call, study, taxon); });
+  absl::StatusOr<Handle> baseline = baselines_.Get(
+      rpc::SnapshotKey(study, call.view) + taxon, [&] { return MakeBaseline(call, study, taxon); });
+  if (absl::IsFailedPrecondition(baseline.status()) && taxon.empty() && study.taxa_size() > 1) {
+    return FailedPrecondition("TAXON_REQUIRED",
+                              "The study has several taxa, and this animal has none. Give it one "
+                              "with `misa animals set`, or send `taxon` with a history.");
+  }
+  return baseline;
 }
 
 absl::StatusOr<Models::Handle> Models::Load(const v1::Model& model) const {

@@ -46,7 +46,7 @@ class Models {
   storage::Database& database() const { return trainer_->database(); }
 
  private:
-  Models(const ServiceConfig& config, rpc::Client ingestion, Device device);
+  Models(ServiceConfig config, rpc::Client ingestion, Device device);
 
   absl::Status Train(absl::Span<const Track> tracks, const Progress& progress,
                      const std::filesystem::path& directory, v1::Model& model) const;

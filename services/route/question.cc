@@ -27,6 +27,11 @@ int SampleCountOf(const v1::ForecastRouteRequest& request) {
   return request.sample_count() == 0 ? kDefaultSampleCount : request.sample_count();
 }
 
+int DrawCountOf(const v1::ForecastRouteRequest& request) {
+  return std::max(SampleCountOf(request),
+                  request.has_area() ? kArrivalSampleCount : kSummarySampleCount);
+}
+
 absl::Status CheckRange(int value, int max, std::string_view field, std::string_view reason) {
   if (value >= 1 && value <= max) return absl::OkStatus();
   return InvalidArgument(reason,
@@ -54,9 +59,12 @@ absl::StatusOr<std::vector<Fix>> ReadHistory(const v1::ForecastRouteRequest& req
   ABSL_RETURN_IF_ERROR(CheckRange(request.history_size(), kMaxHistoryFixes,
                                   "The number of fixes in history", "HISTORY_TOO_LONG"));
   ABSL_ASSIGN_OR_RETURN(std::vector<Fix> fixes, rpc::ReadFixes(request.history(), "history"));
-  std::erase_if(fixes, [&](const Fix& fix) { return fix.time > view.as_of; });
+  std::erase_if(
+      fixes, [&](const Fix& fix) { return fix.time > view.as_of || fix.place == geo::LatLng(); });
   if (fixes.empty()) {
-    return InvalidArgument("NO_FIXES", "Every fix in history is later than the as-of time.");
+    return InvalidArgument("NO_FIXES",
+                           "Every fix in history is later than the as-of time, or is at 0,0, which "
+                           "tags send for no position.");
   }
   std::ranges::stable_sort(fixes, {}, &Fix::time);
   fixes.erase(std::ranges::unique(fixes, {}, &Fix::time).begin(), fixes.end());
@@ -80,8 +88,7 @@ absl::StatusOr<Question> ReadQuestion(const v1::ForecastRouteRequest& request, c
       CheckRange(question.query.horizon_days, kMaxHorizonDays, "horizon_days", "INVALID_HORIZON"));
   ABSL_RETURN_IF_ERROR(CheckRange(question.shown_sample_count, kMaxSampleCount, "sample_count",
                                   "INVALID_SAMPLE_COUNT"));
-  question.query.sample_count = std::max(
-      question.shown_sample_count, request.has_area() ? kArrivalSampleCount : kSummarySampleCount);
+  question.query.sample_count = DrawCountOf(request);
   if (request.has_area()) {
     ABSL_ASSIGN_OR_RETURN(question.area, ReadArea(request.area()));
   }
@@ -104,7 +111,7 @@ absl::Status CheckBatchSize(const v1::BatchForecastRoutesRequest& batch) {
   int64_t point_count = 0;
   for (const v1::ForecastRouteRequest& request : batch.requests()) {
     point_count += std::clamp(HorizonOf(request), 0, kMaxHorizonDays) *
-                   std::clamp(SampleCountOf(request), 0, kMaxSampleCount);
+                   std::min(DrawCountOf(request), kMaxSampleCount);
   }
   if (batch.requests_size() <= kMaxBatchRequests && point_count <= kMaxBatchPoints) {
     return absl::OkStatus();
@@ -112,8 +119,8 @@ absl::Status CheckBatchSize(const v1::BatchForecastRoutesRequest& batch) {
   return InvalidArgument(
       "BATCH_TOO_LARGE",
       absl::StrCat("A batch may have ", kMaxBatchRequests, " requests and ", kMaxBatchPoints,
-                   " points (paths times days), and this one has ", batch.requests_size(), " and ",
-                   point_count, ". Split it."));
+                   " points (paths drawn times days), and this one has ", batch.requests_size(),
+                   " and ", point_count, ". Split it."));
 }
 
 }  // namespace misa::route

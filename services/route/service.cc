@@ -12,22 +12,30 @@
 namespace misa::route {
 namespace {
 
+constexpr absl::Duration kShortHistory = absl::Hours(72);
+
 // All of a response that is known before the paths are drawn.
 v1::ForecastRouteResponse Introduce(const v1::ForecastRouteRequest& request, const View& view,
                                     const v1::Study& study, const v1::Model& model,
-                                    const Fix& origin) {
+                                    absl::Span<const Fix> history) {
   v1::ForecastRouteResponse response;
   response.set_animal(request.animal());
-  *response.mutable_origin() = rpc::ToProto(origin);
+  *response.mutable_origin() = rpc::ToProto(history.back());
   *response.mutable_model() = model;
   response.mutable_model()->set_serving(true);
   response.set_study_revision(study.revision());
   response.set_simulated(study.simulated());
+  if (history.back().time - history.front().time < kShortHistory) {
+    response.add_warnings(
+        "The animal was followed for under three days, so this forecast is less sure than the "
+        "measured skill suggests.");
+  }
   if (model.version() == 0) {
     response.add_warnings(
-        view == View() ? "No model is trained yet, so a baseline answered. Run `misa train route`."
-                       : "No trained model fits this view, so a baseline answered. To get one, run "
-                         "`misa train route` with the same --as-of or --public.");
+        view == View()
+            ? "This taxon has no model yet, so a baseline answered. Run `misa train route`."
+            : "No trained model fits this view, so a baseline answered. To get one, run "
+              "`misa train route` with the same --as-of or --public.");
   }
   return response;
 }
@@ -100,8 +108,8 @@ absl::StatusOr<RouteService::Pending> RouteService::Begin(
   ABSL_ASSIGN_OR_RETURN(const Subject subject, subjects_->Find(call, request, query));
   ABSL_RETURN_IF_ERROR(Validate(query));
   ABSL_ASSIGN_OR_RETURN(pending.model, models_->Find(call, subject.study, subject.taxon));
-  pending.response = Introduce(request, call.view, subject.study, pending.model->description,
-                               query.history.back());
+  pending.response =
+      Introduce(request, call.view, subject.study, pending.model->description, query.history);
   pending.drawn = batcher_.Submit({pending.model->forecaster.get(), std::move(query)},
                                   [&call] { return call.Check(); });
   return pending;

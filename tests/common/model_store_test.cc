@@ -11,6 +11,8 @@ using ::testing::UnorderedElementsAre;
 
 class ModelStoreTest : public testing::WithDatabase {
  protected:
+  ModelStoreTest() { study.set_id("study"); }
+
   absl::StatusOr<v1::Model> Publish(const std::string& taxon, std::vector<std::string> animals = {},
                                     const absl::Status& then = {}) {
     ModelStore::Draft draft = Must(store.NewDraft());
@@ -19,7 +21,7 @@ class ModelStoreTest : public testing::WithDatabase {
     draft.model.set_taxon(taxon);
     draft.animal_uids = std::move(animals);
     return database->Write([&](Transaction& sql) -> absl::StatusOr<v1::Model> {
-      const v1::Model model = Must(store.Publish(sql, draft));
+      v1::Model model = Must(store.Publish(sql, study, draft));
       ABSL_RETURN_IF_ERROR(then);
       return model;
     });
@@ -36,13 +38,14 @@ class ModelStoreTest : public testing::WithDatabase {
 
   absl::Status Activate(int version) {
     return database->Write(
-        [&](Transaction& sql) { return ModelStore::Activate(sql, "study", version).status(); });
+        [&](Transaction& sql) { return ModelStore::Activate(sql, study, version).status(); });
   }
 
   bool OnDisk(int version) {
     return std::filesystem::exists(directory.path() / "models/study" / absl::StrCat("v", version));
   }
 
+  v1::Study study;
   const ModelStore store = Must(ModelStore::Open(*database, directory.path()));
 };
 
@@ -55,6 +58,15 @@ TEST_F(ModelStoreTest, TheNewestOfEachTaxonServesUntilARollback) {
   Must(Activate(1));
   EXPECT_EQ(testing::Reason(Activate(9)), "MODEL_NOT_FOUND");
   EXPECT_THAT(Serving(), UnorderedElementsAre(1, 2));
+}
+
+TEST_F(ModelStoreTest, ARollbackReachesAModelFromBeforeTheTaxonWasKnown) {
+  Must(Publish(""));
+  study.add_taxa("stork");
+  Must(Publish("stork"));
+  EXPECT_THAT(Serving(), UnorderedElementsAre(2));
+  Must(Activate(1));
+  EXPECT_THAT(Serving(), UnorderedElementsAre(1));
 }
 
 TEST_F(ModelStoreTest, APublicationThatDoesNotCommitNeverShowsAndIsSwept) {

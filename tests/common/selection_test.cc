@@ -32,6 +32,10 @@ TEST(ChooseModel, APublicAnswerNeverRestsOnPreciseData) {
   const std::vector both = {Trained(1, "stork", {}, 9), Trained(2, "stork", in_public, 5)};
   EXPECT_EQ(Chosen(both, in_public), 2);
   EXPECT_EQ(Chosen(both, {}), 1);
+
+  v1::Study tightened = StudyOf({"stork"});
+  tightened.set_public_grid_degrees(5);
+  EXPECT_EQ(Chosen(both, in_public, tightened), 0);
 }
 
 TEST(ChooseModel, AReplayGetsTheModelThatSawMostWithoutSeeingTheFuture) {

@@ -36,23 +36,39 @@ absl::Status EndsBeforeStart() {
   return InvalidArgument("INVALID_TIME_RANGE", "The end is before the start. Change one of them.");
 }
 
+// Old files still use a former id, and importing one again would mix two animals' tracks.
+absl::Status CheckNotFormerId(const std::string& id, const AnimalRecord& taker,
+                              const Draft& draft) {
+  for (const AnimalDraft& other : draft.animals) {
+    if (other.record.uid == taker.uid || !other.record.former_ids.contains(id)) continue;
+    return Error(absl::StatusCode::kAlreadyExists, "FORMER_ID_IN_USE",
+                 absl::StrCat("Rows with the id ", Quoted(id), " still go to ",
+                              Quoted(other.record.id), ", which once had it. Choose another."));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 Corrector::Corrector(Editor& editor, std::string study, CancelCheck check)
     : editor_(editor), study_(std::move(study)), check_(std::move(check)) {}
 
 absl::StatusOr<int64_t> Corrector::Hide(std::string_view animal, TimeRange times) {
-  ABSL_ASSIGN_OR_RETURN(
-      const Tally tally,
-      MarkRows(animal, times, Mark::kHidden, [](const Row& row) { return row.has_position(); }));
+  ABSL_ASSIGN_OR_RETURN(const Tally tally, MarkRows(animal, times, [](const Row& row) {
+                          return row.has_position() ? Mark::kHidden : row.user_mark;
+                        }));
   return tally.now_hidden_count;
 }
 
 absl::StatusOr<int64_t> Corrector::Restore(std::string_view animal, TimeRange times) {
-  ABSL_ASSIGN_OR_RETURN(
-      const Tally tally, MarkRows(animal, times, Mark::kValid, [](const Row& row) {
-        return row.verdict == Verdict::kHidden || row.verdict == Verdict::kImpossibleJump;
-      }));
+  ABSL_ASSIGN_OR_RETURN(const Tally tally, MarkRows(animal, times, [](const Row& row) {
+                          // Undoing a user's hiding must not also excuse the row from the speed
+                          // filter.
+                          if (row.user_mark == Mark::kHidden) return Mark::kNone;
+                          const bool overruled = row.mark() == Mark::kHidden ||
+                                                 row.verdict == Verdict::kImpossibleJump;
+                          return overruled ? Mark::kValid : row.user_mark;
+                        }));
   return tally.now_usable_count;
 }
 
@@ -79,8 +95,9 @@ absl::Status Corrector::UpdateAnimal(std::string_view animal, const AnimalUpdate
     ABSL_ASSIGN_OR_RETURN(AnimalDraft* const found, draft.GetAnimal(animal));
     AnimalRecord& record = found->record;
     if (update.id) {
+      ABSL_RETURN_IF_ERROR(CheckNotFormerId(*update.id, record, draft));
       record.former_ids.insert(std::exchange(record.id, *update.id));
-      for (AnimalDraft& any : draft.animals) any.record.former_ids.erase(record.id);
+      record.former_ids.erase(record.id);
     }
     if (update.taxon) record.SetTaxon(*update.taxon, TaxonSource::kUser);
     record.excluded_from_training =
@@ -109,15 +126,16 @@ absl::StatusOr<StoredDeployment> Corrector::TrimDeployment(std::string_view depl
   return trimmed;
 }
 
-absl::StatusOr<Tally> Corrector::MarkRows(std::string_view animal, TimeRange times, Mark mark,
-                                          bool (*applies)(const Row&)) {
+absl::StatusOr<Tally> Corrector::MarkRows(std::string_view animal, TimeRange times,
+                                          Mark (*new_mark)(const Row&)) {
   if (times.empty()) return EndsBeforeStart();
   const auto plan = [&](Draft& draft) -> absl::Status {
     ABSL_ASSIGN_OR_RETURN(AnimalDraft* const found, draft.GetAnimal(animal));
     found->revisit = times;
     found->amend = [=](Row& row) {
-      return times.Contains(row.time_ms) && applies(row) &&
-             std::exchange(row.user_mark, mark) != mark;
+      if (!times.Contains(row.time_ms)) return false;
+      const Mark mark = new_mark(row);
+      return std::exchange(row.user_mark, mark) != mark;
     };
     return absl::OkStatus();
   };

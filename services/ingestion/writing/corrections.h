@@ -50,8 +50,8 @@ class Corrector {
 
  private:
   // Gives `mark` to the animal's rows in `times` that `applies` to.
-  absl::StatusOr<Tally> MarkRows(std::string_view animal, TimeRange times, Mark mark,
-                                 bool (*applies)(const Row&));
+  absl::StatusOr<Tally> MarkRows(std::string_view animal, TimeRange times,
+                                 Mark (*new_mark)(const Row&));
   absl::Status Edit(absl::FunctionRef<absl::Status(Draft&)> plan);
 
   Editor& editor_;

@@ -159,6 +159,20 @@ TEST_F(ImportTest, FilesWithDifferentColumnsKeepTheirOwn) {
   EXPECT_THAT(Export(), HasSubstr(",x2,,z2,"));
 }
 
+TEST_F(ImportTest, UndoingAHideLeavesAJumpSetAside) {
+  ImportRows(Walk("a", 0, 4) + "2020-01-01 04:00,10,1,a\n" + Walk("a", 5, 8));
+  const int64_t hidden_count = Hide("a", 0, 8);
+  EXPECT_EQ(Restore("a", 0, 8), hidden_count);
+  EXPECT_EQ(Restore("a", 0, 8), 1);
+}
+
+TEST_F(ImportTest, AnAnimalCannotTakeAnIdThatOldFilesUseForAnother) {
+  ImportRows(Walk("a", 0, 4) + Walk("b", 0, 4));
+  Must(UpdateAnimal("animal: 'a' new_id: 'c'"));
+  EXPECT_EQ(ReasonOf(UpdateAnimal("animal: 'b' new_id: 'a'").status()), "FORMER_ID_IN_USE");
+  Must(UpdateAnimal("animal: 'c' new_id: 'a'"));
+}
+
 TEST_F(ImportTest, UsersDecisionsSurviveLaterImports) {
   const std::string rows = Walk("a", 0, 4) + "2020-01-01 04:00,10,1,a\n" + Walk("a", 5, 8);
   ImportRows(rows);

@@ -95,10 +95,13 @@ class ModelTest : public IngestionTest, public ::testing::WithParamInterface<int
   void MarkSome(int first, int last, Mark mark) {
     mark == Mark::kHidden ? Hide("a", first, last) : Restore("a", first, last);
     for (auto& [hour, row] : model.rows) {
-      const bool restorable =
-          row.verdict == Verdict::kHidden || row.verdict == Verdict::kImpossibleJump;
-      if (hour >= first && hour <= last && (mark == Mark::kHidden || restorable))
+      if (hour < first || hour > last) continue;
+      if (mark == Mark::kValid && row.user_mark == Mark::kHidden) {
+        row.user_mark = Mark::kNone;
+      } else if (mark == Mark::kHidden || row.verdict == Verdict::kHidden ||
+                 row.verdict == Verdict::kImpossibleJump) {
         row.user_mark = mark;
+      }
     }
   }
 
