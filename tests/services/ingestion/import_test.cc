@@ -169,7 +169,7 @@ TEST_F(ImportTest, UndoingAHideLeavesAJumpSetAside) {
 TEST_F(ImportTest, AnAnimalCannotTakeAnIdThatOldFilesUseForAnother) {
   ImportRows(Walk("a", 0, 4) + Walk("b", 0, 4));
   Must(UpdateAnimal("animal: 'a' new_id: 'c'"));
-  EXPECT_EQ(ReasonOf(UpdateAnimal("animal: 'b' new_id: 'a'").status()), "FORMER_ID_IN_USE");
+  EXPECT_EQ(ReasonOf(UpdateAnimal("animal: 'b' new_id: 'a'")), "FORMER_ID_IN_USE");
   Must(UpdateAnimal("animal: 'c' new_id: 'a'"));
 }
 
