@@ -7,6 +7,7 @@ target_compile_options(misa_flags INTERFACE
 
 # Everything that a user runs; `./run` builds this and leaves the tests for `./run test`.
 add_custom_target(programs)
+add_custom_target(unit_tests)
 
 # misa_library(NAME SOURCES ... [PUBLIC libraries...] [PRIVATE libraries...])
 function(misa_library name)
@@ -33,5 +34,6 @@ function(misa_test name)
   # Tests compile in half the time unoptimised, and the code under test is optimised anyway.
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+  add_dependencies(unit_tests ${name})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
