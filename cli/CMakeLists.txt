@@ -5,10 +5,11 @@ misa_library(misa_cli
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
   PUBLIC misa_console misa_server)
 
-misa_program(misa SOURCES main.cc PRIVATE misa_cli CLI11::CLI11)
-set_source_files_properties(main.cc PROPERTIES
-  COMPILE_DEFINITIONS MISA_VERSION="${PROJECT_VERSION}"
-  COMPILE_OPTIONS -O0) # It only parses flags, and CLI11 is slow to optimise.
+misa_program(misa
+  SOURCES main.cc flags/command_line.cc flags/data.cc flags/models.cc
+  PRIVATE misa_cli CLI11::CLI11)
+target_compile_definitions(misa PRIVATE MISA_VERSION="${PROJECT_VERSION}")
+target_compile_options(misa PRIVATE -O0) # It only parses flags, and CLI11 is slow to optimise.
 
 if(MISA_BUILD_TESTS)
   add_subdirectory(${PROJECT_SOURCE_DIR}/tests/cli ${PROJECT_BINARY_DIR}/tests/cli)

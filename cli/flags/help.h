@@ -1,7 +1,7 @@
 // How CLI11 words help and usage errors.
 
-#ifndef MISA_CLI_HELP_H_
-#define MISA_CLI_HELP_H_
+#ifndef MISA_CLI_FLAGS_HELP_H_
+#define MISA_CLI_FLAGS_HELP_H_
 
 #include <string>
 
@@ -45,4 +45,4 @@ inline std::string UsageError(const CLI::App* app, const CLI::Error& error) {
 
 }  // namespace misa::cli
 
-#endif  // MISA_CLI_HELP_H_
+#endif  // MISA_CLI_FLAGS_HELP_H_
