@@ -1,6 +1,6 @@
 misa_library(misa_base
-  SOURCES base/files.cc base/metrics.cc base/random_id.cc base/status.cc base/stop_signal.cc
-          base/text.cc
+  SOURCES base/files.cc base/metrics.cc base/random_id.cc base/settings.cc base/status.cc
+          base/stop_signal.cc base/text.cc
   PUBLIC absl::absl_check absl::absl_log absl::cleanup absl::flat_hash_map absl::flat_hash_set
          absl::status absl::status_builder absl::statusor absl::str_format absl::strings
          absl::synchronization absl::time prometheus-cpp::core
@@ -36,3 +36,7 @@ misa_library(misa_training
 misa_library(misa_console
   SOURCES console/format.cc console/progress_bar.cc console/skill_report.cc console/table.cc
   PUBLIC misa_rpc)
+
+if(route IN_LIST MISA_SERVICES)
+  add_subdirectory(torch)
+endif()

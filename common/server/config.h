@@ -10,6 +10,7 @@
 
 #include "absl/time/time.h"
 
+#include "common/base/settings.h"  // IWYU pragma: export
 #include "common/base/status.h"
 
 namespace misa {
@@ -25,15 +26,6 @@ struct ServiceConfig {
 
   static absl::StatusOr<ServiceConfig> FromEnvironment(std::string_view name);
 };
-
-// A variable's value, or `fallback` if it is unset or empty.
-std::string TextSetting(const std::string& variable, std::string_view fallback = "");
-
-// Fails, naming the variable, unless its value is a whole number from `min` to `max`.
-absl::StatusOr<int> NumberSetting(const std::string& variable, int fallback, int min, int max);
-
-// The contents of the file that VARIABLE_FILE names, or else the value of VARIABLE, or else empty.
-absl::StatusOr<std::string> SecretSetting(const std::string& variable);
 
 // MISA_THREADS, or else the number of cores that the process may use.
 absl::StatusOr<int> ThreadCountSetting();

@@ -1,14 +1,18 @@
-#include "services/route/model/torch_runtime.h"
+#include "common/torch/runtime.h"
 
 #include <ATen/Parallel.h>
 #include <torch/cuda.h>
 
-#include <algorithm>
+#include "common/base/settings.h"
 
-namespace misa::route {
+namespace misa {
 
-void SetTorchThreadCount(int count) { at::set_num_threads(std::max(count, 1)); }
+void UseOneTorchThread() { at::set_num_threads(1); }
 
-int TorchGpuCount() { return static_cast<int>(torch::cuda::device_count()); }
+absl::StatusOr<Device> SetUpTorch() {
+  UseOneTorchThread();
+  return ChooseDevice(TextSetting("MISA_DEVICE", "auto"),
+                      static_cast<int>(torch::cuda::device_count()));
+}
 
-}  // namespace misa::route
+}  // namespace misa

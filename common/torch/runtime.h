@@ -1,17 +1,20 @@
 // LibTorch's process-wide state, without its headers.
 
-#ifndef MISA_SERVICES_ROUTE_MODEL_TORCH_RUNTIME_H_
-#define MISA_SERVICES_ROUTE_MODEL_TORCH_RUNTIME_H_
+#ifndef MISA_COMMON_TORCH_RUNTIME_H_
+#define MISA_COMMON_TORCH_RUNTIME_H_
 
-namespace misa::route {
+#include "common/base/status.h"
+#include "common/device/device.h"
 
-// Sets how many threads one tensor operation may use. Call it once, before any other thread uses
-// Torch. These networks are so small that 1 is fastest; run several calls at once instead.
-void SetTorchThreadCount(int count);
+namespace misa {
 
-// How many GPUs Torch can use, as "cuda:0" and so on. ROCm builds use the same names.
-int TorchGpuCount();
+// Gives each tensor operation one thread. Our networks are so small that whole calls run side by
+// side instead. Call it before any other thread uses Torch.
+void UseOneTorchThread();
 
-}  // namespace misa::route
+// Sets Torch up for this process, and chooses its device by MISA_DEVICE. Call it once.
+absl::StatusOr<Device> SetUpTorch();
 
-#endif  // MISA_SERVICES_ROUTE_MODEL_TORCH_RUNTIME_H_
+}  // namespace misa
+
+#endif  // MISA_COMMON_TORCH_RUNTIME_H_

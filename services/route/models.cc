@@ -7,7 +7,6 @@
 
 #include "common/rpc/study_tracks.h"
 #include "common/training/selection.h"
-#include "services/route/model/torch_runtime.h"
 #include "services/route/model/training.h"
 #include "services/route/reply.h"
 
@@ -26,11 +25,6 @@ void Describe(const TrainedForecaster& trained, const TrainingOptions& options, 
 }
 
 }  // namespace
-
-absl::StatusOr<Device> SetUpTorch() {
-  SetTorchThreadCount(1);  // The tensors are small, so whole calls run side by side instead.
-  return ChooseDevice(TextSetting("MISA_DEVICE", "auto"), TorchGpuCount());
-}
 
 absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config,
                                                      const rpc::Client& ingestion, Device device,

@@ -18,9 +18,6 @@
 
 namespace misa::route {
 
-// Sets Torch up for this process, and chooses its device by MISA_DEVICE. Call it once.
-absl::StatusOr<Device> SetUpTorch();
-
 struct LoadedModel {
   v1::Model description;
   std::unique_ptr<Forecaster> forecaster;

@@ -6,6 +6,7 @@
 
 #include "common/rpc/convert.h"
 #include "common/server/mesh.h"
+#include "common/torch/runtime.h"
 #include "services/route/question.h"
 #include "services/route/reply.h"
 

@@ -7,7 +7,7 @@
 
 #include "common/console/format.h"
 #include "common/server/config.h"
-#include "services/route/models.h"
+#include "common/torch/runtime.h"
 
 // `misa` checks these and documents them.
 // NOLINTBEGIN(readability-identifier-naming, misc-use-internal-linkage): the macro's own names.

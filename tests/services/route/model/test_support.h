@@ -12,9 +12,9 @@
 
 #include "common/base/progress.h"
 #include "common/geo/sphere.h"
+#include "common/torch/runtime.h"
 #include "common/track/track.h"
 #include "services/route/model/forecaster.h"
-#include "services/route/model/torch_runtime.h"
 #include "services/route/model/training.h"
 #include "tests/support/status.h"
 
@@ -42,7 +42,7 @@ inline std::vector<Fix> FirstDays(const Track& track, double day_count) {
 
 inline TrainedForecaster TrainOrDie(const std::vector<Track>& tracks,
                                     const TrainingOptions& options) {
-  SetTorchThreadCount(1);
+  UseOneTorchThread();
   return testing::Must(TrainForecaster(tracks, options, IgnoreProgress));
 }
 

@@ -1,0 +1,24 @@
+// Reads settings, which are environment variables. docs/operations.md lists them.
+
+#ifndef MISA_COMMON_BASE_SETTINGS_H_
+#define MISA_COMMON_BASE_SETTINGS_H_
+
+#include <string>
+#include <string_view>
+
+#include "common/base/status.h"
+
+namespace misa {
+
+// A variable's value, or `fallback` if it is unset or empty.
+std::string TextSetting(const std::string& variable, std::string_view fallback = "");
+
+// Fails, naming the variable, unless its value is a whole number from `min` to `max`.
+absl::StatusOr<int> NumberSetting(const std::string& variable, int fallback, int min, int max);
+
+// The contents of the file that VARIABLE_FILE names, or else the value of VARIABLE, or else empty.
+absl::StatusOr<std::string> SecretSetting(const std::string& variable);
+
+}  // namespace misa
+
+#endif  // MISA_COMMON_BASE_SETTINGS_H_
