@@ -20,6 +20,8 @@ dependencies:
   - xxhash
   - cli11
   - cpp-httplib
+  - libcurl
+  - openssl
   - nlohmann_json
   - gtest=1.17
   - gmock=1.17

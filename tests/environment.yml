@@ -7,6 +7,12 @@ dependencies:
   - grpcio
   - grpcio-tools
   - grpcurl
+  - aiosmtpd
+  - pyyaml
+  - prometheus
+  - docker-cli
+  - docker-buildx
+  - docker-compose=5
   - numpy
   - pandas
   - clang-tools=22
