@@ -130,7 +130,7 @@ void AddFixes(CommandLine& cli) {
                     [&](const Session& s) { return HideFixes(s, flags); }),
         cli.InStudy(fixes, "restore", "Make hidden fixes and impossible jumps usable",
                     [&](const Session& s) { return RestoreFixes(s, flags); })}) {
-    WithAnimal(flags.flags.animal, command)
+    WithAnimal(flags.animal, command)
         ->add_option("--at", flags.at, "One fix's exact time, or a whole day");
     command->add_option("--from", flags.from, "The first time or day (UTC)")->excludes("--at");
     command->add_option("--to", flags.to, "The last time or day (UTC)")->excludes("--at");
