@@ -11,6 +11,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # These come before Torch, whose CMake files may define an empty protobuf::libprotobuf.
@@ -25,6 +26,7 @@ if(MISA_BUILD_TESTS)
   enable_testing()
 endif()
 
+set(MISA_GPU_VENDOR kNone CACHE INTERNAL "") # Until cmake/torch.cmake knows better.
 include(cmake/targets.cmake)
 
 add_subdirectory(proto)

@@ -22,20 +22,26 @@ misa_library(misa_rpc
   PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
 
 misa_library(misa_server
-  SOURCES server/config.cc server/mesh.cc server/service.cc
-  PUBLIC misa_rpc
+  SOURCES server/config.cc server/mesh.cc server/monitoring.cc server/service.cc
+  PUBLIC misa_device misa_rpc
   PRIVATE prometheus-cpp::pull absl::log_globals absl::log_initialize)
 
-misa_library(misa_device SOURCES device/device.cc PUBLIC misa_base)
+misa_library(misa_device
+  SOURCES device/amd_sensors.cc device/batch_limit.cc device/device.cc device/device_metrics.cc
+          device/gpu.cc device/isolation.cc device/kfd.cc device/nvml.cc device/pinning.cc
+          device/profiles.cc device/sysfs.cc device/visibility.cc
+  PUBLIC misa_base
+  PRIVATE ${CMAKE_DL_LIBS})
 
 misa_library(misa_training
   SOURCES training/change_follower.cc training/handlers.cc training/job_worker.cc training/jobs.cc
-          training/model_store.cc training/selection.cc training/trainer.cc
+          training/model_metrics.cc training/model_store.cc training/selection.cc training/trainer.cc
   PUBLIC misa_rpc misa_storage)
 
 misa_library(misa_console
-  SOURCES console/format.cc console/progress_bar.cc console/skill_report.cc console/table.cc
-  PUBLIC misa_rpc)
+  SOURCES console/device_check.cc console/format.cc console/progress_bar.cc console/skill_report.cc
+          console/table.cc
+  PUBLIC misa_device misa_rpc)
 
 if(route IN_LIST MISA_SERVICES)
   add_subdirectory(torch)

@@ -4,6 +4,7 @@ add_library(misa_proto OBJECT
   grpc/health/v1/health.proto
   misa/v1/annotations.proto
   misa/v1/catalog.proto
+  misa/v1/doctor.proto
   misa/v1/ingestion.proto
   misa/v1/monitoring.proto
   misa/v1/report.proto

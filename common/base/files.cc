@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -38,6 +39,19 @@ absl::Status WriteFile(const fs::path& path, std::string_view contents) {
   file << contents;
   file.close();
   return file ? absl::OkStatus() : Failure(errno, "write", path);
+}
+
+absl::Status CreatePrivateFile(const fs::path& path, std::string_view contents) {
+  const fs::path directory = path.has_parent_path() ? path.parent_path() : ".";
+  ABSL_ASSIGN_OR_RETURN(const TemporaryDirectory staging, TemporaryDirectory::Create(directory));
+  const fs::path draft = staging.path() / "draft";
+  ABSL_RETURN_IF_ERROR(WriteFile(draft, contents));
+  ABSL_RETURN_IF_ERROR(Sync(draft));
+  if (chmod(draft.c_str(), S_IRUSR | S_IWUSR) != 0 ||
+      (link(draft.c_str(), path.c_str()) != 0 && errno != EEXIST)) {
+    return Failure(errno, "create", path);
+  }
+  return Sync(directory);
 }
 
 absl::Status MakePrivateDirectory(const fs::path& path) {

@@ -18,6 +18,10 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
 // Creates or replaces a file. It is durable only after SyncTree().
 absl::Status WriteFile(const std::filesystem::path& path, std::string_view contents);
 
+// Creates a file that only this user can read, durably and all at once. If it exists by then, it is
+// left as it is.
+absl::Status CreatePrivateFile(const std::filesystem::path& path, std::string_view contents);
+
 // Creates a directory and its parents. The directory itself, if new, is closed to other users.
 absl::Status MakePrivateDirectory(const std::filesystem::path& path);
 

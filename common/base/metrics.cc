@@ -1,8 +1,11 @@
 #include "common/base/metrics.h"
 
 #include <utility>
+#include <vector>
 
 #include "absl/base/no_destructor.h"
+#include "absl/synchronization/mutex.h"
+#include "prometheus/registry.h"
 #include "prometheus/text_serializer.h"
 
 namespace misa::metrics {
@@ -15,11 +18,45 @@ std::string& ServiceName() {
   return *name;
 }
 
+class AllSeries final : public prometheus::Collectable {
+ public:
+  static const std::shared_ptr<AllSeries>& Get() {
+    static const absl::NoDestructor all(std::make_shared<AllSeries>());
+    return *all;
+  }
+
+  prometheus::Registry& registry() { return registry_; }
+
+  void Attach(const Collector::Collect* collect) {
+    const absl::MutexLock lock(mutex_);
+    collectors_.push_back(collect);
+  }
+
+  void Detach(const Collector::Collect* collect) {
+    const absl::MutexLock lock(mutex_);
+    std::erase(collectors_, collect);
+  }
+
+  std::vector<prometheus::MetricFamily> Collect() const override {
+    Samples samples;
+    const absl::ReaderMutexLock lock(mutex_);
+    for (const Collector::Collect* collect : collectors_) (*collect)(samples);
+    std::vector<prometheus::MetricFamily> families = registry_.Collect();
+    for (const auto& [name, family] : samples.families()) families.push_back(family);
+    return families;
+  }
+
+ private:
+  prometheus::Registry registry_;
+  mutable absl::Mutex mutex_;
+  std::vector<const Collector::Collect*> collectors_ ABSL_GUARDED_BY(mutex_);
+};
+
 template <typename Builder, typename... Args>
 auto& Find(Builder builder, const std::string& name, const std::string& help, Labels labels,
            const Args&... args) {
   labels["service"] = ServiceName();
-  return builder.Name(name).Help(help).Register(*Registry()).Add(labels, args...);
+  return builder.Name(name).Help(help).Register(AllSeries::Get()->registry()).Add(labels, args...);
 }
 
 }  // namespace
@@ -44,11 +81,23 @@ prometheus::Histogram& Sizes(const std::string& name, const std::string& help, L
               Buckets{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024});
 }
 
-const std::shared_ptr<prometheus::Registry>& Registry() {
-  static const absl::NoDestructor registry(std::make_shared<prometheus::Registry>());
-  return *registry;
+void Samples::Add(const std::string& name, const std::string& help, Labels labels, double value) {
+  prometheus::MetricFamily& family =
+      families_.try_emplace(name, name, help, prometheus::MetricType::Gauge).first->second;
+  prometheus::ClientMetric& sample = family.metric.emplace_back();
+  labels["service"] = ServiceName();
+  for (const auto& [key, text] : labels) sample.label.push_back({key, text});
+  sample.gauge.value = value;
 }
 
-std::string ToText() { return prometheus::TextSerializer().Serialize(Registry()->Collect()); }
+Collector::Collector(Collect collect) : collect_(std::move(collect)) {
+  AllSeries::Get()->Attach(&collect_);
+}
+
+Collector::~Collector() { AllSeries::Get()->Detach(&collect_); }
+
+std::shared_ptr<prometheus::Collectable> All() { return AllSeries::Get(); }
+
+std::string ToText() { return prometheus::TextSerializer().Serialize(All()->Collect()); }
 
 }  // namespace misa::metrics

@@ -8,13 +8,24 @@
 #include "absl/strings/str_cat.h"
 
 #include "common/base/files.h"
+#include "common/base/random_id.h"
 
 namespace misa {
 
-std::string TextSetting(const std::string& variable, std::string_view fallback) {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment once threads run.
+// NOLINTBEGIN(concurrency-mt-unsafe): nothing changes the environment once threads run.
+std::optional<std::string> FindVariable(const std::string& variable) {
   const char* value = std::getenv(variable.c_str());
-  return std::string(value == nullptr || *value == '\0' ? fallback : value);
+  return value == nullptr ? std::nullopt : std::optional<std::string>(value);
+}
+
+void SetVariable(const std::string& variable, const std::optional<std::string>& value) {
+  value ? setenv(variable.c_str(), value->c_str(), 1) : unsetenv(variable.c_str());
+}
+// NOLINTEND(concurrency-mt-unsafe)
+
+std::string TextSetting(const std::string& variable, std::string_view fallback) {
+  const std::string value = FindVariable(variable).value_or("");
+  return value.empty() ? std::string(fallback) : value;
 }
 
 absl::StatusOr<int> NumberSetting(const std::string& variable, int fallback, int min, int max) {
@@ -40,6 +51,13 @@ absl::StatusOr<std::string> SecretSetting(const std::string& variable) {
   return InvalidArgument(
       "INVALID_SETTING",
       absl::StrCat(variable, " must be one word of ASCII letters, digits and punctuation."));
+}
+
+absl::Status MakeSecretIfMissing(const std::string& variable) {
+  const std::filesystem::path path = TextSetting(variable + "_FILE");
+  if (std::error_code error; path.empty() || std::filesystem::exists(path, error))
+    return absl::OkStatus();
+  return CreatePrivateFile(path, absl::StrCat(RandomId(), RandomId(), "\n"));
 }
 
 }  // namespace misa

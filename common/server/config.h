@@ -5,6 +5,7 @@
 #define MISA_COMMON_SERVER_CONFIG_H_
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,7 @@
 
 #include "common/base/settings.h"  // IWYU pragma: export
 #include "common/base/status.h"
+#include "common/device/device.h"
 
 namespace misa {
 
@@ -23,6 +25,7 @@ struct ServiceConfig {
   std::string mesh_secret;               // What services show each other.
   int thread_count = 1;                  // For computing, as opposed to waiting.
   absl::Duration drain_timeout;
+  std::optional<Device> device;  // Set by RunService() for a service that has a compute library.
 
   static absl::StatusOr<ServiceConfig> FromEnvironment(std::string_view name);
 };

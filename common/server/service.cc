@@ -15,27 +15,17 @@
 #include "common/base/files.h"
 #include "common/base/metrics.h"
 #include "common/base/stop_signal.h"
-#include "misa/v1/monitoring.pb.h"
+#include "common/device/device_metrics.h"
+#include "common/server/monitoring.h"
 
 namespace misa {
 namespace {
-
-void AddMonitoring(rpc::Router& router) {
-  router.Add(rpc::FindMethod<v1::ReadMetricsRequest, v1::ReadMetricsResponse>(
-                 "misa.v1.MonitoringService", rpc::Kind::kUnary),
-             [](const rpc::Call&, rpc::ByteStream& stream) {
-               stream.Read();
-               v1::ReadMetricsResponse response;
-               response.set_text(metrics::ToText());
-               return stream.Write(response.SerializeAsString());
-             });
-}
 
 absl::StatusOr<std::unique_ptr<prometheus::Exposer>> ExposeMetrics(const std::string& address) {
   if (address.empty()) return nullptr;
   try {
     auto exposer = std::make_unique<prometheus::Exposer>(address);
-    exposer->RegisterCollectable(metrics::Registry());
+    exposer->RegisterCollectable(metrics::All());
     return exposer;
   } catch (const std::exception&) {
     return FailedPrecondition(
@@ -43,10 +33,23 @@ absl::StatusOr<std::unique_ptr<prometheus::Exposer>> ExposeMetrics(const std::st
   }
 }
 
-absl::Status Run(std::string_view name, const ServiceFactory& create) {
+absl::StatusOr<Device> SetUpAndAnnounce(std::string_view name, const ComputeLibrary& library) {
+  ABSL_ASSIGN_OR_RETURN(Device device, SetUpDevice(name, library));
+  ABSL_LOG(LEVEL(device.fallback.empty() ? absl::LogSeverity::kInfo : absl::LogSeverity::kWarning))
+      << name << " computes on " << Describe(device) << ", because " << device.reason << ".";
+  return device;
+}
+
+absl::Status Run(std::string_view name, const ServiceFactory& create,
+                 const std::optional<ComputeLibrary>& library) {
   const StopSignal stop_signal;
-  ABSL_ASSIGN_OR_RETURN(const ServiceConfig config, ServiceConfig::FromEnvironment(name));
+  ABSL_RETURN_IF_ERROR(MakeSecretIfMissing("MISA_MESH_SECRET"));
+  ABSL_ASSIGN_OR_RETURN(ServiceConfig config, ServiceConfig::FromEnvironment(name));
   metrics::SetServiceName(config.name);
+  if (library) {
+    ABSL_ASSIGN_OR_RETURN(config.device, SetUpAndAnnounce(name, *library));
+  }
+  const auto device_metrics = config.device ? ExportDeviceMetrics(*config.device) : nullptr;
   prometheus::Gauge& serving = metrics::Gauge("misa_serving", "1 while the service takes calls.");
   ABSL_ASSIGN_OR_RETURN(const auto exposer, ExposeMetrics(config.metrics_address));
   ABSL_ASSIGN_OR_RETURN(const FileLock lock,
@@ -55,7 +58,11 @@ absl::Status Run(std::string_view name, const ServiceFactory& create) {
   ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service, create(config));
   rpc::Router router(rpc::ApiOf(name));
   service->AddHandlers(router);
-  AddMonitoring(router);
+  AddMonitoring(router, [&] {
+    std::vector<v1::ServiceState> states = service->DescribePeers();
+    states.insert(states.begin(), DescribeService(name, config.device));
+    return states;
+  });
   ABSL_ASSIGN_OR_RETURN(
       const std::unique_ptr<rpc::Server> server,
       rpc::Server::Start(router, {config.listen_address, service->MakeGate(config)}));
@@ -83,13 +90,14 @@ rpc::Gate Service::MakeGate(const ServiceConfig& config) const {
   };
 }
 
-int RunService(std::string_view name, const ServiceFactory& create) {
+int RunService(std::string_view name, const ServiceFactory& create,
+               const std::optional<ComputeLibrary>& library) {
   std::signal(SIGPIPE, SIG_IGN);
   absl::InitializeLog();
   absl::SetStderrThreshold(TextSetting("MISA_LOG_LEVEL") == "warning"
                                ? absl::LogSeverityAtLeast::kWarning
                                : absl::LogSeverityAtLeast::kInfo);
-  const absl::Status status = Run(name, create);
+  const absl::Status status = Run(name, create, library);
   if (status.ok()) return 0;
   std::cerr << "The " << name << " service cannot start: " << status.message() << '\n';
   return 1;

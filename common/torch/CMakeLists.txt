@@ -1,3 +1,3 @@
-find_package(Torch CONFIG REQUIRED GLOBAL)
+include(${PROJECT_SOURCE_DIR}/cmake/torch.cmake)
 
-misa_library(misa_torch SOURCES runtime.cc PUBLIC misa_device PRIVATE torch)
+misa_library(misa_torch SOURCES errors.cc runtime.cc PUBLIC misa_device PRIVATE torch)

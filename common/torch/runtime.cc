@@ -1,18 +1,48 @@
 #include "common/torch/runtime.h"
 
+#include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <torch/cuda.h>
 
-#include "common/base/settings.h"
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+
+#include "common/torch/errors.h"
 
 namespace misa {
+namespace {
+
+Vendor TorchVendor() {
+  if (at::Context::hasROCM()) return Vendor::kAmd;
+  return at::Context::hasCUDART() ? Vendor::kNvidia : Vendor::kNone;
+}
+
+// On ROCm, Torch's names for cuBLAS and cuDNN stand for rocBLAS and MIOpen.
+absl::Status StartTorchOnGpu(const Profile& profile) {
+  return CatchTorchErrors("cuda:0", [&] {
+    if (const int count = static_cast<unsigned char>(torch::cuda::device_count()); count != 1) {
+      return absl::InternalError(
+          absl::StrCat("Torch finds ", count,
+                       " GPUs where it should find one. The host's driver may be too old"));
+    }
+    at::Context& torch = at::globalContext();
+    torch.setBlasPreferredBackend(profile.blas == Profile::Blas::kLt ? at::BlasBackend::Cublaslt
+                                                                     : at::BlasBackend::Cublas);
+    torch.setAllowTF32CuBLAS(profile.precision == Profile::Precision::kTf32);
+    torch.setAllowTF32CuDNN(profile.precision == Profile::Precision::kTf32);
+    torch.setUserEnabledCuDNN(profile.fused_lstm);
+    return absl::OkStatus();
+  });
+}
+
+}  // namespace
 
 void UseOneTorchThread() { at::set_num_threads(1); }
 
-absl::StatusOr<Device> SetUpTorch() {
+ComputeLibrary TorchLibrary(ComputeLibrary::Probe probe) {
   UseOneTorchThread();
-  return ChooseDevice(TextSetting("MISA_DEVICE", "auto"),
-                      static_cast<int>(torch::cuda::device_count()));
+  return {.vendor = TorchVendor(), .start_gpu = StartTorchOnGpu, .probe = std::move(probe)};
 }
 
 }  // namespace misa

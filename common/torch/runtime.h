@@ -3,7 +3,6 @@
 #ifndef MISA_COMMON_TORCH_RUNTIME_H_
 #define MISA_COMMON_TORCH_RUNTIME_H_
 
-#include "common/base/status.h"
 #include "common/device/device.h"
 
 namespace misa {
@@ -12,8 +11,9 @@ namespace misa {
 // side instead. Call it before any other thread uses Torch.
 void UseOneTorchThread();
 
-// Sets Torch up for this process, and chooses its device by MISA_DEVICE. Call it once.
-absl::StatusOr<Device> SetUpTorch();
+// Calls UseOneTorchThread(), and describes this build of Torch for SetUpDevice() or RunService().
+// It starts no GPU runtime.
+ComputeLibrary TorchLibrary(ComputeLibrary::Probe probe);
 
 }  // namespace misa
 

@@ -82,9 +82,8 @@ absl::StatusOr<v1::Job> Submit(Transaction& sql, const Order& order, absl::Time 
                    order.study_id, order.revision, order.view.is_public, as_of_ms, order.seed));
   if (same) return Get(sql, same->Text(0));
 
-  ABSL_ASSIGN_OR_RETURN(const std::optional<Row> unfinished,
-                        sql.QueryRow("SELECT COUNT(*) FROM jobs WHERE state <= 2"));
-  if (unfinished->Int(0) >= kMaxUnfinishedJobs) {
+  ABSL_ASSIGN_OR_RETURN(const int64_t unfinished_count, CountUnfinished(sql));
+  if (unfinished_count >= kMaxUnfinishedJobs) {
     return Error(absl::StatusCode::kResourceExhausted, "TOO_MANY_JOBS",
                  absl::StrCat(kMaxUnfinishedJobs, " jobs are waiting. Try again later."));
   }
@@ -118,6 +117,12 @@ absl::StatusOr<std::vector<v1::Job>> List(Transaction& sql, std::string_view stu
     ABSL_ASSIGN_OR_RETURN(jobs.emplace_back(), ToJob(row));
   }
   return jobs;
+}
+
+absl::StatusOr<int64_t> CountUnfinished(Transaction& sql) {
+  ABSL_ASSIGN_OR_RETURN(const std::optional<Row> row,
+                        sql.QueryRow("SELECT COUNT(*) FROM jobs WHERE state <= 2"));
+  return row->Int(0);
 }
 
 absl::Status Cancel(Transaction& sql, std::string_view job_id) {

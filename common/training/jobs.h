@@ -54,6 +54,8 @@ absl::StatusOr<v1::Job> Get(storage::Transaction& sql, std::string_view job_id);
 absl::StatusOr<std::vector<v1::Job>> List(storage::Transaction& sql, std::string_view study_id,
                                           std::string_view after_id, int limit);
 
+absl::StatusOr<int64_t> CountUnfinished(storage::Transaction& sql);
+
 // Does nothing to a job that has ended. A worker learns of it when it next renews its lease.
 absl::Status Cancel(storage::Transaction& sql, std::string_view job_id);
 

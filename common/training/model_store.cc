@@ -152,6 +152,10 @@ absl::StatusOr<std::vector<v1::Model>> ModelStore::ListServing(Transaction& sql,
       "SELECT manifest, serving FROM models WHERE study_id = $1 AND serving = 1", study_id));
 }
 
+absl::StatusOr<std::vector<v1::Model>> ModelStore::ListAllServing(Transaction& sql) {
+  return ToModels(sql.Query("SELECT manifest, serving FROM models WHERE serving = 1"));
+}
+
 absl::StatusOr<v1::Model> ModelStore::Activate(Transaction& sql, const v1::Study& study,
                                                int version) {
   const auto set_serving = [&](int which, bool serving) {

@@ -50,6 +50,8 @@ class ModelStore {
   static absl::StatusOr<std::vector<v1::Model>> ListServing(storage::Transaction& sql,
                                                             std::string_view study_id);
 
+  static absl::StatusOr<std::vector<v1::Model>> ListAllServing(storage::Transaction& sql);
+
   // Makes a version serve in place of the one with the same ModelTaxon() and view.
   static absl::StatusOr<v1::Model> Activate(storage::Transaction& sql, const v1::Study& study,
                                             int version);

@@ -8,6 +8,7 @@
 #include "absl/time/clock.h"
 
 #include "common/rpc/study_tracks.h"
+#include "common/training/model_metrics.h"
 #include "common/training/selection.h"
 
 namespace misa::training {
@@ -66,7 +67,8 @@ Trainer::Trainer(rpc::Client ingestion, Options options,
       store_(std::move(store)),
       worker_(*database_, std::bind_front(&Trainer::RunJob, this)),
       follower_(*database_, ingestion_,
-                {IsDeletion, ApplyDeletion, [this] { DiscardDeletedModels(); }}) {}
+                {IsDeletion, ApplyDeletion, [this] { DiscardDeletedModels(); }}),
+      metrics_(std::bind_front(CollectModelMetrics, std::ref(*database_))) {}
 
 absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
                              std::stop_token stop) const {

@@ -11,6 +11,7 @@
 #include "absl/time/time.h"
 #include "absl/types/span.h"
 
+#include "common/base/metrics.h"
 #include "common/base/progress.h"
 #include "common/base/status.h"
 #include "common/rpc/client.h"
@@ -62,6 +63,7 @@ class Trainer {
   const ModelStore store_;
   JobWorker worker_;
   ChangeFollower follower_;
+  const metrics::Collector metrics_;
 };
 
 }  // namespace misa::training

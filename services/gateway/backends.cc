@@ -5,9 +5,22 @@
 #include "absl/time/clock.h"
 
 #include "common/server/mesh.h"
-#include "misa/v1/monitoring.pb.h"
 
 namespace misa::gateway {
+namespace {
+
+// Nothing if the service does not answer within a second.
+template <typename Response, typename Request>
+std::optional<Response> AskMonitoring(const rpc::Client& client) {
+  Response response;
+  const absl::Status status = client.Exchange(
+      {.deadline = absl::Now() + absl::Seconds(1)},
+      rpc::FindMethod<Request, Response>(rpc::ApiOf("monitoring"), rpc::Kind::kUnary), Request(),
+      response, [] { return absl::OkStatus(); });
+  return status.ok() ? std::optional(std::move(response)) : std::nullopt;
+}
+
+}  // namespace
 
 Backends::Backends(const ServiceConfig& config) {
   for (const std::string_view name : kBackendServices) {
@@ -58,22 +71,28 @@ std::map<std::string, bool> Backends::CheckHealth() const {
   return serving;
 }
 
+std::vector<v1::ServiceState> Backends::Describe() const {
+  std::vector<v1::ServiceState> states;
+  for (const auto& [api, client] : clients_) {
+    if (!client.ok()) continue;
+    const auto response =
+        AskMonitoring<v1::DescribeServicesResponse, v1::DescribeServicesRequest>(*client);
+    v1::ServiceState& state = states.emplace_back();
+    if (response && !response->services().empty()) state = response->services(0);
+    state.set_name(client->service());
+  }
+  return states;
+}
+
 std::vector<std::string> Backends::ReadMetrics() const {
-  const rpc::Method& method = rpc::FindMethod<v1::ReadMetricsRequest, v1::ReadMetricsResponse>(
-      "misa.v1.MonitoringService", rpc::Kind::kUnary);
   std::vector<std::string> texts;
   for (const auto& [api, client] : clients_) {
     if (!client.ok()) continue;
-    v1::ReadMetricsResponse response;
     // A service that is down shows as the absence of its series.
-    client
-        ->Exchange({.deadline = absl::Now() + absl::Seconds(1)}, method, v1::ReadMetricsRequest(),
-                   response,
-                   [&] {
-                     texts.push_back(response.text());
-                     return absl::OkStatus();
-                   })
-        .IgnoreError();
+    if (const auto response =
+            AskMonitoring<v1::ReadMetricsResponse, v1::ReadMetricsRequest>(*client)) {
+      texts.push_back(response->text());
+    }
   }
   return texts;
 }

@@ -10,6 +10,7 @@
 #include "common/base/status.h"
 #include "common/rpc/client.h"
 #include "common/server/config.h"
+#include "misa/v1/monitoring.pb.h"
 
 namespace misa::gateway {
 
@@ -32,6 +33,9 @@ class Backends {
 
   // For each deployed service, whether it is serving.
   std::map<std::string, bool> CheckHealth() const;
+
+  // Each deployed service, whether it answers or not.
+  std::vector<v1::ServiceState> Describe() const;
 
   // The metrics of each deployed service that answers, in Prometheus's text format.
   std::vector<std::string> ReadMetrics() const;

@@ -17,6 +17,7 @@ class GatewayService final : public Service {
 
   void AddHandlers(rpc::Router& router) override;
   rpc::Gate MakeGate(const ServiceConfig& /*config*/) const override { return access_; }
+  std::vector<v1::ServiceState> DescribePeers() const override { return backends_.Describe(); }
   void Drain(absl::Time deadline) override { http_->Drain(deadline); }
 
  private:

@@ -14,7 +14,7 @@ misa_library(misa_ingestion
     writing/editor.cc writing/import.cc writing/live.cc writing/placement.cc
     writing/reference_data.cc writing/revise.cc writing/stage.cc writing/warnings.cc
     queries/change_feed.cc queries/export_csv.cc queries/lists.cc queries/read_tracks.cc
-    queries/study_view.cc
+    queries/study_metrics.cc queries/study_view.cc
   PUBLIC misa_api misa_storage misa_track
   PRIVATE Arrow::arrow_shared utf8_range::utf8_validity ZLIB::ZLIB zstd::libzstd_shared)
 

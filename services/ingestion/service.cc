@@ -10,6 +10,7 @@
 #include "services/ingestion/queries/change_feed.h"
 #include "services/ingestion/queries/fixes.h"
 #include "services/ingestion/queries/lists.h"
+#include "services/ingestion/queries/study_metrics.h"
 #include "services/ingestion/reading/upload.h"
 #include "services/ingestion/storage/schema.h"
 #include "services/ingestion/writing/corrections.h"
@@ -44,7 +45,9 @@ absl::Status ReadPiece(rpc::Reader<v1::ImportFilesRequest>& reader, v1::ImportFi
 
 IngestionService::IngestionService(std::unique_ptr<storage::Database> database,
                                    std::unique_ptr<Editor> editor)
-    : database_(std::move(database)), editor_(std::move(editor)) {}
+    : database_(std::move(database)),
+      editor_(std::move(editor)),
+      metrics_(std::bind_front(CollectStudyMetrics, std::ref(*database_))) {}
 
 IngestionService::~IngestionService() = default;
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string_view>
 
+#include "common/base/metrics.h"
 #include "common/base/status.h"
 #include "common/rpc/call.h"
 #include "common/rpc/stream.h"
@@ -76,6 +77,7 @@ class IngestionService final : public Service {
 
   const std::unique_ptr<storage::Database> database_;
   const std::unique_ptr<Editor> editor_;
+  const metrics::Collector metrics_;
 };
 
 }  // namespace misa::ingestion

@@ -5,5 +5,5 @@ misa_library(misa_route
   PUBLIC misa_device misa_route_model misa_server misa_training)
 
 misa_program(misa-route
-  SOURCES main.cc tools/bench.cc tools/evaluate.cc tools/tools.cc
+  SOURCES main.cc tools/bench.cc tools/check.cc tools/evaluate.cc tools/tools.cc
   PRIVATE misa_route misa_console absl::flags absl::flags_parse)

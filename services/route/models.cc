@@ -27,9 +27,9 @@ void Describe(const TrainedForecaster& trained, const TrainingOptions& options, 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config,
-                                                     const rpc::Client& ingestion, Device device,
+                                                     const rpc::Client& ingestion,
                                                      const std::function<void()>& on_deletion) {
-  auto models = absl::WrapUnique(new Models(config, ingestion, std::move(device)));
+  auto models = absl::WrapUnique(new Models(config, ingestion));
   const auto forget = [self = models.get(), on_deletion] {
     on_deletion();
     self->trained_.Clear();
@@ -44,8 +44,8 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
   return models;
 }
 
-Models::Models(ServiceConfig config, rpc::Client ingestion, Device device)
-    : config_(std::move(config)), ingestion_(std::move(ingestion)), device_(std::move(device)) {}
+Models::Models(ServiceConfig config, rpc::Client ingestion)
+    : config_(std::move(config)), ingestion_(std::move(ingestion)) {}
 
 absl::StatusOr<Models::Handle> Models::Find(const rpc::Call& call, const v1::Study& study,
                                             const std::string& taxon) const {
@@ -70,7 +70,7 @@ absl::StatusOr<Models::Handle> Models::Load(const v1::Model& model) const {
   const std::filesystem::path directory = training::ModelDirectory(config_.data_directory, model);
   return trained_.Get(directory, [&]() -> absl::StatusOr<Handle> {
     ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Forecaster> forecaster,
-                          LoadForecaster(directory, device_.name));
+                          LoadForecaster(directory, config_.device->name));
     ABSL_RETURN_IF_ERROR(WarmUp(*forecaster));
     return std::make_shared<LoadedModel>(LoadedModel{model, std::move(forecaster)});
   });
@@ -79,7 +79,7 @@ absl::StatusOr<Models::Handle> Models::Load(const v1::Model& model) const {
 absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progress,
                            const std::filesystem::path& directory, v1::Model& model) const {
   const TrainingOptions options{.seed = static_cast<uint64_t>(model.seed()),
-                                .device = device_.name,
+                                .device = config_.device->name,
                                 .thread_count = config_.thread_count};
   ABSL_ASSIGN_OR_RETURN(const TrainedForecaster trained,
                         TrainForecaster(tracks, options, progress));
@@ -87,7 +87,7 @@ absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progr
   ABSL_RETURN_IF_ERROR(trained.forecaster->Save(directory));
   // What cannot be read back must not replace a model that works.
   ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Forecaster> saved,
-                        LoadForecaster(directory, device_.name));
+                        LoadForecaster(directory, config_.device->name));
   return WarmUp(*saved);
 }
 

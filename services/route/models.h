@@ -8,7 +8,6 @@
 
 #include "common/base/cache.h"
 #include "common/base/status.h"
-#include "common/device/device.h"
 #include "common/rpc/client.h"
 #include "common/server/config.h"
 #include "common/training/trainer.h"
@@ -30,7 +29,7 @@ class Models {
 
   // `on_deletion` is called, on another thread, after an animal or a study has been deleted.
   static absl::StatusOr<std::unique_ptr<Models>> Open(const ServiceConfig& config,
-                                                      const rpc::Client& ingestion, Device device,
+                                                      const rpc::Client& ingestion,
                                                       const std::function<void()>& on_deletion);
 
   // The model for a taxon in the call's view. Where no trained one may answer, it is a baseline of
@@ -43,7 +42,7 @@ class Models {
   storage::Database& database() const { return trainer_->database(); }
 
  private:
-  Models(ServiceConfig config, rpc::Client ingestion, Device device);
+  Models(ServiceConfig config, rpc::Client ingestion);
 
   absl::Status Train(absl::Span<const Track> tracks, const Progress& progress,
                      const std::filesystem::path& directory, v1::Model& model) const;
@@ -52,7 +51,6 @@ class Models {
 
   const ServiceConfig config_;
   const rpc::Client ingestion_;
-  const Device device_;
   // Apart, so that a run of replays cannot push the trained models out.
   mutable Cache<LoadedModel> trained_{32};
   mutable Cache<LoadedModel> baselines_{8};

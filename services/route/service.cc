@@ -6,7 +6,6 @@
 
 #include "common/rpc/convert.h"
 #include "common/server/mesh.h"
-#include "common/torch/runtime.h"
 #include "services/route/question.h"
 #include "services/route/reply.h"
 
@@ -51,13 +50,11 @@ struct RouteService::Pending {
 };
 
 absl::StatusOr<std::unique_ptr<Service>> RouteService::Create(const ServiceConfig& config) {
-  ABSL_ASSIGN_OR_RETURN(const Device device, SetUpTorch());
-  ReportDevice(device);
   ABSL_ASSIGN_OR_RETURN(const rpc::Client ingestion, ConnectToPeer(config, "ingestion"));
   auto subjects = std::make_unique<Subjects>(ingestion);
   ABSL_ASSIGN_OR_RETURN(
       std::unique_ptr<Models> models,
-      Models::Open(config, ingestion, device, std::bind_front(&Subjects::Forget, subjects.get())));
+      Models::Open(config, ingestion, std::bind_front(&Subjects::Forget, subjects.get())));
   return absl::WrapUnique(
       new RouteService(ingestion, std::move(subjects), std::move(models), config.thread_count));
 }

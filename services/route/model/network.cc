@@ -15,9 +15,9 @@
 #include <numbers>
 #include <random>
 #include <string>
-#include <type_traits>
 
-#include "absl/strings/str_cat.h"
+#include "common/device/batch_limit.h"
+#include "common/torch/errors.h"
 
 namespace misa::route {
 namespace {
@@ -77,7 +77,11 @@ class Layers : public torch::nn::Module {
       const double bound = 1 / std::sqrt(parameter.size(-1));
       parameter.copy_(torch::empty(parameter.sizes()).uniform_(-bound, bound, generator));
     }
-    // Training starts from the analogues as they are, all equally likely.
+  }
+
+  // Training starts from the analogues as they are, all equally likely.
+  void ClearOutputs() {
+    const torch::NoGradGuard no_grad;
     for (Tensor& parameter : output_->parameters()) parameter.zero_();
     for (Tensor& parameter : timing_->parameters()) parameter.zero_();
   }
@@ -204,10 +208,22 @@ Tensor EnergyLoss(Layers& layers, absl::Span<const Example* const> batch,
   return (cost * output.chance).sum(1).mean();
 }
 
+absl::Status AccumulateGradient(Layers& layers, absl::Span<const Example* const> batch,
+                                int part_size, at::Generator& generator) {
+  return CatchTorchErrors(layers.device().str(), [&] {
+    for (size_t first = 0; first < batch.size(); first += part_size) {
+      const absl::Span<const Example* const> part = batch.subspan(first, part_size);
+      (EnergyLoss(layers, part, generator) * (1.0 * part.size() / batch.size())).backward();
+    }
+    return absl::OkStatus();
+  });
+}
+
 absl::Status Fit(Layers& layers, absl::Span<const Example> examples,
                  const Network::Schedule& schedule, absl::FunctionRef<absl::Status()> on_step) {
   at::Generator generator = at::detail::createCPUGenerator(schedule.seed);
   layers.Randomize(generator);
+  layers.ClearOutputs();
   torch::optim::AdamW optimizer(layers.parameters(),
                                 torch::optim::AdamWOptions().weight_decay(kWeightDecay));
   std::mt19937_64 random(schedule.seed);
@@ -217,26 +233,38 @@ absl::Status Fit(Layers& layers, absl::Span<const Example> examples,
     const double decay = (1 + std::cos(std::numbers::pi * step / schedule.step_count)) / 2;
     optimizer.param_groups().front().options().set_lr(kLearningRate * decay);
     std::ranges::generate(batch, [&] { return &examples[random() % examples.size()]; });
-    optimizer.zero_grad();
-    EnergyLoss(layers, batch, generator).backward();
+    ABSL_RETURN_IF_ERROR(BatchLimit::OfProcess().RunTrainingStep(kBatchSize, [&](int part_size) {
+      optimizer.zero_grad();
+      return AccumulateGradient(layers, batch, part_size, generator);
+    }));
     torch::nn::utils::clip_grad_norm_(layers.parameters(), 1);
     optimizer.step();
   }
   return absl::OkStatus();
 }
 
-// Runs `work`, and turns what Torch throws into a status.
-template <typename Work>
-std::invoke_result_t<Work> CatchTorchErrors(std::string_view device, const Work& work) {
-  try {
-    return work();
-  } catch (const c10::Error& error) {
-    return Error(
-        absl::StatusCode::kInternal, "TORCH_FAILED",
-        absl::StrCat("Torch failed on device \"", device, "\": ", error.what_without_backtrace()));
-  } catch (const std::exception& error) {
-    return Error(absl::StatusCode::kInternal, "TORCH_FAILED", error.what());
-  }
+// Every row of the output, in the order of the members of Advice: [rows, B, A].
+Tensor Rows(const Output& output) {
+  return torch::cat({output.chance.unsqueeze(0), output.jitter.unsqueeze(0), output.stretch,
+                     output.knots.flatten(0, 1)});
+}
+
+Output ForwardAll(Layers& layers, absl::Span<const Features> batch) {
+  std::vector<const Features*> features;
+  features.reserve(batch.size());
+  for (const Features& one : batch) features.push_back(&one);
+  return layers.Forward(
+      features, Stack<Features>(features, &Features::exists, {kAnalogueCount}, 0, layers.device()),
+      /*dropout=*/nullptr);
+}
+
+// Writes one Advice for each item of the batch.
+void AdviseInto(Layers& layers, absl::Span<const Features> batch, Advice* advice) {
+  const c10::InferenceMode inference;
+  const Tensor rows = Rows(ForwardAll(layers, batch));
+  static_assert(sizeof(Advice) == (2 + 3 * kKnotCount) * kAnalogueCount * sizeof(float));
+  at::from_blob(advice, {rows.size(1), rows.size(0), rows.size(2)}, torch::kFloat)
+      .copy_(rows.transpose(0, 1));
 }
 
 }  // namespace
@@ -284,25 +312,37 @@ absl::StatusOr<Network> Network::FromWeights(absl::Span<const float> weights,
 absl::Span<const float> Network::weights() const { return state_->weights; }
 
 absl::StatusOr<std::vector<Advice>> Network::Advise(absl::Span<const Features> batch) const {
-  return CatchTorchErrors(state_->device, [&]() -> absl::StatusOr<std::vector<Advice>> {
-    const c10::InferenceMode inference;
-    std::vector<const Features*> features;
-    features.reserve(batch.size());
-    for (const Features& one : batch) features.push_back(&one);
-    Layers& layers = *state_->layers;
-    const Output output = layers.Forward(
-        features,
-        Stack<Features>(features, &Features::exists, {kAnalogueCount}, 0, layers.device()),
-        /*dropout=*/nullptr);
+  std::vector<Advice> advice(batch.size());
+  ABSL_RETURN_IF_ERROR(BatchLimit::OfProcess().Run(batch.size(), [&](int part_size) {
+    return CatchTorchErrors(state_->device, [&] {
+      for (size_t first = 0; first < batch.size(); first += part_size) {
+        AdviseInto(*state_->layers, batch.subspan(first, part_size), &advice[first]);
+      }
+      return absl::OkStatus();
+    });
+  }));
+  return advice;
+}
 
-    // The rows are in the order of the members of Advice.
-    const Tensor rows = torch::cat({output.chance.unsqueeze(0), output.jitter.unsqueeze(0),
-                                    output.stretch, output.knots.flatten(0, 1)});
-    static_assert(sizeof(Advice) == (2 + 3 * kKnotCount) * kAnalogueCount * sizeof(float));
-    std::vector<Advice> advice(batch.size());
-    at::from_blob(advice.data(), {rows.size(1), rows.size(0), rows.size(2)}, torch::kFloat)
-        .copy_(rows.transpose(0, 1));
-    return advice;
+absl::StatusOr<std::vector<float>> ProbeNetwork(std::string_view device, int batch_size) {
+  return CatchTorchErrors(device, [&]() -> absl::StatusOr<std::vector<float>> {
+    at::Generator generator = at::detail::createCPUGenerator(1);
+    std::vector<Features> batch(batch_size);
+    at::from_blob(batch.data(), {batch_size, sizeof(Features) / sizeof(float)}, torch::kFloat)
+        .uniform_(-1, 1, generator);
+    for (Features& features : batch) features.exists.fill(1);
+    Layers layers{torch::Device(std::string(device))};
+    layers.Randomize(generator);
+
+    const Tensor rows = Rows(ForwardAll(layers, batch));
+    rows.square().mean().backward();
+    std::vector<Tensor> results = {rows.detach().flatten()};
+    for (const Tensor& parameter : layers.parameters()) {
+      // Gradients are small, and a wrong one must not pass for rounding.
+      results.push_back(parameter.grad().flatten() / parameter.grad().abs().max());
+    }
+    const Tensor all = torch::cat(results).cpu();
+    return std::vector(all.data_ptr<float>(), all.data_ptr<float>() + all.numel());
   });
 }
 

@@ -64,6 +64,10 @@ class Network {
   std::shared_ptr<const State> state_;
 };
 
+// The outputs and gradients of a network with fixed weights on fixed inputs. Sound devices agree on
+// them within rounding.
+absl::StatusOr<std::vector<float>> ProbeNetwork(std::string_view device, int batch_size);
+
 }  // namespace misa::route
 
 #endif  // MISA_SERVICES_ROUTE_MODEL_NETWORK_H_

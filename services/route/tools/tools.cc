@@ -7,7 +7,6 @@
 
 #include "common/console/format.h"
 #include "common/server/config.h"
-#include "common/torch/runtime.h"
 
 // `misa` checks these and documents them.
 // NOLINTBEGIN(readability-identifier-naming, misc-use-internal-linkage): the macro's own names.
@@ -22,9 +21,9 @@ ABSL_FLAG(double, seconds, 5, "bench: how long each row is measured");
 namespace misa::route {
 namespace {
 
-absl::Status Run(std::string_view tool) {
+absl::Status Run(std::string_view tool, const ComputeLibrary& library) {
   ToolOptions options{.study = absl::GetFlag(FLAGS_study), .json = absl::GetFlag(FLAGS_json)};
-  ABSL_ASSIGN_OR_RETURN(options.device, SetUpTorch());
+  ABSL_ASSIGN_OR_RETURN(options.device, SetUpDevice("route", library));
   ABSL_ASSIGN_OR_RETURN(options.thread_count, ThreadCountSetting());
   if (tool == "evaluate") {
     return Evaluate(options, absl::GetFlag(FLAGS_folds), absl::GetFlag(FLAGS_seed));
@@ -32,14 +31,15 @@ absl::Status Run(std::string_view tool) {
   if (tool == "bench") {
     return Bench(options, absl::GetFlag(FLAGS_clients), absl::GetFlag(FLAGS_seconds));
   }
+  if (tool == "check") return Check(options, library);
   return InvalidArgument("UNKNOWN_TOOL", "Use `misa evaluate route` or `misa bench route`.");
 }
 
 }  // namespace
 
-int RunTool(int argc, char** argv) {
+int RunTool(int argc, char** argv, const ComputeLibrary& library) {
   const std::vector<char*> words = absl::ParseCommandLine(argc, argv);
-  return console::Conclude(Run(words.size() == 2 ? words[1] : ""));
+  return console::Conclude(Run(words.size() == 2 ? words[1] : "", library));
 }
 
 }  // namespace misa::route

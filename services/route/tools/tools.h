@@ -26,8 +26,12 @@ absl::Status Evaluate(const ToolOptions& options, int fold_count, uint64_t seed)
 // speeds. It reads the serving model from MISA_DATA.
 absl::Status Bench(const ToolOptions& options, int client_count, double seconds);
 
+// Trains and forecasts on simulated tracks, on the device and on the CPU, and prints how the
+// results and speeds compare. It needs no mesh. scripts/check-gpu-host.sh runs it.
+absl::Status Check(const ToolOptions& options, const ComputeLibrary& library);
+
 // Runs the tool that the command line names, and returns the exit code.
-int RunTool(int argc, char** argv);
+int RunTool(int argc, char** argv, const ComputeLibrary& library);
 
 }  // namespace misa::route
 
