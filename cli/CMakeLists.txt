@@ -5,9 +5,15 @@ misa_library(misa_cli
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
   PUBLIC misa_console misa_server)
 
+misa_library(misa_doctor
+  SOURCES doctor/compose_override.cc doctor/doctor.cc doctor/machine.cc doctor/problems.cc
+          doctor/report_text.cc
+  PUBLIC misa_cli)
+target_compile_definitions(misa_doctor PRIVATE MISA_GPU_VENDOR=${MISA_GPU_VENDOR})
+
 misa_program(misa
-  SOURCES main.cc flags/command_line.cc flags/data.cc flags/models.cc
-  PRIVATE misa_cli CLI11::CLI11)
+  SOURCES main.cc flags/command_line.cc flags/data.cc flags/models.cc flags/operations.cc
+  PRIVATE misa_cli misa_doctor CLI11::CLI11)
 target_compile_definitions(misa PRIVATE MISA_VERSION="${PROJECT_VERSION}")
 target_compile_options(misa PRIVATE -O0) # It only parses flags, and CLI11 is slow to optimise.
 

@@ -44,18 +44,28 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
   _exit(127);
 }
 
+std::string ExecutableOf(std::string_view service) {
+  std::error_code error;
+  return std::filesystem::read_symlink("/proc/self/exe", error).parent_path() /
+         absl::StrCat("misa-", service);
+}
+
 }  // namespace
+
+bool Process::IsInstalled(std::string_view service) {
+  return access(ExecutableOf(service).c_str(), X_OK) == 0;
+}
 
 absl::StatusOr<Process> Process::Start(std::string_view service,
                                        const std::vector<std::string>& arguments,
                                        const Environment& environment) {
-  std::error_code error;
-  const std::string path = std::filesystem::read_symlink("/proc/self/exe", error).parent_path() /
-                           absl::StrCat("misa-", service);
-  if (access(path.c_str(), X_OK) != 0) {
+  const std::string path = ExecutableOf(service);
+  if (!IsInstalled(service)) {
     return FailedPrecondition(
         "SERVICE_NOT_INSTALLED",
-        absl::StrCat("The ", service, " service is not installed at ", path, "."));
+        absl::StrCat("The ", service, " service is not installed at ", path,
+                     ". Under Compose, `misa evaluate` runs in that service's container, and `misa "
+                     "up` and `misa bench` in none."));
   }
   std::vector<std::string> words = {path};
   words.insert(words.end(), arguments.begin(), arguments.end());

@@ -25,6 +25,8 @@ class Process {
     std::string description;  // "exited with code 1" or "was killed by signal 9".
   };
 
+  static bool IsInstalled(std::string_view service);
+
   // Runs misa-SERVICE from this executable's directory. It gets a session of its own, so that
   // Ctrl-C reaches only its parent.
   static absl::StatusOr<Process> Start(std::string_view service,

@@ -1,0 +1,84 @@
+#include "cli/doctor/compose_override.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/substitute.h"
+
+namespace misa::cli {
+namespace {
+
+constexpr char kOverrideHeading[] =
+    "# Written by `misa doctor --compose` for this machine. Write it again after changing GPUs or "
+    "their\n"
+    "# partitions. It needs Compose 2.24.4 or later.\n"
+    "services:\n";
+
+// The node keeps its name, since ROCm builds the path from the number that the kernel gave it.
+constexpr char kAmdService[] = R"(  $0:
+    devices: !override
+      - /dev/kfd
+      - /dev/dri/$1
+    environment:
+      MISA_$2_DEVICE: $1
+)";
+
+constexpr char kKnownGroups[] = R"(    user: "10001:10001"
+    group_add: ["$0"]
+    cap_add: !reset []
+)";
+
+constexpr char kNvidiaService[] = R"(  $0:
+    deploy:
+      resources:
+        reservations:
+          devices: !override
+            - { driver: nvidia, device_ids: ["$1"], capabilities: [gpu] }
+    environment:
+      MISA_$2_DEVICE: $1
+)";
+
+std::string GroupLines(const v1::Gpu& gpu, const std::filesystem::path& dev) {
+  std::set<gid_t> groups;
+  for (const std::filesystem::path& node : {dev / "kfd", dev / "dri" / gpu.render_node()}) {
+    struct stat status = {};
+    if (stat(node.c_str(), &status) != 0)
+      return "    # Its device nodes were not found, so its entry point will look their groups "
+             "up.\n";
+    groups.insert(status.st_gid);
+  }
+  return absl::Substitute(kKnownGroups, absl::StrJoin(groups, R"(", ")"));
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> MakeComposeOverride(const v1::MachineReport& report,
+                                                const std::filesystem::path& dev) {
+  if (std::ranges::none_of(report.assignments(), &v1::MachineReport::Assignment::has_gpu)) {
+    return FailedPrecondition(
+        "DEVICE_MISSING",
+        "No service would use a GPU here, so there is nothing to pin. `misa doctor` says more.");
+  }
+  std::string text = kOverrideHeading;
+  for (const v1::MachineReport::Assignment& assignment : report.assignments()) {
+    if (!assignment.has_gpu()) continue;
+    const v1::Gpu& gpu = assignment.gpu();
+    const std::string capitals = absl::AsciiStrToUpper(assignment.service());
+    if (gpu.vendor() == "amd") {
+      absl::StrAppend(
+          &text, absl::Substitute(kAmdService, assignment.service(), gpu.render_node(), capitals),
+          GroupLines(gpu, dev));
+    } else {
+      absl::StrAppend(&text,
+                      absl::Substitute(kNvidiaService, assignment.service(), gpu.uuid(), capitals));
+    }
+  }
+  return text;
+}
+
+}  // namespace misa::cli

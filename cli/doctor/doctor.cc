@@ -1,0 +1,149 @@
+#include "cli/doctor/doctor.h"
+
+#include <algorithm>
+#include <iostream>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+
+#include "cli/doctor/compose_override.h"
+#include "cli/doctor/machine.h"
+#include "cli/doctor/problems.h"
+#include "cli/doctor/report_text.h"
+#include "cli/up/process.h"
+#include "common/console/format.h"
+#include "common/device/pinning.h"
+#include "common/device/sysfs.h"
+#include "common/server/mesh.h"
+#include "common/server/monitoring.h"
+
+namespace misa::cli {
+namespace {
+
+constexpr absl::Duration kMeshPatience = absl::Seconds(10);
+
+absl::StatusOr<v1::DescribeServicesResponse> AskMesh() {
+  ABSL_ASSIGN_OR_RETURN(const rpc::Client gateway, ConnectThroughGateway("monitoring"));
+  return gateway.Ask<v1::DescribeServicesResponse>({.deadline = absl::Now() + kMeshPatience},
+                                                   v1::DescribeServicesRequest());
+}
+
+// The GPUs that have a compute driver, whether or not this process may use them.
+std::vector<Gpu> Assignable(std::vector<Gpu> gpus, std::optional<Vendor> build) {
+  std::erase_if(gpus, [&](const Gpu& gpu) {
+    const bool other_make = build.value_or(Vendor::kNone) != Vendor::kNone && gpu.vendor != build;
+    return other_make || gpu.access == GpuAccess::kMasked ||
+           (gpu.render_node.empty() && gpu.uuid.empty());
+  });
+  return gpus;
+}
+
+absl::Status AddAssignments(absl::Span<const Gpu> gpus, v1::MachineReport& report) {
+  for (const std::string_view service : kGpuServices) {
+    ABSL_ASSIGN_OR_RETURN(const DeviceSettings settings, DeviceSettings::FromEnvironment(service));
+    const absl::StatusOr<std::optional<Gpu>> gpu = ChooseGpu(gpus, settings);
+    v1::MachineReport::Assignment& assignment = *report.add_assignments();
+    assignment.set_service(service);
+    assignment.set_slot(settings.slot);
+    if (!gpu.ok()) {
+      v1::MachineReport::Problem& problem = *report.add_problems();
+      problem.set_reason(ReasonOf(gpu.status()));
+      problem.set_message(absl::StrCat(service, " cannot start: ", gpu.status().message()));
+      problem.set_fix(absl::StrCat("Correct or unset ", settings.variable, "."));
+    } else if (gpu->has_value() && !settings.Declines(**gpu)) {
+      *assignment.mutable_gpu() = ToProto(**gpu);
+    }
+  }
+  return absl::OkStatus();
+}
+
+// A container knows little of a GPU that it was not given, but the service that has it knows all.
+void AddGpusOfServices(v1::MachineReport& report) {
+  for (const v1::ServiceState& service : report.services()) {
+    for (v1::Gpu& gpu : *report.mutable_gpus()) {
+      if (!gpu.target().empty() || gpu.pci_address() != service.gpu().pci_address()) continue;
+      const std::string access = gpu.access();
+      gpu = service.gpu();
+      gpu.set_access(access);
+    }
+  }
+}
+
+Symptoms Examine(const DevicePaths& paths) {
+  const bool hosts_gpu_service = std::ranges::any_of(kGpuServices, Process::IsInstalled);
+  return {.gpus = FindGpus(paths),
+          .kfd_access = AccessTo(paths.dev / "kfd"),
+          .build = hosts_gpu_service ? std::optional(Vendor::MISA_GPU_VENDOR) : std::nullopt,
+          .gfx_override = FindVariable("HSA_OVERRIDE_GFX_VERSION"),
+          .rocblas_layer = TextSetting("ROCBLAS_LAYER"),
+          .disk = ReadDisk(TextSetting("MISA_DATA", "misa-data"))};
+}
+
+void Complete(Symptoms symptoms, const DevicePaths& paths, v1::MachineReport& report) {
+  *report.mutable_cpu() = ParseCpu(sysfs::ReadText("/proc/cpuinfo"));
+  *report.mutable_memory() = ParseMemory(sysfs::ReadText("/proc/meminfo"));
+  *report.mutable_disk() = symptoms.disk;
+  *report.mutable_npu() = ReadNpu(paths.sysfs);
+  report.set_gpu_support(NameOf(symptoms.build.value_or(Vendor::kNone)));
+  for (const Gpu& gpu : symptoms.gpus) *report.add_gpus() = ToProto(gpu);
+  if (const auto mesh = AskMesh(); mesh.ok()) {
+    *report.mutable_services() = mesh->services();
+    symptoms.services.assign(mesh->services().begin(), mesh->services().end());
+  } else {
+    report.set_mesh_error(mesh.status().message());
+  }
+  AddGpusOfServices(report);
+  for (v1::MachineReport::Problem& problem : FindProblems(symptoms))
+    *report.add_problems() = std::move(problem);
+}
+
+}  // namespace
+
+absl::Status Doctor(const DoctorFlags& flags) {
+  Symptoms symptoms = Examine(flags.paths);
+  v1::MachineReport report;
+  if (symptoms.build || flags.compose) {
+    ABSL_RETURN_IF_ERROR(AddAssignments(Assignable(symptoms.gpus, symptoms.build), report));
+  }
+  if (flags.compose) {
+    if (!report.problems().empty())
+      return FailedPrecondition(report.problems(0).reason(), report.problems(0).message());
+    ABSL_ASSIGN_OR_RETURN(const std::string text, MakeComposeOverride(report, flags.paths.dev));
+    std::cout << text;
+    return absl::OkStatus();
+  }
+  symptoms.operator_chose =
+      TextSetting("MISA_DEVICE") == "cpu" ||
+      std::ranges::any_of(report.assignments(), &v1::MachineReport::Assignment::has_gpu);
+  Complete(std::move(symptoms), flags.paths, report);
+  if (flags.json) {
+    ABSL_RETURN_IF_ERROR(console::PrintJson(report));
+  } else {
+    console::Say(ToText(report));
+  }
+  if (!flags.strict || report.problems().empty()) return absl::OkStatus();
+  return FailedPrecondition(
+      "PROBLEMS_FOUND",
+      absl::StrCat("Found ", console::Count(report.problems_size(), "problem"), "."));
+}
+
+absl::Status Health(const std::string& address) {
+  const std::string target =
+      address.empty() ? TextSetting("MISA_ADDRESS", kDefaultGatewayAddress) : address;
+  ABSL_RETURN_IF_ERROR(
+      rpc::Client({"monitoring", target, "", absl::StrCat("Nothing is serving at ", target, ".")})
+          .CheckHealth());
+  console::Say("serving");
+  return absl::OkStatus();
+}
+
+absl::Status PrintToken() {
+  ABSL_ASSIGN_OR_RETURN(const std::string token, SecretSetting("MISA_TOKEN"));
+  if (token.empty())
+    return NotFound("NO_TOKEN", "Neither MISA_TOKEN nor MISA_TOKEN_FILE is set here.");
+  std::cout << token << '\n';
+  return absl::OkStatus();
+}
+
+}  // namespace misa::cli
