@@ -12,7 +12,7 @@ dependencies:
   - prometheus
   - docker-cli
   - docker-buildx
-  - docker-compose=5
+  - docker-compose=2.39 # Later ones ask buildx for its version, which conda-forge's build lacks.
   - numpy
   - pandas
   - clang-tools=22

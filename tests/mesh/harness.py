@@ -24,9 +24,9 @@ PATIENCE = 300  # Seconds. It only keeps a broken test from hanging.
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def wait_for(condition):
+def wait_for(condition, patience=PATIENCE):
     """Returns the condition's first true value."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + patience
     while not (value := condition()):
         assert time.monotonic() < deadline, "The condition never came true."
         time.sleep(0.02)

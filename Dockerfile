@@ -1,0 +1,120 @@
+# Every image of a MISA deployment. Each service is a target. docs/deployment.md has the arguments.
+
+# rocm, cuda or cpu: which LibTorch the programs link, and which base the GPU services get.
+ARG PLATFORM=rocm
+ARG ROCM_IMAGE=rocm/dev-ubuntu-24.04:7.2.3-complete
+ARG CUDA_IMAGE=nvidia/cuda:13.0.2-base-ubuntu24.04
+ARG CPU_IMAGE=debian:12-slim
+ARG BUILD_IMAGE=mambaorg/micromamba:2.3.3
+ARG PROMETHEUS_IMAGE=prom/prometheus:v3.13.1
+ARG GRAFANA_IMAGE=grafana/grafana:13.2.3
+# An image with the output of deploy/image/bundle.sh in /tree takes the place of the build.
+ARG TREE_IMAGE=build
+
+# LibTorch, in /opt/libtorch/torch. The CPU's comes with the toolchain instead.
+
+FROM ${BUILD_IMAGE} AS libtorch-cpu
+USER root
+RUN mkdir /opt/libtorch
+
+FROM libtorch-cpu AS libtorch-rocm
+ARG ROCM_LIBTORCH_URL=https://download.pytorch.org/libtorch/rocm7.2/libtorch-shared-with-deps-2.11.0%2Brocm7.2.zip
+RUN micromamba create --yes --quiet --prefix /tmp/tools --channel conda-forge curl unzip \
+ && /tmp/tools/bin/curl --fail --location --retry 5 --output /tmp/libtorch.zip "${ROCM_LIBTORCH_URL}" \
+ && /tmp/tools/bin/unzip -q /tmp/libtorch.zip -d /opt/libtorch -x '*.a' \
+ && mv /opt/libtorch/libtorch /opt/libtorch/torch \
+ && rm -r /tmp/tools /tmp/libtorch.zip
+
+FROM libtorch-cpu AS libtorch-cuda
+ARG CUDA_TORCH_WHEEL=torch==2.11.0
+RUN micromamba create --yes --quiet --prefix /tmp/tools --channel conda-forge python=3.12 pip \
+ && /tmp/tools/bin/pip install --quiet --no-cache-dir --no-compile --target /tmp/wheels "${CUDA_TORCH_WHEEL}" \
+ && mkdir /opt/libtorch/torch \
+ && mv /tmp/wheels/torch/include /tmp/wheels/torch/lib /opt/libtorch/torch \
+ && mv /tmp/wheels/nvidia /opt/libtorch \
+ && rm -r /tmp/tools /tmp/wheels
+
+FROM libtorch-${PLATFORM} AS build
+ARG PLATFORM
+ENV CONDA_PREFIX=/opt/toolchain PATH=/opt/toolchain/bin:${PATH} CCACHE_DIR=/var/cache/ccache
+WORKDIR /src
+COPY environment.yml .
+# Conda's LibTorch would be found before any other.
+RUN if [ "${PLATFORM}" != cpu ]; then sed -i /libtorch/d environment.yml; fi \
+ && micromamba env create --yes --quiet --prefix /opt/toolchain --file environment.yml \
+ && micromamba clean --yes --quiet --all
+COPY CMakeLists.txt CMakePresets.json ./
+COPY cmake cmake
+COPY proto proto
+COPY common common
+COPY services services
+COPY cli cli
+COPY deploy/image deploy/image
+COPY scripts/job-count.sh scripts/
+RUN --mount=type=cache,target=/var/cache/ccache \
+    cmake --preset release -DMISA_BUILD_TESTS=OFF \
+          -DMISA_TORCH_DIR="$([ "${PLATFORM}" = cpu ] || echo /opt/libtorch/torch)" \
+ && cmake --build build/release --parallel "$(scripts/job-count.sh)" \
+ && deploy/image/bundle.sh build/release /tree
+
+FROM ${TREE_IMAGE} AS tree
+
+# The services that need no GPU.
+
+FROM ${CPU_IMAGE} AS service
+COPY --from=tree /tree/common /opt/misa
+RUN /opt/misa/libexec/prepare.sh /opt/misa/bin/misa
+ENV MISA_DATA=/var/lib/misa MISA_LISTEN_ADDRESS=0.0.0.0:50051 MISA_METRICS_ADDRESS=0.0.0.0:9100
+USER 10001:10001
+HEALTHCHECK --interval=10s --start-period=1m CMD ["misa", "health", "127.0.0.1:50051"]
+
+FROM service AS gateway
+COPY --from=tree /tree/gateway /opt/misa
+ENV MISA_HTTP_ADDRESS=0.0.0.0:8080
+CMD ["/opt/misa/bin/misa-gateway"]
+
+FROM service AS ingestion
+COPY --from=tree /tree/ingestion /opt/misa
+ENV TZDIR=/opt/misa/share/zoneinfo
+CMD ["/opt/misa/bin/misa-ingestion"]
+
+# The services that compute on a GPU. They share every layer but their last.
+
+FROM ${CPU_IMAGE} AS runtime-cpu
+
+FROM ${ROCM_IMAGE} AS runtime-rocm
+COPY --from=libtorch-rocm /opt/libtorch /opt/libtorch
+# LibTorch brings its own ROCm libraries, and must not load the base's in their place.
+ENV LD_LIBRARY_PATH= \
+    MIOPEN_CUSTOM_CACHE_DIR=/var/cache/misa/miopen MIOPEN_USER_DB_PATH=/var/cache/misa/miopen-db
+
+FROM ${CUDA_IMAGE} AS runtime-cuda
+COPY --from=libtorch-cuda /opt/libtorch /opt/libtorch
+ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
+
+FROM runtime-${PLATFORM} AS gpu-service
+COPY --from=tree /tree/torch /opt/misa
+COPY --from=tree /tree/common /opt/misa
+RUN /opt/misa/libexec/prepare.sh /opt/misa/libexec/entrypoint.sh /opt/misa/bin/misa
+# The other kernel caches follow HOME.
+ENV MISA_DATA=/var/lib/misa MISA_LISTEN_ADDRESS=0.0.0.0:50051 MISA_METRICS_ADDRESS=0.0.0.0:9100 \
+    HOME=/var/cache/misa
+ENTRYPOINT ["/opt/misa/libexec/entrypoint.sh"]
+# A first start may compile kernels.
+HEALTHCHECK --interval=10s --start-period=10m CMD ["misa", "health", "127.0.0.1:50051"]
+
+FROM gpu-service AS route
+COPY --from=tree /tree/route /opt/misa
+CMD ["/opt/misa/bin/misa-route"]
+
+# Monitoring. The files are copied in, since a mount of the checkout may be closed to these users.
+
+FROM ${PROMETHEUS_IMAGE} AS prometheus
+COPY --chown=65534 deploy/prometheus/prometheus.yml deploy/prometheus/alerts.yml /etc/prometheus/
+HEALTHCHECK --interval=10s CMD ["wget", "-q", "-Y", "off", "-O", "/dev/null", "http://127.0.0.1:9090/-/ready"]
+
+FROM ${GRAFANA_IMAGE} AS grafana
+COPY --chown=472 deploy/grafana /etc/grafana/
+ENTRYPOINT ["/bin/sh", "/etc/grafana/start.sh"]
+HEALTHCHECK --interval=10s --start-period=2m \
+    CMD ["wget", "-q", "-Y", "off", "-O", "/dev/null", "http://127.0.0.1:3000/api/health"]

@@ -1,0 +1,22 @@
+# On NVIDIA GPUs, with the NVIDIA Container Toolkit and a driver for CUDA 13:
+#
+#   docker compose -f compose.yaml -f deploy/compose.nvidia.yaml up
+
+x-service: &service
+  build: { args: { PLATFORM: cuda } }
+
+x-gpu-service: &gpu-service
+  <<: *service
+  deploy:
+    resources:
+      reservations:
+        devices:
+          - { driver: nvidia, count: all, capabilities: [gpu] }
+
+services:
+  gateway: *service
+  ingestion: *service
+  route:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-route:cuda
+    devices: !reset []

@@ -1,0 +1,56 @@
+# Services may share a board, so the GPU rules group by its address and fire once for it.
+groups:
+  - name: misa
+    rules:
+      - alert: MisaServiceDown
+        expr: max by (service) (up{job="misa"} == 0 or misa_serving == 0)
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.service }} is not serving. Read `docker compose logs {{ $labels.service }}`."
+
+      # A caller's own mistakes do not count.
+      - alert: MisaCallsFailing
+        expr: |
+          sum by (service) (rate(misa_calls_total{code=~"INTERNAL|UNKNOWN|DATA_LOSS|UNAVAILABLE|DEADLINE_EXCEEDED|RESOURCE_EXHAUSTED"}[5m]))
+            / sum by (service) (rate(misa_calls_total[5m])) > 0.05
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.service }} fails {{ $value | humanizePercentage }} of its calls."
+
+      - alert: MisaCpuFallback
+        expr: max by (service, cause) (misa_device_fallback) == 1
+        for: 1m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.service }} has fallen back to the CPU ({{ $labels.cause }}). `misa doctor` gives the fix."
+
+      # Within 5 degrees of the sensor's own limit, or above 95 where it states none.
+      - alert: MisaGpuHot
+        expr: |
+          max by (pci_address, sensor) (
+            misa_gpu_temperature_celsius > misa_gpu_temperature_limit_celsius - 5
+            or misa_gpu_temperature_celsius > 95 unless misa_gpu_temperature_limit_celsius)
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "The {{ $labels.sensor }} sensor of the GPU at {{ $labels.pci_address }} reads {{ $value }} °C."
+
+      # An APU's VRAM is a small carve-out that is often full, and its GTT is what counts.
+      - alert: MisaGpuMemoryFull
+        expr: |
+          max by (pci_address, partition, pool) (
+            misa_gpu_memory_used_bytes / misa_gpu_memory_size_bytes
+            unless (misa_gpu_memory_size_bytes{pool="vram"} and on (pci_address) misa_device_info{target="gfx1151"})
+          ) > 0.95
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "The {{ $labels.pool }} of the GPU at {{ $labels.pci_address }} is {{ $value | humanizePercentage }} full."
+
+      - alert: MisaBatchesShrinking
+        expr: sum by (service) (increase(misa_device_out_of_memory_total[10m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.service }} ran out of GPU memory, and works in smaller batches."

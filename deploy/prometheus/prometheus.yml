@@ -1,0 +1,14 @@
+global:
+  scrape_interval: 5s
+  evaluation_interval: 15s
+
+rule_files: [alerts.yml]
+
+scrape_configs:
+  - job_name: misa
+    # The services label their own series. This gives `up` the same label.
+    honor_labels: true
+    relabel_configs:
+      - { source_labels: [__address__], regex: "(.+):\\d+", target_label: service }
+    static_configs:
+      - targets: ["gateway:9100", "ingestion:9100", "route:9100"]

@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# Checks MISA on a real GPU host, and prints what it measured. It changes no stored data.
+#
+#   scripts/check-gpu-host.sh         the Compose deployment that is up (COMPOSE_FILE is obeyed)
+#   scripts/check-gpu-host.sh BIN     the programs in a build's bin directory, with no mesh
+#
+# With MISA_DEVICE=cpu it rehearses on a machine that has no GPU.
+set -euo pipefail
+bin=${1:+$(realpath "$1")}
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+gpu_services=(route)
+checked=0 failed=()
+
+# step TITLE COMMAND...
+step() {
+  printf '\n== %s\n' "$1"
+  "${@:2}" || failed+=("$1")
+}
+
+in_container() { docker compose exec -T --env MISA_REQUIRE_GPU=1 "$@"; }
+
+# Prometheus must have what the dashboards show, from the container that is serving.
+check_scrape() {
+  local query="misa_gpu_memory_size_bytes%7Bservice=%22$1%22%7D" reply
+  [[ ${MISA_DEVICE:-} != cpu ]] || query="misa_device_info%7Bservice=%22$1%22%7D"
+  reply=$(docker compose exec -T prometheus wget -q -Y off -O - "http://127.0.0.1:9090/api/v1/query?query=$query")
+  echo "$reply"
+  [[ $reply == *'"value"'* ]]
+}
+
+if [[ -z $bin ]]; then
+  step "the machine, and the device of each service" in_container "${gpu_services[0]}" misa doctor --strict
+elif [[ -x $bin/misa ]]; then
+  step "the machine" "$bin/misa" doctor --strict
+fi
+for service in "${gpu_services[@]}"; do
+  if [[ -z $bin ]]; then
+    step "$service beside the CPU" in_container ${MISA_DEVICE:+--env "MISA_DEVICE=$MISA_DEVICE"} \
+      "$service" /opt/misa/libexec/entrypoint.sh "/opt/misa/bin/misa-$service" check
+    step "$service in Prometheus" check_scrape "$service"
+  elif [[ -x $bin/misa-$service ]]; then
+    step "$service beside the CPU" env MISA_REQUIRE_GPU=1 "$bin/misa-$service" check
+  else
+    printf '\n== %s was skipped: it is not built\n' "$service"
+    continue
+  fi
+  checked=$((checked + 1))
+done
+
+((checked > 0)) || failed+=("no service was checked")
+if ((${#failed[@]} > 0)); then
+  printf '\nFAILED: %s\n' "${failed[@]}"
+  exit 1
+fi
+[[ ${MISA_DEVICE:-} != cpu ]] || printf '\nThis was a rehearsal on the CPU. No GPU was checked.'
+printf '\nAll checks passed.\n'

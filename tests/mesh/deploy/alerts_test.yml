@@ -1,0 +1,89 @@
+# For `promtool test rules`. Each rule has a case that fires it, and a near miss that must not.
+rule_files: [../../../deploy/prometheus/alerts.yml]
+
+tests:
+  - name: a service that is away, or that never gets ready, but not one that restarts
+    interval: 1m
+    input_series:
+      - { series: 'up{job="misa", service="route"}', values: "0x5" }
+      - { series: 'up{job="misa", service="gateway"}', values: "1 1 1 1 0 0" }
+      - { series: 'misa_serving{job="misa", service="ingestion"}', values: "0x5" }
+    alert_rule_test:
+      - alertname: MisaServiceDown
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { service: route, severity: critical }
+            exp_annotations: { summary: "route is not serving. Read `docker compose logs route`." }
+          - exp_labels: { service: ingestion, severity: critical }
+            exp_annotations: { summary: "ingestion is not serving. Read `docker compose logs ingestion`." }
+
+  - name: the server's faults, but not the callers'
+    interval: 1m
+    input_series:
+      - { series: 'misa_calls_total{service="route", code="OK"}', values: "0+90x15" }
+      - { series: 'misa_calls_total{service="route", code="INTERNAL"}', values: "0+10x15" }
+      - { series: 'misa_calls_total{service="gateway", code="NOT_FOUND"}', values: "0+50x15" }
+    alert_rule_test:
+      - alertname: MisaCallsFailing
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { service: route, severity: warning }
+            exp_annotations: { summary: "route fails 10% of its calls." }
+
+  - name: a fallback
+    interval: 1m
+    input_series:
+      - { series: 'misa_device_fallback{service="route", cause="check_failed"}', values: "1x5" }
+      - { series: 'misa_device_fallback{service="route", cause="no_gpu"}', values: "0x5" }
+    alert_rule_test:
+      - alertname: MisaCpuFallback
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { service: route, cause: check_failed, severity: warning }
+            exp_annotations: { summary: "route has fallen back to the CPU (check_failed). `misa doctor` gives the fix." }
+
+  - name: heat, once for a shared board, and by the sensor's own limit
+    interval: 1m
+    input_series:
+      - { series: 'misa_gpu_temperature_celsius{service="route", pci_address="a", sensor="mem"}', values: "91x10" }
+      - { series: 'misa_gpu_temperature_celsius{service="other", pci_address="a", sensor="mem"}', values: "91x10" }
+      - { series: 'misa_gpu_temperature_limit_celsius{service="route", pci_address="a", sensor="mem"}', values: "94x10" }
+      - { series: 'misa_gpu_temperature_limit_celsius{service="other", pci_address="a", sensor="mem"}', values: "94x10" }
+      - { series: 'misa_gpu_temperature_celsius{pci_address="b", sensor="junction"}', values: "99x10" }
+      - { series: 'misa_gpu_temperature_limit_celsius{pci_address="b", sensor="junction"}', values: "110x10" }
+      - { series: 'misa_gpu_temperature_celsius{pci_address="c", sensor="edge"}', values: "97x10" }
+    alert_rule_test:
+      - alertname: MisaGpuHot
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { pci_address: a, sensor: mem, severity: critical }
+            exp_annotations: { summary: "The mem sensor of the GPU at a reads 91 °C." }
+          - exp_labels: { pci_address: c, sensor: edge, severity: critical }
+            exp_annotations: { summary: "The edge sensor of the GPU at c reads 97 °C." }
+
+  - name: full memory, but not an APU's carve-out
+    interval: 1m
+    input_series:
+      - { series: 'misa_gpu_memory_used_bytes{pci_address="a", partition="0", pool="vram"}', values: "98x15" }
+      - { series: 'misa_gpu_memory_size_bytes{pci_address="a", partition="0", pool="vram"}', values: "100x15" }
+      - { series: 'misa_gpu_memory_used_bytes{pci_address="b", partition="0", pool="vram"}', values: "99x15" }
+      - { series: 'misa_gpu_memory_size_bytes{pci_address="b", partition="0", pool="vram"}', values: "100x15" }
+      - { series: 'misa_device_info{pci_address="b", target="gfx1151"}', values: "1x15" }
+    alert_rule_test:
+      - alertname: MisaGpuMemoryFull
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { pci_address: a, partition: "0", pool: vram, severity: warning }
+            exp_annotations: { summary: "The vram of the GPU at a is 98% full." }
+
+  - name: running out of memory, until it has been quiet for a while
+    interval: 1m
+    input_series:
+      - { series: 'misa_device_out_of_memory_total{service="route"}', values: "0 0 2x20" }
+    alert_rule_test:
+      - alertname: MisaBatchesShrinking
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { service: route, severity: warning }
+            exp_annotations: { summary: "route ran out of GPU memory, and works in smaller batches." }
+      - { alertname: MisaBatchesShrinking, eval_time: 20m, exp_alerts: [] }

@@ -1,0 +1,145 @@
+"""Builds the project's images on a real Docker engine, and runs Compose with them."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+import yaml
+from harness import MISA, PATIENCE, ROOT, Mesh
+
+HERE = Path(__file__).parent
+BASE = "debian:12-slim"
+GPU_SERVICES = ["route"]
+SERVICES = ["gateway", "ingestion", *GPU_SERVICES]
+
+
+class Docker:
+    """The test environment's client and plug-ins, on the user's engine."""
+
+    def __init__(self, directory):
+        self.environment = {k: v for k, v in os.environ.items() if not k.startswith("MISA_")}
+        host = self.run("context", "inspect", "--format", "{{.Endpoints.docker.Host}}").strip()
+        (directory / "cli-plugins").mkdir()
+        for plugin in ("docker-compose", "docker-buildx"):
+            (directory / "cli-plugins" / plugin).symlink_to(shutil.which(plugin))
+        self.environment |= {"DOCKER_HOST": host, "DOCKER_CONFIG": str(directory)}
+        self.environment["COMPOSE_BAKE"] = "false"  # See docker-compose in tests/environment.yml.
+
+    def attempt(self, *arguments, stdin="", timeout=4 * PATIENCE, **environment):
+        return subprocess.run(
+            ["docker", *map(str, arguments)],
+            env=self.environment | environment,
+            cwd=ROOT,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+        )
+
+    def run(self, *arguments, **options):
+        result = self.attempt(*arguments, **options)
+        assert result.returncode == 0, result.stdout[-5000:] + result.stderr[-5000:]
+        return result.stdout
+
+    def inspect(self, name):
+        return json.loads(self.run("inspect", name))[0]
+
+    def has_image(self, name):
+        return self.attempt("image", "inspect", name).returncode == 0
+
+    def import_directory(self, directory, name):
+        with subprocess.Popen(["tar", "-cC", directory, "."], stdout=subprocess.PIPE) as tar:
+            command = ["docker", "import", "-", name]
+            subprocess.run(command, stdin=tar.stdout, env=self.environment, check=True)
+        assert tar.returncode == 0
+
+    def find_base(self):
+        """The real base if it has been pulled, and otherwise one made with debootstrap."""
+        stand_in = "misa-test-debian:12"
+        if self.has_image(BASE):
+            return BASE
+        if not self.has_image(stand_in):
+            if os.geteuid() != 0 or not shutil.which("debootstrap"):
+                pytest.skip(f"no base image: pull {BASE}, or install debootstrap and be root")
+            with tempfile.TemporaryDirectory() as directory:
+                root = Path(directory) / "root"
+                command = [
+                    "debootstrap",
+                    "--variant=minbase",
+                    "--include=busybox",
+                    "bookworm",
+                    root,
+                ]
+                subprocess.run(command, check=True, capture_output=True)
+                # What the slim image leaves out too.
+                for unused in (
+                    "var/cache/apt",
+                    "var/lib/apt/lists",
+                    "usr/share/doc",
+                    "usr/share/locale",
+                    "usr/share/man",
+                ):
+                    shutil.rmtree(root / unused)
+                self.import_directory(root, stand_in)
+        return stand_in
+
+    def build_stand_in(self, target, name, base, *files):
+        with tempfile.TemporaryDirectory() as context:
+            for file in files:
+                shutil.copy(file, context)
+            dockerfile = HERE / "stand-ins.Dockerfile"
+            options = ["--file", dockerfile, "--target", target, "--build-arg", f"BASE={base}"]
+            self.run("build", *options, "--tag", name, context)
+        return name
+
+    def import_built_tree(self, name):
+        with tempfile.TemporaryDirectory() as directory:
+            bundle = ROOT / "deploy/image/bundle.sh"
+            subprocess.run([bundle, MISA.parents[1], f"{directory}/tree"], check=True)
+            self.import_directory(directory, name)
+        return name
+
+
+class Deployment(Mesh):
+    """One Compose project on free ports. Commands run in the gateway's container."""
+
+    def __init__(self, docker, project, *files):
+        self.docker, self.project, self.files = docker, project, files
+        ports = ("GRPC", "HTTP", "PROMETHEUS", "GRAFANA")
+        self.environment = docker.environment | {f"MISA_{port}_PORT": "0" for port in ports}
+        self.environment["COMPOSE_PROJECT_NAME"] = project
+        self.environment["COMPOSE_FILE"] = ":".join(map(str, files))
+
+    def with_files(self, *files):
+        return Deployment(self.docker, self.project, *files)
+
+    def compose(self, *arguments, **options):
+        return self.docker.run("compose", *arguments, **(self.environment | options))
+
+    def start(self):
+        try:
+            self.compose("up", "--wait")
+        except AssertionError as error:
+            error.add_note(self.compose("logs", "--tail", "20"))
+            raise
+        self.url = self.address_of("gateway", 8080)
+
+    def address_of(self, service, port):
+        return "http://" + self.compose("port", service, port).strip()
+
+    def container(self, service):
+        return self.docker.inspect(f"{self.project}-{service}-1")
+
+    def spawn(self, *arguments):
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        command = ["docker", "compose", "exec", "gateway", "misa", *arguments]
+        return subprocess.Popen(command, env=self.environment, cwd=ROOT, text=True, **pipes)
+
+
+def write_override(path, services):
+    path.write_text(yaml.safe_dump({"services": services}))
+    return path

@@ -1,0 +1,184 @@
+"""`docker compose up` with the CPU images, as an operator uses it."""
+
+import gzip
+import json
+import subprocess
+import urllib.parse
+
+import pytest
+from containers import GPU_SERVICES, SERVICES, write_override
+from device_trees import RX_7900, Machine
+from harness import OPENER, ROOT, tracks_csv, wait_for
+
+STUDY = 'storks "ß" \\ {x}'
+
+
+@pytest.fixture(scope="module")
+def stack(deploy, prebuilt, tmp_path_factory):
+    """Every GPU service finds the same one board, in a synthetic tree."""
+    directory = tmp_path_factory.mktemp("stack")
+    Machine.of(directory / "machine", RX_7900)
+    subprocess.run(["chmod", "-R", "a+rX", directory / "machine"], check=True)
+    with_board = {
+        "volumes": [f"{directory}/machine:/machine"],
+        "environment": {"MISA_SYSFS": "/machine/sys", "MISA_DEV": "/machine/dev"},
+    }
+    board = write_override(directory / "board.yaml", dict.fromkeys(GPU_SERVICES, with_board))
+    stack = deploy(ROOT / "deploy/compose.cpu.yaml", prebuilt, board)
+    stack.start()
+    stack.load(STUDY, tracks_csv(animals=6))
+    for service in GPU_SERVICES:
+        stack.run("train", service, "--study", STUDY)
+    yield stack
+    stack.compose("down")
+
+
+def owner(stack):
+    return {"Authorization": f"Bearer {stack.run('token').strip()}"}
+
+
+def ask_prometheus(url, path, **query):
+    with OPENER.open(f"{url}/api/v1/{path}?{urllib.parse.urlencode(query)}") as reply:
+        return json.load(reply)["data"]
+
+
+def dashboard_queries():
+    for path in sorted((ROOT / "deploy/grafana/dashboards").glob("*.json")):
+        for panel in json.loads(path.read_text())["panels"]:
+            for target in panel["targets"]:
+                yield panel["title"], target["expr"].replace("$__rate_interval", "20s")
+
+
+def test_a_real_file_goes_from_standard_input_to_a_forecast(stack, real_data):
+    text = gzip.decompress(
+        (real_data / "tracks/barnacle-geese-barents.csv.gz").read_bytes()
+    ).decode()
+    assert stack.load("geese", text)["row_count"] == text.count("\n") - 1
+    stack.run("train", "route", "--study", "geese")
+    animal = stack.json("animals", "--study", "geese")["animals"][0]["id"]
+    forecast = stack.forecast("geese", owner(stack), animal=animal, horizon_days=7)
+    assert forecast["model"]["version"] == 1
+    assert len(forecast["samples"][0]["points"]) == 7
+
+
+def test_the_gateway_makes_a_token_and_says_how_to_read_it(stack):
+    assert stack.refusal("/v1/studies") == (401, "TOKEN_REQUIRED")
+    assert stack.call("/v1/studies", headers=owner(stack))["studies"]
+    logs = stack.compose("logs")
+    assert "run: docker compose exec gateway misa token" in logs
+    assert stack.run("token").strip() not in logs
+
+
+def test_grafana_is_given_a_random_password_that_only_its_volume_holds(stack):
+    password = stack.compose("exec", "grafana", "cat", "/var/lib/grafana/admin-password").strip()
+    assert len(password) == 32
+    assert stack.compose("exec", "grafana", "cat", "/tmp/given").strip() == password
+    assert password not in stack.compose("logs") + json.dumps(stack.container("grafana"))
+
+
+def test_containers_are_locked_down_and_published_on_loopback_only(stack):
+    published = {}
+    for service in [*SERVICES, "prometheus", "grafana"]:
+        container = stack.container(service)
+        assert container["HostConfig"]["ReadonlyRootfs"]
+        assert container["State"]["Health"]["Status"] == "healthy"
+        status = stack.compose("exec", service, "cat", "/proc/1/status")
+        assert "\nUid:\t0\t" not in status
+        assert "CapEff:\t0000000000000000" in status
+        for port, bindings in container["HostConfig"]["PortBindings"].items():
+            published[service, port] = [binding["HostIp"] for binding in bindings]
+    ports = [("gateway", 50051), ("gateway", 8080), ("prometheus", 9090), ("grafana", 3000)]
+    assert published == {(service, f"{port}/tcp"): ["127.0.0.1"] for service, port in ports}
+
+
+def test_images_are_small_and_gpu_services_share_their_runtime(stack):
+    images = {name: stack.docker.inspect(stack.container(name)["Image"]) for name in SERVICES}
+    assert images["gateway"]["Size"] < 250e6
+    assert images["ingestion"]["Size"] < 400e6
+    assert all(images[name]["Size"] < 1.2e9 for name in GPU_SERVICES)
+    assert len({tuple(images[name]["RootFS"]["Layers"][:-1]) for name in GPU_SERVICES}) == 1
+
+
+def test_time_zones_and_evaluation_work_in_their_containers(stack, name):
+    stack.run("import", "-", "--study", name, "--time-zone", "Asia/Tokyo", stdin=tracks_csv())
+    assert stack.export(name)[0]["timestamp"].startswith("2019-12-31 15:00")
+    assert "that service's container" in stack.error("evaluate", "route", "--study", name)
+    assert "analogues" in stack.compose(
+        "exec", "route", "misa", "evaluate", "route", "--study", name
+    )
+
+
+def test_doctor_in_the_gateway_knows_each_services_device(stack):
+    report = stack.json("doctor")
+    assert sorted(service["name"] for service in report["services"]) == sorted(SERVICES)
+    assert {problem["reason"] for problem in report["problems"]} == {"CPU_BUILD"}
+
+
+def test_every_dashboard_query_has_data_and_no_board_counts_twice(stack):
+    url, token = stack.address_of("prometheus", 9090), owner(stack)
+
+    def values(query):
+        series = ask_prometheus(url, "query", query=query)["result"]
+        return [float(one["value"][1]) for one in series if one["value"][1] != "NaN"]
+
+    def without_data():
+        stack.forecast(STUDY, token, animal="a0")  # Rates need calls between two scrapes.
+        return [query for _, query in dashboard_queries() if not values(query)]
+
+    try:
+        wait_for(lambda: not without_data(), patience=90)
+    finally:
+        assert without_data() == []
+    assert values("up") == [1] * len(SERVICES)
+    assert len(values("misa_gpu_power_watts")) == len(GPU_SERVICES)
+    assert values(dict(dashboard_queries())["Power of all boards in use"]) == [210]
+    names = ask_prometheus(url, "query", query="misa_study_info")["result"]
+    assert STUDY in [series["metric"]["study"] for series in names]
+    [group] = ask_prometheus(url, "rules")["groups"]
+    assert {(rule["health"], rule["state"]) for rule in group["rules"]} == {("ok", "inactive")}
+
+
+@pytest.mark.parametrize("victim", ["ingestion", "route"])
+def test_a_killed_container_comes_back(stack, base_images, victim):
+    token = owner(stack)
+    before = stack.forecast(STUDY, token, animal="a1")
+    container = stack.container(victim)
+    # After `docker kill`, the engine would take it that the operator wants it stopped.
+    kill = ["sh", "-c", f"kill -KILL {container['State']['Pid']}"]
+    stack.docker.run("run", "--rm", "--pid=host", base_images["CPU_IMAGE"], *kill)
+    wait_for(lambda: stack.container(victim)["RestartCount"] > container["RestartCount"])
+    wait_for(stack.healthy)
+    request = {"study": STUDY, "animal": "a1"}
+    wait_for(lambda: stack.http("/v1/routes:forecast", request, token)[0] == 200)
+    assert stack.forecast(STUDY, token, animal="a1") == before
+
+
+def test_data_models_and_secrets_outlive_down_and_up(stack):
+    def state():
+        password = stack.compose("exec", "grafana", "cat", "/tmp/given")
+        forecast = stack.forecast(STUDY, owner(stack), animal="a1")
+        return stack.export(STUDY), forecast, owner(stack), password
+
+    before = state()
+    stack.compose("stop")
+    assert [stack.container(name)["State"]["ExitCode"] for name in SERVICES] == [0] * len(SERVICES)
+    stack.compose("down")
+    stack.start()
+    wait_for(stack.healthy)
+    assert state() == before
+
+
+@pytest.mark.slow
+def test_the_gpu_host_script_rehearses_and_refuses_to_pass_without_a_gpu(stack):
+    def check(**environment):
+        script = ROOT / "scripts/check-gpu-host.sh"
+        return subprocess.run(
+            [script], env=stack.environment | environment, capture_output=True, text=True
+        )
+
+    refused = check()
+    assert refused.returncode == 1
+    assert "FAILED: route beside the CPU" in refused.stdout
+    # This stack has a board that its CPU build leaves unused, which is all that is wrong.
+    failures = [line for line in check(MISA_DEVICE="cpu").stdout.splitlines() if "FAILED" in line]
+    assert failures == ["FAILED: the machine, and the device of each service"]

@@ -1,0 +1,76 @@
+"""The deployment's files, read by the programs that they are for. These need no engine."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+import yaml
+from containers import GPU_SERVICES, HERE, SERVICES
+from harness import MISA, ROOT
+
+
+def config(client, *overrides):
+    files = [word for file in ("compose.yaml", *overrides) for word in ("-f", file)]
+    options = ["--env-file", "/dev/null", "config", "--format", "json"]
+    return json.loads(client.run("compose", *files, *options))["services"]
+
+
+def test_every_service_that_is_built_is_deployed_and_scraped(client):
+    assert sorted(SERVICES) == sorted(
+        p.name.removeprefix("misa-") for p in MISA.parent.glob("misa-*")
+    )
+    assert set(config(client)) == {*SERVICES, "prometheus", "grafana"}
+    prometheus = yaml.safe_load((ROOT / "deploy/prometheus/prometheus.yml").read_text())
+    targets = prometheus["scrape_configs"][0]["static_configs"][0]["targets"]
+    assert targets == [f"{service}:9100" for service in SERVICES]
+
+
+def test_only_gpu_services_get_amd_devices_and_no_variable_hides_them(client):
+    for name, service in config(client).items():
+        devices = [device["source"] for device in service.get("devices", [])]
+        assert devices == (["/dev/kfd", "/dev/dri"] if name in GPU_SERVICES else [])
+        assert not [
+            key for key in service.get("environment", {}) if "VISIBLE" in key or "HSA" in key
+        ]
+
+
+@pytest.mark.parametrize(("file", "platform"), [("cpu", "cpu"), ("nvidia", "cuda")])
+def test_an_override_switches_every_service_to_its_platform(client, file, platform):
+    services = config(client, f"deploy/compose.{file}.yaml")
+    for name in SERVICES:
+        assert services[name]["build"]["args"] == {"PLATFORM": platform}
+        assert "devices" not in services[name]
+        assert ("deploy" in services[name]) == (platform == "cuda" and name in GPU_SERVICES)
+    assert all(services[name]["image"] == f"misa-{name}:{platform}" for name in GPU_SERVICES)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("check", "config", ROOT / "deploy/prometheus/prometheus.yml"),
+        ("test", "rules", HERE / "alerts_test.yml"),
+    ],
+    ids=["config", "rules"],
+)
+@pytest.mark.skipif(not shutil.which("promtool"), reason="promtool is not installed")
+def test_promtool_accepts(arguments):
+    result = subprocess.run(["promtool", *arguments], capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_panels_use_the_provisioned_source_and_do_not_overlap():
+    grafana = ROOT / "deploy/grafana"
+    [source] = yaml.safe_load((grafana / "provisioning/datasources/prometheus.yml").read_text())[
+        "datasources"
+    ]
+    dashboards = [json.loads(path.read_text()) for path in (grafana / "dashboards").iterdir()]
+    assert sorted(d["uid"] for d in dashboards) == ["misa-gpus", "misa-mesh", "misa-models"]
+    for dashboard in dashboards:
+        cells = []
+        for panel in dashboard["panels"]:
+            assert panel["datasource"] == {"type": source["type"], "uid": source["uid"]}
+            x, y, width, height = (panel["gridPos"][key] for key in "xywh")
+            cells += [(i, j) for i in range(x, x + width) for j in range(y, y + height)]
+        assert len(cells) == len(set(cells))
+        assert len({panel["id"] for panel in dashboard["panels"]}) == len(dashboard["panels"])
