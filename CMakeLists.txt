@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.29)
 project(misa VERSION 0.1.0 LANGUAGES C CXX)
 
-set(MISA_SERVICES "gateway;ingestion;route" CACHE STRING "The services to build")
+set(MISA_SERVICES "gateway;ingestion;route;anomaly" CACHE STRING "The services to build")
 option(MISA_BUILD_CLI "Build the misa command" ON)
 option(MISA_BUILD_TESTS "Build the tests" ON)
 

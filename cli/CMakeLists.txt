@@ -1,12 +1,13 @@
 misa_library(misa_cli
   SOURCES arguments.cc geojson.cc session.cc
           commands/animals.cc commands/fixes.cc commands/forecast.cc commands/import.cc
+          commands/areas.cc commands/field_sync.cc commands/seasons.cc
           commands/models.cc commands/studies.cc commands/tools.cc
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
   PUBLIC misa_console misa_server)
 
 misa_program(misa
-  SOURCES main.cc flags/command_line.cc flags/data.cc flags/models.cc
+  SOURCES main.cc flags/command_line.cc flags/data.cc flags/models.cc flags/places.cc
   PRIVATE misa_cli CLI11::CLI11)
 target_compile_definitions(misa PRIVATE MISA_VERSION="${PROJECT_VERSION}")
 target_compile_options(misa PRIVATE -O0) # It only parses flags, and CLI11 is slow to optimise.

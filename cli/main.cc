@@ -5,5 +5,6 @@ int main(int argc, char** argv) {
   misa::cli::CommandLine cli;
   misa::cli::AddDataCommands(cli);
   misa::cli::AddModelCommands(cli);
+  misa::cli::AddPlaceCommands(cli);
   return cli.Run(argc, argv);
 }

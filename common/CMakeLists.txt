@@ -37,6 +37,6 @@ misa_library(misa_console
   SOURCES console/format.cc console/progress_bar.cc console/skill_report.cc console/table.cc
   PUBLIC misa_rpc)
 
-if(route IN_LIST MISA_SERVICES)
+if(route IN_LIST MISA_SERVICES OR anomaly IN_LIST MISA_SERVICES)
   add_subdirectory(torch)
 endif()

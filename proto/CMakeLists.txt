@@ -3,11 +3,13 @@
 add_library(misa_proto OBJECT
   grpc/health/v1/health.proto
   misa/v1/annotations.proto
+  misa/v1/areas.proto
   misa/v1/catalog.proto
   misa/v1/ingestion.proto
   misa/v1/monitoring.proto
   misa/v1/report.proto
   misa/v1/route.proto
+  misa/v1/seasons.proto
   misa/v1/skill.proto
   misa/v1/training.proto
   misa/v1/types.proto)

@@ -65,6 +65,7 @@ App* WithAnimal(std::string& animal, App* command);
 // One for each file of this folder.
 void AddDataCommands(CommandLine& cli);
 void AddModelCommands(CommandLine& cli);
+void AddPlaceCommands(CommandLine& cli);
 
 }  // namespace misa::cli
 

@@ -1,0 +1,7 @@
+#include "cli/flags/command_line.h"
+
+namespace misa::cli {
+
+void AddPlaceCommands(CommandLine& cli) { cli.Group("field", "Work with no network"); }
+
+}  // namespace misa::cli
