@@ -6,9 +6,11 @@ misa_library(misa_base
          absl::synchronization absl::time prometheus-cpp::core
   PRIVATE utf8_range::utf8_validity)
 
-misa_library(misa_geo SOURCES geo/area.cc geo/map_shapes.cc geo/sphere.cc PUBLIC misa_base)
+misa_library(misa_geo
+  SOURCES geo/arcs.cc geo/area.cc geo/map_shapes.cc geo/region.cc geo/sphere.cc
+  PUBLIC misa_base)
 
-misa_library(misa_track SOURCES track/simulator.cc PUBLIC misa_geo)
+misa_library(misa_track SOURCES track/seasons.cc track/simulator.cc track/stays.cc PUBLIC misa_geo)
 
 misa_library(misa_storage
   SOURCES storage/database.cc storage/sqlite.cc
@@ -17,7 +19,7 @@ misa_library(misa_storage
 
 misa_library(misa_rpc
   SOURCES rpc/admission.cc rpc/call.cc rpc/client.cc rpc/convert.cc rpc/json.cc rpc/methods.cc
-          rpc/server.cc rpc/stream.cc rpc/study_tracks.cc
+          rpc/server.cc rpc/stream.cc rpc/study_areas.cc rpc/study_seasons.cc rpc/study_tracks.cc
   PUBLIC misa_api misa_track
   PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
 

@@ -7,6 +7,8 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "common/geo/arcs.h"
+
 namespace misa::geo {
 namespace {
 
@@ -21,28 +23,9 @@ absl::Status InvalidPlace() {
   return InvalidArea("An area needs latitudes in [-90, 90] and longitudes in [-180, 180].");
 }
 
-// The distance from `place` to the nearest point of an arc.
-double DistanceToArcKm(Vector place, Vector from, Vector to) {
-  const Vector normal = Cross(from, to);
-  const bool is_abreast = Dot(Cross(from, place), normal) > 0 && Dot(Cross(place, to), normal) > 0;
-  if (!is_abreast) return std::min(DistanceKm(place, from), DistanceKm(place, to));
-  return kEarthRadiusKm * std::atan2(std::abs(Dot(place, normal)), Length(Cross(place, normal)));
-}
-
-// Whether the arcs ab and cd cross. A point exactly on the other arc's great circle counts as on
-// its negative side, so an arc through a vertex crosses just one of the two edges that meet there.
-bool Crosses(Vector a, Vector b, Vector c, Vector d) {
-  const Vector ab = Cross(a, b);
-  const bool c_side = Dot(ab, c) > 0;
-  if (c_side == (Dot(ab, d) > 0)) return false;
-  // The last condition tells the crossing from its antipode.
-  const Vector cd = Cross(c, d);
-  return (Dot(cd, a) > 0) != (Dot(cd, b) > 0) && (Dot(cd, b) > 0) == c_side;
-}
-
 int CountCrossings(absl::Span<const Vector> ring, Vector from, Vector to) {
   int count = 0;
-  for (size_t i = 1; i < ring.size(); ++i) count += Crosses(from, to, ring[i - 1], ring[i]);
+  for (size_t i = 1; i < ring.size(); ++i) count += Crosses({from, to}, {ring[i - 1], ring[i]});
   return count;
 }
 
@@ -91,7 +74,7 @@ bool Area::Contains(Vector place) const {
 }
 
 bool Area::Touches(Vector from, Vector to) const {
-  if (DistanceToArcKm(center_, from, to) > radius_km_) return false;
+  if (DistanceToArcKm(center_, {from, to}) > radius_km_) return false;
   return ring_.empty() || CountCrossings(ring_, from, to) > 0 || Contains(from);
 }
 

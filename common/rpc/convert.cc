@@ -22,6 +22,11 @@ std::string_view FaultOf(const v1::Fix& fix) {
   if (!fix.has_latitude() || !fix.has_longitude()) return kBadPlace;
   if (!geo::IsValid({fix.latitude(), fix.longitude()})) return kBadPlace;
   if (!std::isfinite(fix.error_m()) || fix.error_m() < 0) return " needs an error_m of 0 or more.";
+  const v1::TagReadings& readings = fix.readings();
+  if (!std::isfinite(readings.activity()) || !std::isfinite(readings.temperature_celsius()) ||
+      !std::isfinite(readings.battery_volts())) {
+    return " has a reading that is not a finite number. Leave out what the tag did not report.";
+  }
   return {};
 }
 
@@ -48,6 +53,21 @@ v1::Fix ToProto(const Fix& fix) {
   proto.set_latitude(fix.place.latitude);
   proto.set_longitude(fix.place.longitude);
   proto.set_error_m(fix.error_m);
+  return proto;
+}
+
+v1::Fix ToProto(const Fix& fix, const TagReadings& readings) {
+  v1::Fix proto = ToProto(fix);
+  if (!readings.empty()) *proto.mutable_readings() = ToProto(readings);
+  return proto;
+}
+
+v1::TagReadings ToProto(const TagReadings& readings) {
+  v1::TagReadings proto;
+  if (readings.mortality) proto.set_mortality(*readings.mortality);
+  if (readings.activity) proto.set_activity(*readings.activity);
+  if (readings.temperature_celsius) proto.set_temperature_celsius(*readings.temperature_celsius);
+  if (readings.battery_volts) proto.set_battery_volts(*readings.battery_volts);
   return proto;
 }
 
@@ -79,6 +99,25 @@ absl::StatusOr<std::vector<Fix>> ReadFixes(const google::protobuf::RepeatedPtrFi
                       {fix.latitude(), fix.longitude()},
                       fix.error_m()});
   }
+  return result;
+}
+
+TagReadings ToReadings(const v1::TagReadings& readings) {
+  TagReadings result;
+  if (readings.has_mortality()) result.mortality = readings.mortality();
+  if (readings.has_activity()) result.activity = readings.activity();
+  if (readings.has_temperature_celsius()) {
+    result.temperature_celsius = readings.temperature_celsius();
+  }
+  if (readings.has_battery_volts()) result.battery_volts = readings.battery_volts();
+  return result;
+}
+
+std::vector<TagReadings> ToReadings(const google::protobuf::RepeatedPtrField<v1::Fix>& fixes) {
+  std::vector<TagReadings> result;
+  if (std::ranges::none_of(fixes, &v1::Fix::has_readings)) return result;
+  result.reserve(fixes.size());
+  for (const v1::Fix& fix : fixes) result.push_back(ToReadings(fix.readings()));
   return result;
 }
 

@@ -5,12 +5,14 @@
 #define MISA_COMMON_RPC_CONVERT_H_
 
 #include <string_view>
+#include <vector>
 
 #include "absl/time/time.h"
 #include "google/protobuf/timestamp.pb.h"
 
 #include "common/base/status.h"
 #include "common/geo/sphere.h"
+#include "common/track/sensors.h"
 #include "common/track/track.h"
 #include "misa/v1/types.pb.h"
 
@@ -19,6 +21,8 @@ namespace misa::rpc {
 google::protobuf::Timestamp ToProto(absl::Time time);
 v1::Point ToProto(geo::LatLng place);
 v1::Fix ToProto(const Fix& fix);
+v1::Fix ToProto(const Fix& fix, const TagReadings& readings);
+v1::TagReadings ToProto(const TagReadings& readings);
 
 // For a timestamp that a MISA service wrote.
 absl::Time ToTime(const google::protobuf::Timestamp& time);
@@ -30,6 +34,11 @@ absl::StatusOr<geo::LatLng> ReadPoint(const v1::Point& point, std::string_view f
 // Keeps the order. Times are cut to the millisecond.
 absl::StatusOr<std::vector<Fix>> ReadFixes(const google::protobuf::RepeatedPtrField<v1::Fix>& fixes,
                                            std::string_view field);
+
+// For a message that a MISA service wrote, or that is part of fixes that ReadFixes() accepted.
+TagReadings ToReadings(const v1::TagReadings& readings);
+// One for each fix, or none if no fix has any.
+std::vector<TagReadings> ToReadings(const google::protobuf::RepeatedPtrField<v1::Fix>& fixes);
 
 // How many items a page of a list holds, given the request's `page_size`.
 absl::StatusOr<int> ReadPageSize(int page_size);

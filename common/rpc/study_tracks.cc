@@ -4,6 +4,8 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "common/rpc/convert.h"
+
 namespace misa::rpc {
 namespace {
 
@@ -13,15 +15,20 @@ absl::Status Append(const v1::ReadTracksResponse& piece, StudyTracks& tracks) {
   const int count = piece.unix_times_ms_size();
   if (count == 0) return absl::OkStatus();
   if (tracks.animals.empty() || piece.latitudes_size() != count ||
-      piece.longitudes_size() != count || piece.errors_m_size() != count) {
+      piece.longitudes_size() != count || piece.errors_m_size() != count ||
+      (!piece.readings().empty() && piece.readings_size() != count)) {
     return absl::InternalError("The ingestion service sent a malformed track.");
   }
   std::vector<Fix>& fixes = tracks.animals.back().track.fixes;
+  std::vector<TagReadings>& readings = tracks.animals.back().readings;
+  if (!piece.readings().empty()) readings.resize(fixes.size());
+  for (const v1::TagReadings& reading : piece.readings()) readings.push_back(ToReadings(reading));
   for (int i = 0; i < count; ++i) {
     fixes.push_back({absl::FromUnixMillis(piece.unix_times_ms(i)),
                      {piece.latitudes(i), piece.longitudes(i)},
                      piece.errors_m(i)});
   }
+  if (!readings.empty()) readings.resize(fixes.size());
   return absl::OkStatus();
 }
 

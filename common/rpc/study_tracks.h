@@ -9,6 +9,7 @@
 
 #include "common/base/status.h"
 #include "common/rpc/client.h"
+#include "common/track/sensors.h"
 #include "common/track/track.h"
 #include "misa/v1/ingestion.pb.h"
 
@@ -17,6 +18,8 @@ namespace misa::rpc {
 struct AnimalTrack {
   v1::Animal animal;
   Track track;  // Named by the animal's uid, which survives a renaming.
+  // One for each fix, or none if they were not asked for or the tag reports none.
+  std::vector<TagReadings> readings;
 };
 
 // Tracks from one revision of a study.
