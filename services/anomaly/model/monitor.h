@@ -11,6 +11,7 @@
 #include "absl/types/span.h"
 
 #include "common/base/status.h"
+#include "common/track/sensors.h"
 #include "common/track/track.h"
 #include "services/anomaly/model/detector.h"
 #include "services/anomaly/model/episode.h"
@@ -22,7 +23,7 @@ namespace misa::anomaly {
 class Monitor {
  public:
   // If the detector learned from a track named `animal`, it ignores that track, which would make
-  // anything that the animal did look normal. Any other name, or none, is a stranger.
+  // anything that the animal did look normal. It also knows a track by its first fix.
   explicit Monitor(Detector detector, std::string_view animal = "");
 
   Monitor(const Monitor& other);
@@ -33,7 +34,7 @@ class Monitor {
 
   // Returns the episodes that this fix opened (no `clear_time`) or cleared. A silence that it ends
   // comes once, already cleared. Ignores a fix that is not later than the one before.
-  std::vector<Episode> Observe(const Fix& fix);
+  std::vector<Episode> Observe(const Fix& fix, const TagReadings& readings = {});
 
   // In the order of kKinds. Never a silence: ask Silence().
   std::vector<Episode> OpenEpisodes() const;
@@ -61,9 +62,11 @@ class Monitor {
   std::unique_ptr<State> state_;
 };
 
-// Every episode that a new Monitor finds in `fixes`, once each, by `detect_time`.
+// Every episode that a new Monitor finds in `fixes`, once each, by `detect_time`. `readings` has
+// one entry for each fix, or none.
 std::vector<Episode> Detect(const Detector& detector, std::string_view animal,
-                            absl::Span<const Fix> fixes);
+                            absl::Span<const Fix> fixes,
+                            absl::Span<const TagReadings> readings = {});
 
 }  // namespace misa::anomaly
 
