@@ -1,10 +1,10 @@
 misa_library(misa_base
-  SOURCES base/files.cc base/metrics.cc base/random_id.cc base/settings.cc base/status.cc
-          base/stop_signal.cc base/text.cc
+  SOURCES base/archive.cc base/files.cc base/metrics.cc base/random_id.cc base/settings.cc
+          base/status.cc base/stop_signal.cc base/text.cc base/workload.cc
   PUBLIC absl::absl_check absl::absl_log absl::cleanup absl::flat_hash_map absl::flat_hash_set
          absl::status absl::status_builder absl::statusor absl::str_format absl::strings
          absl::synchronization absl::time prometheus-cpp::core
-  PRIVATE utf8_range::utf8_validity)
+  PRIVATE absl::crc32c utf8_range::utf8_validity)
 
 misa_library(misa_geo
   SOURCES geo/arcs.cc geo/area.cc geo/map_shapes.cc geo/region.cc geo/sphere.cc

@@ -5,10 +5,10 @@
 #include <optional>
 #include <utility>
 
+#include "common/base/workload.h"
 #include "services/route/model/analogues.h"
 #include "services/route/model/features.h"
 #include "services/route/model/origins.h"
-#include "services/route/model/workload.h"
 
 namespace misa::route {
 namespace {

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
+#include "common/base/workload.h"
 #include "services/route/model/ensemble.h"
 #include "services/route/model/library.h"
 #include "services/route/model/model.h"
@@ -17,7 +18,6 @@
 #include "services/route/model/sampling.h"
 #include "services/route/model/scoring.h"
 #include "services/route/model/summary.h"
-#include "services/route/model/workload.h"
 
 namespace misa::route {
 namespace {

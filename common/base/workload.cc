@@ -1,4 +1,4 @@
-#include "services/route/model/workload.h"
+#include "common/base/workload.h"
 
 #include <algorithm>
 #include <atomic>
@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-namespace misa::route {
+namespace misa {
 
 Progress PartOf(const Progress& whole, double from, double to) {
   return [&whole, from, to](double fraction, std::string_view stage) {
@@ -40,4 +40,4 @@ absl::Status ForEachIndex(int count, int thread_count, const Progress& progress,
   });
 }
 
-}  // namespace misa::route
+}  // namespace misa

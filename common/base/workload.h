@@ -1,7 +1,7 @@
 // Spreads long work over threads, and reports its progress.
 
-#ifndef MISA_SERVICES_ROUTE_MODEL_WORKLOAD_H_
-#define MISA_SERVICES_ROUTE_MODEL_WORKLOAD_H_
+#ifndef MISA_COMMON_BASE_WORKLOAD_H_
+#define MISA_COMMON_BASE_WORKLOAD_H_
 
 #include <string_view>
 
@@ -10,7 +10,7 @@
 #include "common/base/progress.h"
 #include "common/base/status.h"
 
-namespace misa::route {
+namespace misa {
 
 // Reports 0 to 1 as `from` to `to` of `whole`, which must outlive the result.
 Progress PartOf(const Progress& whole, double from, double to);
@@ -23,6 +23,6 @@ absl::Status ForEachIndex(int count, int thread_count, absl::FunctionRef<absl::S
 absl::Status ForEachIndex(int count, int thread_count, const Progress& progress,
                           std::string_view stage, absl::FunctionRef<absl::Status(int)> task);
 
-}  // namespace misa::route
+}  // namespace misa
 
-#endif  // MISA_SERVICES_ROUTE_MODEL_WORKLOAD_H_
+#endif  // MISA_COMMON_BASE_WORKLOAD_H_
