@@ -27,6 +27,10 @@ enum class Kind {
 inline constexpr std::array kKinds = {Kind::kStationary, Kind::kOffRoute, Kind::kTiming,
                                       Kind::kMovement,   Kind::kSilent,   Kind::kImplausible};
 
+// Those about the animal and not its tag. They share the false-alert rate.
+inline constexpr std::array kAnimalKinds = {Kind::kStationary, Kind::kOffRoute, Kind::kTiming,
+                                            Kind::kMovement};
+
 // "stationary", "off route" and so on.
 std::string_view NameOf(Kind kind);
 

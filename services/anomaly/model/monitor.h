@@ -58,6 +58,8 @@ class Monitor {
  private:
   struct State;
 
+  absl::Time SilenceDeadline() const;
+
   Detector detector_;
   std::unique_ptr<State> state_;
 };

@@ -27,8 +27,8 @@ struct SeasonScore {
   int day_count = 0;                 // Days with a fix.
 };
 
-// One entry for each of `seasons`, empty where it holds no fix. `track` is the animal's whole
-// history, and a season's score rests on no fix later than its end.
+// One entry for each of `seasons`, empty where it holds no day's first fix. `track` is the animal's
+// whole history, and a season's score rests on no fix later than its end.
 std::vector<std::optional<SeasonScore>> ScoreSeasons(const Detector& detector, const Track& track,
                                                      absl::Span<const Period> seasons);
 

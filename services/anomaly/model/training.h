@@ -44,7 +44,8 @@ struct Calibration {
 
   int animal_count = 0;
   double animal_years = 0;  // Days with a fix, in years.
-  std::vector<Rate> rates;  // For stationary, off route, timing and movement.
+  // For kAnimalKinds. A stillness that lasts to the end of its track is taken to be real.
+  std::vector<Rate> rates;
   double target_per_year = 0;
   double false_alerts_per_year = 0;  // The sum of `rates`.
   std::string note;                  // Sentences for the user: what was learned, and what was not.

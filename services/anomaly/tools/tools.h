@@ -4,10 +4,22 @@
 #ifndef MISA_SERVICES_ANOMALY_TOOLS_TOOLS_H_
 #define MISA_SERVICES_ANOMALY_TOOLS_TOOLS_H_
 
+#include <string_view>
+
+#include "common/base/status.h"
+#include "services/anomaly/model/training.h"
+
 namespace misa::anomaly {
 
+// Cross-validates training on each taxon of the study, and prints the scores. Stores nothing.
+absl::Status EvaluateStudy(std::string_view study, const TrainingOptions& options, int fold_count,
+                           bool json);
+
+// Times the check of a new fix on a one-month and on a five-year track, and prints both.
+absl::Status BenchMonitor(const TrainingOptions& options, bool json);
+
 // Runs the tool that the command line names, and returns the exit code:
-//   evaluate --study=NAME [--folds=N] [--seed=N] [--false-alerts=X] [--json]
+//   evaluate --study=NAME [--folds=N] [--seed=N] [--false_alerts=X] [--json]
 //   bench [--json]
 // The first reads the study through the gateway. The second simulates tracks, and needs no server.
 int RunTool(int argc, char** argv);

@@ -1,0 +1,128 @@
+#include "services/anomaly/model/stillness.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace misa::anomaly {
+namespace {
+
+constexpr double kTightRadiusM = 40;
+constexpr double kLooseFactor = 5;
+constexpr double kRadiusSigmas = 3;
+constexpr double kRadiiToLeave = 5;
+
+constexpr int kLeastFixCount = 4;
+constexpr int kFixesPerStray = 10;
+
+constexpr double kRestMargin = 1.25;  // Over the longest rest seen.
+constexpr int kOwnRestSlackDays = 20;
+
+// How far `fix` is from `center` at the least, if its error is worse than the tag's usual one.
+double LeastMetres(geo::Vector center, const Fix& fix, const Tag& tag) {
+  return 1000 * geo::DistanceKm(center, geo::ToVector(fix.place)) -
+         kRadiusSigmas * std::max(0.0, fix.error_m - tag.error_m());
+}
+
+}  // namespace
+
+Bout::Sensors Bout::SensorsSay() const {
+  const auto was_active = before.activity.value();
+  const auto is_active = during.activity.value();
+  if (was_active && is_active && *was_active > 0) {
+    if (*is_active < 0.1 * *was_active) return Sensors::kAgree;
+    if (*is_active > 0.5 * *was_active) return Sensors::kDisagree;
+  }
+  const auto was_warm = before.temperature_celsius.value();
+  const auto is_warm = during.temperature_celsius.value();
+  return was_warm && is_warm && *is_warm < *was_warm - 10 ? Sensors::kAgree : Sensors::kSayNothing;
+}
+
+double Bout::Reading() const {
+  if (fix_count < kLeastFixCount) return 0;
+  const double evidence = hours / std::sqrt(std::max(coarseness, 1.0));
+  const Sensors sensors = SensorsSay();
+  // A sleeping animal is inactive and cool too, so the sensors count only after a whole day.
+  if (sensors == Sensors::kAgree && hours >= kLeastRestHours) return 2 * evidence;
+  if (hours <= kRestMargin * usual_rest_hours.value_or(0)) return 0;
+  return sensors == Sensors::kDisagree ? evidence / 2 : evidence;
+}
+
+bool Departure::Vote(bool is_away) {
+  lead_ = std::clamp(lead_ + (is_away ? 1 : -1), 0, 4);
+  return lead_ == 4;
+}
+
+std::optional<Rest> Stillness::Observe(const Setting& setting, const Fix& fix,
+                                       const TagReadings& readings) {
+  Bout& bout = present_;
+  if (bout.fix_count == 0) {
+    Begin(setting, fix);
+  } else if (LeastMetres(bout.center(), fix, setting.tag) <= bout.radius_m) {
+    // A coarse fix that is consistent with the spot is no sign that the animal is on it.
+    if (fix.error_m <= bout.radius_m) Extend(setting, fix, readings);
+  } else if (!bout.last_strayed && (bout.stray_count + 1) * kFixesPerStray <= bout.fix_count) {
+    ++bout.stray_count;
+    bout.last_strayed = true;
+  } else {
+    const auto rank = [](const Bout& one) { return std::pair(one.Reading(), one.hours); };
+    if (bout.usual_rest_hours && (!held_ || rank(bout) > rank(*held_))) {
+      held_ = bout;
+      departure_ = {};
+    }
+    Begin(setting, fix);
+  }
+
+  if (!held_) return std::nullopt;
+  const double metres = LeastMetres(held_->center(), fix, setting.tag);
+  if (!departure_.Vote(metres > kRadiiToLeave * held_->radius_m)) return std::nullopt;
+  return AsRest(*std::exchange(held_, std::nullopt));
+}
+
+const Bout& Stillness::bout() const {
+  return held_ && held_->Reading() >= present_.Reading() ? *held_ : present_;
+}
+
+void Stillness::Begin(const Setting& setting, const Fix& fix) {
+  const double coarseness = std::max(1.0, kRadiusSigmas * setting.tag.error_m() / kTightRadiusM);
+  const double radius_m = coarseness * kTightRadiusM * (is_loose_ ? kLooseFactor : 1);
+  present_ = {.start = fix.time,
+              .last_time = fix.time,
+              .sum = geo::ToVector(fix.place),
+              .fix_count = fix.error_m <= radius_m,
+              .radius_m = radius_m,
+              .coarseness = coarseness,
+              .at_tagging_site = setting.at_tagging_site,
+              .before = setting.tag.usual()};
+}
+
+void Stillness::Extend(const Setting& setting, const Fix& fix, const TagReadings& readings) {
+  Bout& bout = present_;
+  const double hours = std::min(absl::ToDoubleHours(fix.time - bout.last_time), 24.0);
+  bout.hours += hours;
+  bout.last_time = fix.time;
+  bout.sum = bout.sum + geo::ToVector(fix.place);
+  ++bout.fix_count;
+  bout.last_strayed = false;
+  bout.during.Add(readings, std::exp2(-hours / 24));  // So that a death on the nest shows.
+  if (bout.usual_rest_hours || bout.hours < kLeastRestHours || bout.fix_count < kLeastFixCount) {
+    return;
+  }
+
+  const Rest like = AsRest(bout);
+  double usual_hours = setting.atlas.UsualRestHours(like, setting.self);
+  for (const Rest& own : setting.own_rests) {
+    if (own.is_loose == is_loose_ && !own.at_tagging_site &&
+        own.IsNear(like.place, setting.atlas.site_km(), like.first_day, kOwnRestSlackDays)) {
+      usual_hours = std::max<double>(usual_hours, own.hours);
+    }
+  }
+  bout.usual_rest_hours = usual_hours;
+}
+
+Rest Stillness::AsRest(const Bout& bout) const {
+  return {Point::Of(bout.center()), DayOf(bout.start), static_cast<float>(bout.hours), is_loose_,
+          bout.at_tagging_site};
+}
+
+}  // namespace misa::anomaly
