@@ -32,11 +32,11 @@ misa_library(misa_device SOURCES device/device.cc PUBLIC misa_base)
 
 misa_library(misa_training
   SOURCES training/change_follower.cc training/handlers.cc training/job_worker.cc training/jobs.cc
-          training/model_store.cc training/selection.cc training/trainer.cc
+          training/model_store.cc training/selection.cc training/subject.cc training/trainer.cc
   PUBLIC misa_rpc misa_storage)
 
 misa_library(misa_console
-  SOURCES console/format.cc console/progress_bar.cc console/skill_report.cc console/table.cc
+  SOURCES console/alert_report.cc console/format.cc console/progress_bar.cc console/skill_report.cc console/table.cc
   PUBLIC misa_rpc)
 
 if(route IN_LIST MISA_SERVICES OR anomaly IN_LIST MISA_SERVICES)

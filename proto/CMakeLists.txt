@@ -2,9 +2,12 @@
 # files have to compile gRPC's headers.
 add_library(misa_proto OBJECT
   grpc/health/v1/health.proto
+  misa/v1/alerts.proto
   misa/v1/annotations.proto
+  misa/v1/anomaly.proto
   misa/v1/areas.proto
   misa/v1/catalog.proto
+  misa/v1/field_pack.proto
   misa/v1/ingestion.proto
   misa/v1/monitoring.proto
   misa/v1/report.proto

@@ -27,6 +27,11 @@ absl::Status ChangeFollower::Migrate(storage::Database& database) {
   return database.Migrate("change_cursor", kCursorSchema);
 }
 
+absl::StatusOr<int64_t> ChangeFollower::ReadCursor(Transaction& sql) {
+  ABSL_ASSIGN_OR_RETURN(const std::optional<storage::Row> cursor, sql.QueryRow("SELECT revision FROM change_cursor"));
+  return cursor->Int(0);
+}
+
 ChangeFollower::ChangeFollower(storage::Database& database, rpc::Client ingestion,
                                Consumer consumer)
     : database_(database),
@@ -43,11 +48,7 @@ void ChangeFollower::Loop(const std::stop_token& stop) {
 }
 
 absl::Status ChangeFollower::Follow(const std::stop_token& stop) {
-  ABSL_ASSIGN_OR_RETURN(const std::optional<storage::Row> cursor,
-                        database_.Read([](Transaction& sql) {
-                          return sql.QueryRow("SELECT revision FROM change_cursor");
-                        }));
-  stored_revision_ = cursor->Int(0);
+  ABSL_ASSIGN_OR_RETURN(stored_revision_, database_.Read(ReadCursor));
   v1::WatchChangesRequest request;
   request.set_after_revision(stored_revision_);
   return ingestion_.Stream<v1::WatchChangesResponse>(
@@ -59,7 +60,8 @@ absl::Status ChangeFollower::Apply(const v1::WatchChangesResponse& write) {
   const bool wanted = std::ranges::any_of(write.changes(), consumer_.wants);
   if (!wanted && write.revision() < stored_revision_ + kMaxUnstoredRevisions)
     return absl::OkStatus();
-  ABSL_RETURN_IF_ERROR(database_.Write([&](Transaction& sql) -> absl::Status {
+  // No need to wait for the disk: what a power cut loses, the cursor loses too.
+  ABSL_RETURN_IF_ERROR(database_.Stage([&](Transaction& sql) -> absl::Status {
     for (const v1::Change& change : write.changes()) {
       if (!consumer_.wants(change)) continue;
       ABSL_RETURN_IF_ERROR(consumer_.apply(sql, change));

@@ -26,6 +26,9 @@ class ChangeFollower {
 
   static absl::Status Migrate(storage::Database& database);
 
+  // A revision up to which every change has been applied.
+  static absl::StatusOr<int64_t> ReadCursor(storage::Transaction& sql);
+
   // `database` must outlive the follower.
   ChangeFollower(storage::Database& database, rpc::Client ingestion, Consumer consumer);
 

@@ -17,12 +17,17 @@ class Handlers {
   // Loads a model, to prove that it can serve.
   using Load = std::function<absl::Status(const v1::Model&)>;
 
+  // Refuses the settings that a service cannot train with.
+  using Check = std::function<absl::Status(const v1::TrainModelRequest&)>;
+
   // `database` is a Trainer's, and must outlive the handlers.
-  Handlers(rpc::Client ingestion, storage::Database& database, Load load);
+  Handlers(rpc::Client ingestion, storage::Database& database, Load load, Check check = CheckNoSettings);
 
   void AddTo(rpc::Router& router) const;
 
  private:
+  static absl::Status CheckNoSettings(const v1::TrainModelRequest& request);
+
   absl::StatusOr<v1::TrainModelResponse> TrainModel(const rpc::Call& call,
                                                     const v1::TrainModelRequest& request) const;
   absl::StatusOr<v1::GetJobResponse> GetJob(const rpc::Call& call,
@@ -39,6 +44,7 @@ class Handlers {
   const rpc::Client ingestion_;
   storage::Database& database_;
   const Load load_;
+  const Check check_;
 };
 
 }  // namespace misa::training

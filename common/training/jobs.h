@@ -34,6 +34,7 @@ struct Order {
   int64_t revision = 0;  // The study's when the order was given.
   View view;
   int64_t seed = 0;
+  double false_alert_rate = 0;  // As in v1::TrainModelRequest.
 };
 
 // The right to work on a job.

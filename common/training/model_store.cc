@@ -152,6 +152,14 @@ absl::StatusOr<std::vector<v1::Model>> ModelStore::ListServing(Transaction& sql,
       "SELECT manifest, serving FROM models WHERE study_id = $1 AND serving = 1", study_id));
 }
 
+absl::StatusOr<std::map<std::string, std::string>> ModelStore::ServingVersions(Transaction& sql) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Row> rows,
+      sql.Query("SELECT study_id, version FROM models WHERE serving = 1 ORDER BY version"));
+  std::map<std::string, std::string> versions;
+  for (const Row& row : rows) absl::StrAppend(&versions[row.Text(0)], row.Int(1), ",");
+  return versions;
+}
+
 absl::StatusOr<v1::Model> ModelStore::Activate(Transaction& sql, const v1::Study& study,
                                                int version) {
   const auto set_serving = [&](int which, bool serving) {

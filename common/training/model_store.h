@@ -2,6 +2,7 @@
 #define MISA_COMMON_TRAINING_MODEL_STORE_H_
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,6 +50,9 @@ class ModelStore {
 
   static absl::StatusOr<std::vector<v1::Model>> ListServing(storage::Transaction& sql,
                                                             std::string_view study_id);
+
+  // By study id, a text that changes whenever the study's serving models do. Cheap.
+  static absl::StatusOr<std::map<std::string, std::string>> ServingVersions(storage::Transaction& sql);
 
   // Makes a version serve in place of the one with the same ModelTaxon() and view.
   static absl::StatusOr<v1::Model> Activate(storage::Transaction& sql, const v1::Study& study,

@@ -26,7 +26,7 @@ absl::Status ApplyDeletion(Transaction& sql, const v1::Change& change) {
   ABSL_RETURN_IF_ERROR(jobs::RestartAll(sql, study_id));
   for (const v1::Model& model : deleted) {
     if (!model.serving()) continue;
-    const jobs::Order order{.study_id = study_id, .view = ViewOf(model), .seed = model.seed()};
+    const jobs::Order order{.study_id = study_id, .view = ViewOf(model), .seed = model.seed(), .false_alert_rate = model.false_alerts_per_animal_year()};
     // A full queue must not hold up the deletion. The study then answers with a baseline.
     absl::Status submitted = jobs::Submit(sql, order, absl::Now()).status();
     if (!submitted.ok() && ReasonOf(submitted) != "TOO_MANY_JOBS") return submitted;
@@ -84,8 +84,10 @@ absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
       "TOO_LITTLE_DATA", "The study has no usable fixes of animals that take part in training.");
   for (const auto& [taxon, group] : groups) {
     const double done = drafts.size() + outcome.warnings_size();
+    v1::Model model = DescribeModel(study, taxon, order.view, order.seed, group);
+    model.set_false_alerts_per_animal_year(order.false_alert_rate);
     absl::StatusOr<ModelStore::Draft> draft =
-        TrainDraft(DescribeModel(study, taxon, order.view, order.seed, group), group,
+        TrainDraft(std::move(model), group,
                    [&](double fraction, std::string_view stage) {
                      return progress((done + fraction) / groups.size(), stage);
                    });

@@ -44,6 +44,9 @@ class Trainer {
 
   storage::Database& database() const { return *database_; }
 
+  // For publishing a model that was trained elsewhere.
+  const ModelStore& store() const { return store_; }
+
  private:
   Trainer(rpc::Client ingestion, Options options, std::unique_ptr<storage::Database> database,
           ModelStore store);

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "common/rpc/convert.h"
+#include "common/training/subject.h"
 #include "services/route/model/summary.h"
 
 namespace misa::route {
@@ -15,7 +16,6 @@ namespace {
 constexpr int kDefaultHorizonDays = 14;
 constexpr int kDefaultSampleCount = 64;
 constexpr int kArrivalSampleCount = 512;  // Gives a chance to within about two points.
-constexpr int kMaxHistoryFixes = 500'000;
 constexpr int kMaxBatchRequests = 1000;
 constexpr int64_t kMaxBatchPoints = 1'000'000;
 
@@ -54,32 +54,10 @@ absl::StatusOr<geo::Area> ReadArea(const v1::Area& area) {
   return geo::Area::Polygon(ring);
 }
 
-absl::StatusOr<std::vector<Fix>> ReadHistory(const v1::ForecastRouteRequest& request,
-                                             const View& view) {
-  ABSL_RETURN_IF_ERROR(CheckRange(request.history_size(), kMaxHistoryFixes,
-                                  "The number of fixes in history", "HISTORY_TOO_LONG"));
-  ABSL_ASSIGN_OR_RETURN(std::vector<Fix> fixes, rpc::ReadFixes(request.history(), "history"));
-  std::erase_if(
-      fixes, [&](const Fix& fix) { return fix.time > view.as_of || fix.place == geo::LatLng(); });
-  if (fixes.empty()) {
-    return InvalidArgument("NO_FIXES",
-                           "Every fix in history is later than the as-of time, or is at 0,0, which "
-                           "tags send for no position.");
-  }
-  std::ranges::stable_sort(fixes, {}, &Fix::time);
-  fixes.erase(std::ranges::unique(fixes, {}, &Fix::time).begin(), fixes.end());
-  if (fixes.back().time > absl::FromCivil(absl::CivilYear(9999), absl::UTCTimeZone())) {
-    return InvalidArgument("INVALID_FIX", "The last fix in history is too far in the future.");
-  }
-  return fixes;
-}
-
 }  // namespace
 
 absl::StatusOr<Question> ReadQuestion(const v1::ForecastRouteRequest& request, const View& view) {
-  if (request.animal().empty() == request.history().empty()) {
-    return InvalidArgument("ANIMAL_OR_HISTORY", "Give either animal or history, and not both.");
-  }
+  ABSL_RETURN_IF_ERROR(training::RequireAnimalOrHistory(request.animal(), request.history()));
   Question question;
   question.query.seed = request.seed();
   question.query.horizon_days = HorizonOf(request);
@@ -93,7 +71,7 @@ absl::StatusOr<Question> ReadQuestion(const v1::ForecastRouteRequest& request, c
     ABSL_ASSIGN_OR_RETURN(question.area, ReadArea(request.area()));
   }
   if (!request.history().empty()) {
-    ABSL_ASSIGN_OR_RETURN(question.query.history, ReadHistory(request, view));
+    ABSL_ASSIGN_OR_RETURN(question.query.history, training::ReadHistory(request.history(), view));
   }
   return question;
 }

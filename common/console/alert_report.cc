@@ -1,0 +1,73 @@
+#include "common/console/alert_report.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+
+#include "common/console/format.h"
+
+namespace misa::console {
+namespace {
+
+std::string_view Lead(v1::AlertEvent::Type type) {
+  switch (type) {
+    case v1::AlertEvent::TYPE_CLEARED:
+      return "All clear: ";
+    case v1::AlertEvent::TYPE_WITHDRAWN:
+      return "Withdrawn: ";
+    case v1::AlertEvent::TYPE_TEST:
+      return "Test: ";
+    default:
+      return "Check: ";
+  }
+}
+
+}  // namespace
+
+std::string KindName(v1::Anomaly::Kind kind) {
+  return absl::StrReplaceAll(
+      absl::AsciiStrToLower(absl::StripPrefix(v1::Anomaly::Kind_Name(kind), "KIND_")), {{"_", " "}});
+}
+
+std::string Headline(const v1::Anomaly& anomaly) {
+  if (anomaly.kind() == v1::Anomaly::KIND_AREA_ENTRY) return "entered " + anomaly.area();
+  if (anomaly.kind() == v1::Anomaly::KIND_AREA_APPROACH) return "heading for " + anomaly.area();
+  return KindName(anomaly.kind());
+}
+
+std::string DescribeFix(const v1::Fix& fix) {
+  std::string text =
+      absl::StrFormat("%.5f, %.5f at %s UTC", fix.latitude(), fix.longitude(), Minute(fix.time()));
+  if (fix.error_m() > 0) absl::StrAppend(&text, ", error ", Measure(fix.error_m()), " m");
+  const v1::TagReadings& readings = fix.readings();
+  if (readings.mortality()) absl::StrAppend(&text, ", mortality signal on");
+  if (readings.has_activity()) absl::StrAppend(&text, ", activity ", readings.activity());
+  if (readings.has_temperature_celsius()) {
+    absl::StrAppendFormat(&text, ", %.1f °C", readings.temperature_celsius());
+  }
+  if (readings.has_battery_volts()) absl::StrAppendFormat(&text, ", %.2f V", readings.battery_volts());
+  return text;
+}
+
+std::string DescribeEvidence(const v1::Anomaly& anomaly, std::string_view indent) {
+  std::string text = absl::StrCat(indent, anomaly.explanation());
+  for (const v1::Anomaly::Driver& driver : anomaly.drivers()) {
+    const std::string unit = driver.unit().empty() ? "" : " " + driver.unit();
+    absl::StrAppend(&text, "\n", indent, "- ", driver.input(), ": ", Measure(driver.seen()), unit,
+                    " against ", Measure(driver.expected()), unit,
+                    driver.share() > 0 ? " (" + Percent(driver.share()) + " of the score)" : "");
+  }
+  return text;
+}
+
+std::string Headline(const v1::AlertEvent& event) {
+  const v1::Alert& alert = event.alert();
+  const std::string line =
+      absl::StrCat(Lead(event.type()), alert.animal(), ", ", Headline(alert.anomaly()), " (",
+                   alert.study(), alert.simulated() ? ", simulated" : "", ")");
+  return absl::StrReplaceAll(Printable(line), {{"\n", " "}, {"\r", " "}});
+}
+
+}  // namespace misa::console

@@ -1,0 +1,71 @@
+#include "common/training/subject.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
+#include "common/rpc/convert.h"
+#include "common/training/selection.h"
+
+namespace misa::training {
+namespace {
+
+constexpr int kMaxHistoryFixes = 500'000;
+
+}  // namespace
+
+absl::Status RequireAnimalOrHistory(std::string_view animal, const InlineHistory& history) {
+  if (animal.empty() != history.empty()) return absl::OkStatus();
+  return InvalidArgument("ANIMAL_OR_HISTORY", "Give either animal or history, and not both.");
+}
+
+absl::StatusOr<std::vector<Fix>> ReadHistory(const InlineHistory& history, const View& view) {
+  if (history.size() > kMaxHistoryFixes) {
+    return InvalidArgument("HISTORY_TOO_LONG",
+                           absl::StrCat("history has ", history.size(), " fixes, but may have ",
+                                        kMaxHistoryFixes, "."));
+  }
+  ABSL_ASSIGN_OR_RETURN(std::vector<Fix> fixes, rpc::ReadFixes(history, "history"));
+  std::erase_if(
+      fixes, [&](const Fix& fix) { return fix.time > view.as_of || fix.place == geo::LatLng(); });
+  if (fixes.empty()) {
+    return InvalidArgument("NO_FIXES",
+                           "Every fix in history is later than the as-of time, or is at 0,0, which "
+                           "tags send for no position.");
+  }
+  std::ranges::stable_sort(fixes, {}, &Fix::time);
+  fixes.erase(std::ranges::unique(fixes, {}, &Fix::time).begin(), fixes.end());
+  if (fixes.back().time > absl::FromCivil(absl::CivilYear(9999), absl::UTCTimeZone())) {
+    return InvalidArgument("INVALID_FIX", "The last fix in history is too far in the future.");
+  }
+  return fixes;
+}
+
+absl::StatusOr<std::string> ReadTaxon(const v1::Study& study, std::string_view taxon) {
+  std::string model_taxon = ModelTaxon(study, taxon);
+  if (study.taxa().empty() || std::ranges::count(study.taxa(), model_taxon) > 0) return model_taxon;
+  return InvalidArgument("INVALID_TAXON",
+                         absl::StrCat("taxon must be one of the study's: \"",
+                                      absl::StrJoin(study.taxa(), "\", \""), "\"."));
+}
+
+absl::StatusOr<rpc::AnimalTrack> ReadAnimal(const rpc::Client& ingestion, const rpc::Call& call,
+                                            const v1::Study& study,
+                                            const v1::ReadTracksRequest& request) {
+  ABSL_ASSIGN_OR_RETURN(rpc::StudyTracks tracks, rpc::ReadTracks(ingestion, call, request));
+  if (tracks.study.id() != study.id()) {
+    return Error(absl::StatusCode::kUnavailable, "STUDY_REPLACED",
+                 "Another study took this name meanwhile. Try again.");
+  }
+  if (tracks.animals.empty() || tracks.animals.front().track.fixes.empty()) {
+    return FailedPrecondition(
+        "NO_FIXES", absl::StrCat("The animal \"", request.animals(0), "\" has no usable fix",
+                                 call.view == View() ? "" : " in this view",
+                                 ". `misa animals` shows which have."));
+  }
+  return std::move(tracks.animals.front());
+}
+
+}  // namespace misa::training

@@ -1,0 +1,26 @@
+#include "services/anomaly/digest.h"
+
+#include <openssl/evp.h>
+#include <openssl/hmac.h>
+
+#include <array>
+
+#include "absl/log/absl_check.h"
+
+namespace misa::anomaly {
+
+std::string Sha256(std::string_view bytes) {
+  std::array<unsigned char, kDigestSize> digest{};
+  ABSL_CHECK(EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, EVP_sha256(), nullptr));
+  return {digest.begin(), digest.end()};
+}
+
+std::string HmacSha256(std::string_view key, std::string_view bytes) {
+  std::array<unsigned char, kDigestSize> digest{};
+  ABSL_CHECK(HMAC(EVP_sha256(), key.data(), key.size(),
+                  reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data(),
+                  nullptr));
+  return {digest.begin(), digest.end()};
+}
+
+}  // namespace misa::anomaly

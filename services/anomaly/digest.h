@@ -1,0 +1,17 @@
+#ifndef MISA_SERVICES_ANOMALY_DIGEST_H_
+#define MISA_SERVICES_ANOMALY_DIGEST_H_
+
+#include <string>
+#include <string_view>
+
+namespace misa::anomaly {
+
+inline constexpr size_t kDigestSize = 32;
+
+// Both return kDigestSize raw bytes.
+std::string Sha256(std::string_view bytes);
+std::string HmacSha256(std::string_view key, std::string_view bytes);
+
+}  // namespace misa::anomaly
+
+#endif  // MISA_SERVICES_ANOMALY_DIGEST_H_

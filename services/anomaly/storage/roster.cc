@@ -1,0 +1,205 @@
+#include "services/anomaly/storage/roster.h"
+
+#include "absl/strings/str_cat.h"
+
+#include "common/rpc/convert.h"
+
+namespace misa::anomaly {
+
+absl::Time WatchedAnimal::last_fix_time() const {
+  return last_fix.has_time() ? rpc::ToTime(last_fix.time()) : absl::InfinitePast();
+}
+
+namespace roster {
+namespace {
+
+using storage::Row;
+
+constexpr std::string_view kSelectAnimal =
+    "SELECT uid, study_id, alert_seed, id, last_fix, is_current, heard_ms, wake_ms, forecast_count "
+    "FROM animals ";
+
+// $1 is the time. A condition on the animals follows.
+constexpr std::string_view kOrderChecks =
+    "INSERT INTO checks (animal_uid, number, order_ms) SELECT uid, (SELECT COALESCE(MAX(number), 0) "
+    "+ 1 FROM checks WHERE animal_uid = uid), $1 FROM animals WHERE ";
+
+std::optional<int64_t> ToCell(std::optional<absl::Time> time) {
+  return time ? std::optional(absl::ToUnixMillis(*time)) : std::nullopt;
+}
+
+std::optional<absl::Time> TimeIn(const Row& row, int column) {
+  return row.IsNull(column) ? std::nullopt : std::optional(absl::FromUnixMillis(row.Int(column)));
+}
+
+absl::StatusOr<std::optional<WatchedAnimal>> ToAnimal(const absl::StatusOr<std::optional<Row>>& found) {
+  ABSL_RETURN_IF_ERROR(found.status());
+  if (!found->has_value()) return std::nullopt;
+  const Row& row = **found;
+  WatchedAnimal animal{.uid = row.Text(0),
+                       .study_id = row.Text(1),
+                       .alert_seed = row.Text(2),
+                       .id = row.Text(3),
+                       .is_current = row.Int(5) != 0,
+                       .heard_time = TimeIn(row, 6),
+                       .wake_time = TimeIn(row, 7),
+                       .forecast_count = row.Int(8)};
+  ABSL_RETURN_IF_ERROR(ParseCell(row, 4, animal.last_fix));
+  return animal;
+}
+
+}  // namespace
+
+absl::Status AddStudy(Sql& sql, std::string_view study_id) {
+  return sql.Execute("INSERT INTO studies (id) VALUES ($1) ON CONFLICT DO NOTHING", study_id);
+}
+
+absl::Status AddAnimal(Sql& sql, std::string_view study_id, std::string_view uid) {
+  ABSL_RETURN_IF_ERROR(AddStudy(sql, study_id));
+  return sql.Execute(
+      "INSERT INTO animals (uid, study_id, alert_seed) VALUES ($1, $2, $1) ON CONFLICT DO NOTHING",
+      uid, study_id);
+}
+
+absl::StatusOr<std::optional<WatchedAnimal>> Find(Sql& sql, std::string_view uid) {
+  return ToAnimal(sql.QueryRow(absl::StrCat(kSelectAnimal, "WHERE uid = $1"), uid));
+}
+
+absl::Status Save(Sql& sql, const WatchedAnimal& animal) {
+  return sql.Execute(
+      "UPDATE animals SET alert_seed = $2, id = $3, last_fix = $4, is_current = $5, heard_ms = $6, "
+      "wake_ms = $7 WHERE uid = $1",
+      animal.uid, animal.alert_seed, animal.id, storage::Blob{animal.last_fix.SerializeAsString()},
+      animal.is_current, ToCell(animal.heard_time), ToCell(animal.wake_time));
+}
+
+absl::Status ApplyChange(Sql& sql, const v1::Change& change, absl::Time now) {
+  const std::string& uid = change.animal_uid();
+  if (change.cause() == v1::Change::CAUSE_DELETION) {
+    return uid.empty() ? sql.Execute("DELETE FROM studies WHERE id = $1", change.study_id())
+                       : sql.Execute("DELETE FROM animals WHERE uid = $1", uid);
+  }
+  if (uid.empty()) return OrderChecks(sql, change.study_id(), now);
+  ABSL_RETURN_IF_ERROR(AddAnimal(sql, change.study_id(), uid));
+  std::optional<absl::Time> changed_from;
+  std::optional<absl::Time> live_end;
+  if (change.has_start_time()) {
+    changed_from = rpc::ToTime(change.start_time());
+    if (change.cause() == v1::Change::CAUSE_LIVE) live_end = rpc::ToTime(change.end_time());
+  }
+  return sql.Execute(
+      "INSERT INTO checks (animal_uid, number, order_ms, changed_ms, live_end_ms) VALUES ($1, "
+      "(SELECT COALESCE(MAX(number), 0) + 1 FROM checks WHERE animal_uid = $1), $2, $3, $4)",
+      uid, absl::ToUnixMillis(now), ToCell(changed_from), ToCell(live_end));
+}
+
+absl::Status OrderChecks(Sql& sql, std::string_view study_id, absl::Time now) {
+  return sql.Execute(absl::StrCat(kOrderChecks, "study_id = $2"), absl::ToUnixMillis(now), study_id);
+}
+
+absl::Status OrderDueChecks(Sql& sql, const std::map<std::string, std::string>& model_versions,
+                            absl::Time now) {
+  const int64_t now_ms = absl::ToUnixMillis(now);
+  ABSL_RETURN_IF_ERROR(sql.Execute(absl::StrCat(kOrderChecks, "wake_ms <= $1"), now_ms));
+  ABSL_RETURN_IF_ERROR(sql.Execute("UPDATE animals SET wake_ms = NULL WHERE wake_ms <= $1", now_ms));
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Row> studies,
+                        sql.Query("SELECT id, model_versions FROM studies"));
+  for (const Row& study : studies) {
+    const auto found = model_versions.find(study.Text(0));
+    const std::string versions = found == model_versions.end() ? "" : found->second;
+    if (versions == study.Text(1)) continue;
+    ABSL_RETURN_IF_ERROR(OrderChecks(sql, study.Text(0), now));
+    ABSL_RETURN_IF_ERROR(
+        sql.Execute("UPDATE studies SET model_versions = $2 WHERE id = $1", study.Text(0), versions));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<std::string>> ListDue(Sql& sql, bool only_live, absl::Time now) {
+  return FirstColumn(sql.Query(
+      "SELECT animal_uid FROM checks WHERE retry_ms <= $1 AND ($2 = 0 OR live_end_ms IS NOT NULL) "
+      "ORDER BY live_end_ms IS NULL, order_ms LIMIT 16",
+      absl::ToUnixMillis(now), only_live));
+}
+
+absl::StatusOr<DueCheck> ReadDue(Sql& sql, std::string_view uid) {
+  ABSL_ASSIGN_OR_RETURN(
+      const std::optional<Row> all,
+      sql.QueryRow("SELECT MAX(number), MIN(changed_ms) FROM checks WHERE animal_uid = $1", uid));
+  ABSL_ASSIGN_OR_RETURN(
+      const std::optional<Row> live,
+      sql.QueryRow("SELECT MIN(changed_ms), MAX(live_end_ms), MIN(order_ms) FROM checks "
+                   "WHERE animal_uid = $1 AND live_end_ms IS NOT NULL",
+                   uid));
+  DueCheck check{all->Int(0), TimeIn(*all, 1).value_or(absl::InfiniteFuture())};
+  if (!live->IsNull(0)) check.live = {*TimeIn(*live, 0), *TimeIn(*live, 1), *TimeIn(*live, 2)};
+  return check;
+}
+
+absl::Status FinishCheck(Sql& sql, std::string_view uid, const DueCheck& check) {
+  return sql.Execute("DELETE FROM checks WHERE animal_uid = $1 AND number <= $2", uid, check.number);
+}
+
+absl::Status PostponeCheck(Sql& sql, std::string_view uid, absl::Time until) {
+  return sql.Execute("UPDATE checks SET retry_ms = $2 WHERE animal_uid = $1", uid,
+                     absl::ToUnixMillis(until));
+}
+
+absl::StatusOr<bool> IsChecked(Sql& sql, std::string_view study_id, std::string_view model_versions) {
+  ABSL_ASSIGN_OR_RETURN(
+      const std::optional<Row> behind,
+      sql.QueryRow("SELECT id FROM studies WHERE id = $1 AND (model_versions <> $2 OR EXISTS (SELECT "
+                   "1 FROM checks JOIN animals ON uid = animal_uid WHERE study_id = $1))",
+                   study_id, model_versions));
+  return !behind.has_value();
+}
+
+absl::StatusOr<int64_t> CountUnchecked(Sql& sql) {
+  ABSL_ASSIGN_OR_RETURN(const std::optional<Row> row,
+                        sql.QueryRow("SELECT COUNT(DISTINCT animal_uid) FROM checks"));
+  return row->Int(0);
+}
+
+absl::Status SetWarning(Sql& sql, std::string_view study_id, std::string_view area_id,
+                        const std::optional<v1::AreaWarning>& warning) {
+  ABSL_RETURN_IF_ERROR(AddStudy(sql, study_id));
+  ABSL_RETURN_IF_ERROR(sql.Execute("DELETE FROM area_warnings WHERE study_id = $1 AND area_id = $2",
+                                   study_id, area_id));
+  if (warning) {
+    ABSL_RETURN_IF_ERROR(sql.Execute("INSERT INTO area_warnings VALUES ($1, $2, $3)", study_id,
+                                     area_id, storage::Blob{warning->SerializeAsString()}));
+  }
+  return sql.Execute("UPDATE animals SET forecast_count = forecast_count + 1 WHERE study_id = $1",
+                     study_id);
+}
+
+absl::StatusOr<std::map<std::string, v1::AreaWarning>> ListWarnings(Sql& sql,
+                                                                    std::string_view study_id) {
+  ABSL_ASSIGN_OR_RETURN(
+      const std::vector<Row> rows,
+      sql.Query("SELECT area_id, warning FROM area_warnings WHERE study_id = $1", study_id));
+  std::map<std::string, v1::AreaWarning> warnings;
+  for (const Row& row : rows) ABSL_RETURN_IF_ERROR(ParseCell(row, 1, warnings[row.Text(0)]));
+  return warnings;
+}
+
+absl::Status OrderForecast(Sql& sql, const WatchedAnimal& animal) {
+  return sql.Execute(
+      "UPDATE animals SET forecast_count = forecast_count + 1 WHERE uid = $1 AND EXISTS (SELECT 1 "
+      "FROM area_warnings WHERE study_id = $2)",
+      animal.uid, animal.study_id);
+}
+
+absl::StatusOr<std::optional<WatchedAnimal>> NextToForecast(Sql& sql) {
+  // At random, so that neither a busy animal nor one that keeps failing holds up the rest.
+  return ToAnimal(sql.QueryRow(
+      absl::StrCat(kSelectAnimal, "WHERE forecast_count > 0 ORDER BY RANDOM() LIMIT 1")));
+}
+
+absl::Status FinishForecast(Sql& sql, const WatchedAnimal& animal) {
+  return sql.Execute("UPDATE animals SET forecast_count = forecast_count - $2 WHERE uid = $1",
+                     animal.uid, animal.forecast_count);
+}
+
+}  // namespace roster
+}  // namespace misa::anomaly

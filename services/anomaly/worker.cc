@@ -1,0 +1,52 @@
+#include "services/anomaly/worker.h"
+
+#include <utility>
+
+#include "absl/log/absl_log.h"
+
+namespace misa::anomaly {
+
+int64_t Bell::count() const {
+  const std::scoped_lock lock(mutex_);
+  return count_;
+}
+
+void Bell::Ring() {
+  const std::scoped_lock lock(mutex_);
+  ++count_;
+  rung_.notify_all();
+}
+
+void Bell::WaitPast(int64_t count, absl::Duration timeout, const std::stop_token& stop) const {
+  std::unique_lock lock(mutex_);
+  rung_.wait_for(lock, stop, absl::ToChronoNanoseconds(timeout), [&] { return count_ > count; });
+}
+
+Worker::Worker(std::string task, const Bell& bell, Step step)
+    : thread_([task = std::move(task), &bell, step = std::move(step)](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+          const int64_t ring_count = bell.count();
+          const absl::StatusOr<bool> more = step(stop);
+          if (more.value_or(false)) continue;
+          // A service that is away is the supervisor's to report.
+          ABSL_LOG_IF_EVERY_N_SEC(
+              ERROR, !more.ok() && !absl::IsUnavailable(more.status()) && !stop.stop_requested(), 60)
+              << "Cannot " << task << ": " << more.status().message();
+          bell.WaitPast(ring_count, absl::Seconds(1), stop);
+        }
+      }) {}
+
+absl::StatusOr<bool> Claims::WorkOnOne(absl::Span<const std::string> keys,
+                                       absl::FunctionRef<absl::Status(const std::string&)> work) {
+  for (const std::string& key : keys) {
+    if (const absl::MutexLock lock(mutex_); !taken_.insert(key).second) continue;
+    const absl::Status status = work(key);
+    const absl::MutexLock lock(mutex_);
+    taken_.erase(key);
+    ABSL_RETURN_IF_ERROR(status);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace misa::anomaly
