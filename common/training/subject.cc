@@ -21,26 +21,35 @@ absl::Status RequireAnimalOrHistory(std::string_view animal, const InlineHistory
   return InvalidArgument("ANIMAL_OR_HISTORY", "Give either animal or history, and not both.");
 }
 
-absl::StatusOr<std::vector<Fix>> ReadHistory(const InlineHistory& history, const View& view) {
+absl::StatusOr<rpc::AnimalTrack> ReadHistory(const InlineHistory& history, const View& view) {
   if (history.size() > kMaxHistoryFixes) {
     return InvalidArgument("HISTORY_TOO_LONG",
                            absl::StrCat("history has ", history.size(), " fixes, but may have ",
                                         kMaxHistoryFixes, "."));
   }
-  ABSL_ASSIGN_OR_RETURN(std::vector<Fix> fixes, rpc::ReadFixes(history, "history"));
-  std::erase_if(
-      fixes, [&](const Fix& fix) { return fix.time > view.as_of || fix.place == geo::LatLng(); });
-  if (fixes.empty()) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Fix> fixes, rpc::ReadFixes(history, "history"));
+  const std::vector<TagReadings> readings = rpc::ToReadings(history);
+  std::vector<size_t> order;
+  for (size_t i = 0; i < fixes.size(); ++i) {
+    if (fixes[i].time <= view.as_of && fixes[i].place != geo::LatLng()) order.push_back(i);
+  }
+  if (order.empty()) {
     return InvalidArgument("NO_FIXES",
                            "Every fix in history is later than the as-of time, or is at 0,0, which "
                            "tags send for no position.");
   }
-  std::ranges::stable_sort(fixes, {}, &Fix::time);
-  fixes.erase(std::ranges::unique(fixes, {}, &Fix::time).begin(), fixes.end());
-  if (fixes.back().time > absl::FromCivil(absl::CivilYear(9999), absl::UTCTimeZone())) {
+  const auto time_of = [&](size_t i) { return fixes[i].time; };
+  std::ranges::stable_sort(order, {}, time_of);
+  order.erase(std::ranges::unique(order, {}, time_of).begin(), order.end());
+  if (time_of(order.back()) > absl::FromCivil(absl::CivilYear(9999), absl::UTCTimeZone())) {
     return InvalidArgument("INVALID_FIX", "The last fix in history is too far in the future.");
   }
-  return fixes;
+  rpc::AnimalTrack animal;
+  for (const size_t i : order) {
+    animal.track.fixes.push_back(fixes[i]);
+    if (!readings.empty()) animal.readings.push_back(readings[i]);
+  }
+  return animal;
 }
 
 absl::StatusOr<std::string> ReadTaxon(const v1::Study& study, std::string_view taxon) {

@@ -21,7 +21,7 @@ using InlineHistory = google::protobuf::RepeatedPtrField<v1::Fix>;
 absl::Status RequireAnimalOrHistory(std::string_view animal, const InlineHistory& history);
 
 // At least one fix, in strictly increasing time, and none after the view's as-of time.
-absl::StatusOr<std::vector<Fix>> ReadHistory(const InlineHistory& history, const View& view);
+absl::StatusOr<rpc::AnimalTrack> ReadHistory(const InlineHistory& history, const View& view);
 
 // The ModelTaxon() of an inline history, which must be one of the study's.
 absl::StatusOr<std::string> ReadTaxon(const v1::Study& study, std::string_view taxon);

@@ -26,6 +26,9 @@ bool IsSameSpell(const v1::Alert& alert, const v1::Anomaly& found, const Finding
   if (stored.kind() != found.kind() || stored.area() != found.area()) return false;
   if (StartTogether(stored, found)) return true;
   if (found.has_clear_time() && ToTime(found.clear_time()) <= ToTime(stored.start_time())) return false;
+  if (found.kind() == v1::Anomaly::KIND_SILENT_TAG && !found.has_clear_time()) {
+    return !stored.has_clear_time() && findings.last_fix_time <= findings.earlier_last_fix_time;
+  }
   // An open alert covers only what had been seen. What later fixes raise is another episode.
   const absl::Time detected = ToTime(found.detect_time());
   if (alert.state() == v1::Alert::STATE_CLEARED) return detected < ToTime(stored.clear_time());

@@ -71,7 +71,8 @@ absl::StatusOr<Question> ReadQuestion(const v1::ForecastRouteRequest& request, c
     ABSL_ASSIGN_OR_RETURN(question.area, ReadArea(request.area()));
   }
   if (!request.history().empty()) {
-    ABSL_ASSIGN_OR_RETURN(question.query.history, training::ReadHistory(request.history(), view));
+    ABSL_ASSIGN_OR_RETURN(rpc::AnimalTrack animal, training::ReadHistory(request.history(), view));
+    question.query.history = std::move(animal.track.fixes);
   }
   return question;
 }

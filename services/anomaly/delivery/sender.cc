@@ -125,7 +125,7 @@ absl::StatusOr<Sender> Sender::FromEnvironment() {
     return absl::InternalError("libcurl cannot start.");
   }
   Sender sender;
-  sender.ca_file_ = TextSetting("MISA_CA_FILE");
+  sender.ca_file_ = TextSetting("SSL_CERT_FILE");
   sender.smtp_url_ = TextSetting("MISA_SMTP_URL");
   sender.smtp_user_ = TextSetting("MISA_SMTP_USER");
   sender.smtp_from_ = TextSetting("MISA_SMTP_FROM", "misa@localhost");

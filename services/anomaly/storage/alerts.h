@@ -19,7 +19,7 @@
 
 namespace misa::anomaly::alerts {
 
-// An animal's alerts that are open or ended after `time`, by start time.
+// An animal's alerts that are open or ended after `time`, by detect time.
 absl::StatusOr<std::vector<StoredAlert>> ListAfter(Sql& sql, std::string_view uid, absl::Time time);
 
 // Whom edits are about.

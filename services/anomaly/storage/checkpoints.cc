@@ -41,13 +41,14 @@ absl::Status ReplaceAfter(Sql& sql, std::string_view uid, absl::Time time,
       uid, kWeekCount);
 }
 
-absl::StatusOr<Checkpoint> FindOrigin(Sql& sql, std::string_view uid) {
+absl::StatusOr<Checkpoint> FindOrigin(Sql& sql, std::string_view uid, const View& view) {
   ABSL_ASSIGN_OR_RETURN(const std::optional<storage::Row> row,
                         sql.QueryRow("SELECT state FROM origins WHERE animal_uid = $1", uid));
   Checkpoint origin;
   if (row) {
     ABSL_RETURN_IF_ERROR(ParseCell(*row, 0, origin.state));
   }
+  if (view.is_public || origin.time() > view.as_of) return Checkpoint();
   return origin;
 }
 

@@ -12,6 +12,7 @@
 #include "absl/time/time.h"
 #include "absl/types/span.h"
 
+#include "common/track/view.h"
 #include "misa/v1/field_pack.pb.h"
 #include "services/anomaly/storage/schema.h"
 
@@ -38,8 +39,9 @@ absl::StatusOr<std::optional<Checkpoint>> FindBefore(Sql& sql, std::string_view 
 absl::Status ReplaceAfter(Sql& sql, std::string_view uid, absl::Time time,
                           absl::Span<const Checkpoint> checkpoints);
 
-// Where the animal's history begins here: what a field pack brought, or else an empty state.
-absl::StatusOr<Checkpoint> FindOrigin(Sql& sql, std::string_view uid);
+// Where the animal's history begins here: what a field pack brought, if the view may see it, or
+// else an empty state.
+absl::StatusOr<Checkpoint> FindOrigin(Sql& sql, std::string_view uid, const View& view = {});
 
 // Drops every checkpoint, since those rest on another beginning.
 absl::Status SetOrigin(Sql& sql, std::string_view uid, const v1::AnimalState& state);

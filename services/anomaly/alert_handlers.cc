@@ -1,0 +1,166 @@
+#include "services/anomaly/alert_handlers.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+
+#include "common/rpc/convert.h"
+#include "services/anomaly/storage/alerts.h"
+
+namespace misa::anomaly {
+namespace {
+
+constexpr size_t kMaxNoteBytes = 4000;
+constexpr double kMinWarningProbability = 0.01;
+constexpr int kMaxWarningDays = 60;
+
+absl::Status CheckReview(const v1::ReviewAlertRequest& request) {
+  const v1::Review& review = request.review();
+  const bool resolved = review.decision() == v1::Review::DECISION_RESOLVED;
+  if (!request.has_review() || !v1::Review::Decision_IsValid(review.decision()) ||
+      !v1::Review::Fate_IsValid(review.fate()) ||
+      resolved != (review.fate() != v1::Review::FATE_UNSPECIFIED)) {
+    return InvalidArgument("INVALID_REVIEW",
+                           "Give a review with a decision, and with a fate exactly when that is "
+                           "DECISION_RESOLVED.");
+  }
+  if (review.note().size() <= kMaxNoteBytes) return absl::OkStatus();
+  return InvalidArgument("NOTE_TOO_LONG", absl::StrCat("A note may have ", kMaxNoteBytes, " bytes."));
+}
+
+absl::Status CheckWarning(const v1::AreaWarning& warning) {
+  if (warning.probability() >= kMinWarningProbability && warning.probability() <= 1 &&
+      warning.horizon_days() >= 1 && warning.horizon_days() <= kMaxWarningDays) {
+    return absl::OkStatus();
+  }
+  return InvalidArgument("INVALID_WARNING",
+                         absl::StrCat("A warning needs a probability from ", kMinWarningProbability,
+                                      " to 1, and from 1 to ", kMaxWarningDays, " days."));
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Study> GetPreciseStudy(const rpc::Client& ingestion, const rpc::Call& call,
+                                          std::string_view name) {
+  if (!call.view.is_public) return rpc::GetStudy(ingestion, call, name);
+  return Error(absl::StatusCode::kPermissionDenied, "PRECISE_VIEW_REQUIRED",
+               "Alerts rest on precise fixes, so the public view has none. Ask in the precise view.");
+}
+
+void AlertHandlers::AddTo(rpc::Router& router) const {
+  router.Add(this, &AlertHandlers::ListAlerts);
+  router.Add(this, &AlertHandlers::ReviewAlert);
+  router.Add(this, &AlertHandlers::WatchAlerts);
+  router.Add(this, &AlertHandlers::SetAreaWarning);
+  router.Add(this, &AlertHandlers::ListAreaWarnings);
+}
+
+absl::StatusOr<v1::ListAlertsResponse> AlertHandlers::ListAlerts(
+    const rpc::Call& call, const v1::ListAlertsRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const int page_size, rpc::ReadPageSize(request.page_size()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, GetPreciseStudy(sources_.ingestion(), call, request.study()));
+  ABSL_RETURN_IF_ERROR(sources_.RequireAnimal(call, study, request.animal()));
+  ABSL_ASSIGN_OR_RETURN(const bool up_to_date, watch_.IsUpToDate(study));
+  const alerts::Query query{request.animal(), request.show_all(), call.view.as_of,
+                            request.page_token(), page_size + 1};
+  ABSL_ASSIGN_OR_RETURN(std::vector<v1::Alert> found,
+                        database_.Read([&](Sql& sql) { return alerts::List(sql, study, query, absl::Now()); }));
+  v1::ListAlertsResponse response;
+  response.set_up_to_date(up_to_date);
+  if (std::ssize(found) > page_size) {
+    found.pop_back();
+    response.set_next_page_token(alerts::PageTokenAfter(found.back()));
+  }
+  response.mutable_alerts()->Assign(found.begin(), found.end());
+  return response;
+}
+
+absl::StatusOr<v1::ReviewAlertResponse> AlertHandlers::ReviewAlert(
+    const rpc::Call& call, const v1::ReviewAlertRequest& request) const {
+  ABSL_RETURN_IF_ERROR(CheckReview(request));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, GetPreciseStudy(sources_.ingestion(), call, request.study()));
+  v1::ReviewAlertResponse response;
+  ABSL_ASSIGN_OR_RETURN(*response.mutable_alert(), database_.Write([&](Sql& sql) {
+    return alerts::Review(sql, study, request.alert(), request.review(), absl::Now());
+  }));
+  return response;
+}
+
+absl::Status AlertHandlers::WatchAlerts(const rpc::Call& call, const v1::WatchAlertsRequest& request,
+                                        rpc::Writer<v1::WatchAlertsResponse>& writer) const {
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, GetPreciseStudy(sources_.ingestion(), call, request.study()));
+  if (call.view.has_as_of()) {
+    return InvalidArgument("AS_OF_UNSUPPORTED", "Events happen now. To look back, list the alerts.");
+  }
+  ABSL_ASSIGN_OR_RETURN(const int64_t latest, database_.Read(alerts::LatestSequence));
+  if (request.after_sequence() < 0 || request.after_sequence() > latest) {
+    return InvalidArgument("INVALID_SEQUENCE",
+                           "after_sequence is not from this server. Send 0 to get every event.");
+  }
+  v1::WatchAlertsResponse message;
+  message.set_sequence(request.has_after_sequence() ? request.after_sequence() : latest);
+  ABSL_RETURN_IF_ERROR(writer.Write(message));
+  while (!call.draining.stop_requested()) {
+    ABSL_RETURN_IF_ERROR(call.Check());
+    const int64_t ring_count = news_.count();
+    ABSL_ASSIGN_OR_RETURN(const std::vector<v1::AlertEvent> events, database_.Read([&](Sql& sql) {
+      return alerts::ListEvents(sql, study.id(), message.sequence());
+    }));
+    for (const v1::AlertEvent& event : events) {
+      *message.mutable_event() = event;
+      message.set_sequence(event.sequence());
+      ABSL_RETURN_IF_ERROR(writer.Write(message));
+    }
+    if (events.empty()) news_.WaitPast(ring_count, absl::Seconds(1), call.draining);
+  }
+  return Error(absl::StatusCode::kUnavailable, "DRAINING",
+               "The anomaly service is stopping. Watch again from the last sequence that you got.");
+}
+
+absl::StatusOr<v1::SetAreaWarningResponse> AlertHandlers::SetAreaWarning(
+    const rpc::Call& call, const v1::SetAreaWarningRequest& request) const {
+  const v1::AreaWarning& warning = request.warning();
+  ABSL_RETURN_IF_ERROR(request.remove() ? absl::OkStatus() : CheckWarning(warning));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, GetPreciseStudy(sources_.ingestion(), call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const Areas areas, sources_.FindAreas(call, study));
+  const auto area = std::ranges::find_if(
+      *areas, [&](const rpc::StudyArea& one) { return one.area.name() == warning.area(); });
+  if (area == areas->end()) {
+    return NotFound("AREA_NOT_FOUND", absl::StrCat("The study has no area \"", warning.area(),
+                                                   "\". `misa areas` lists them."));
+  }
+  ABSL_RETURN_IF_ERROR(database_.Write([&](Sql& sql) {
+    return roster::SetWarning(sql, study.id(), area->area.id(),
+                              request.remove() ? std::nullopt : std::optional(warning));
+  }));
+  v1::SetAreaWarningResponse response;
+  if (!request.remove() && !watch_.can_forecast()) {
+    response.add_notes(
+        "This MISA has no route service, so it gives no warning until it is started with one. "
+        "Entries still raise alerts.");
+  }
+  return response;
+}
+
+absl::StatusOr<v1::ListAreaWarningsResponse> AlertHandlers::ListAreaWarnings(
+    const rpc::Call& call, const v1::ListAreaWarningsRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const int page_size, rpc::ReadPageSize(request.page_size()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, GetPreciseStudy(sources_.ingestion(), call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const Areas areas, sources_.FindAreas(call, study));
+  ABSL_ASSIGN_OR_RETURN(const auto warnings,
+                        database_.Read([&](Sql& sql) { return roster::ListWarnings(sql, study.id()); }));
+  v1::ListAreaWarningsResponse response;
+  for (const rpc::StudyArea& area : *areas) {
+    const auto warning = warnings.find(area.area.id());
+    if (warning == warnings.end() || area.area.name() < request.page_token()) continue;
+    if (response.warnings_size() == page_size) {
+      response.set_next_page_token(area.area.name());
+      break;
+    }
+    *response.add_warnings() = warning->second;
+  }
+  return response;
+}
+
+}  // namespace misa::anomaly

@@ -1,0 +1,46 @@
+#ifndef MISA_SERVICES_ANOMALY_ALERT_HANDLERS_H_
+#define MISA_SERVICES_ANOMALY_ALERT_HANDLERS_H_
+
+#include "common/rpc/router.h"
+#include "common/storage/database.h"
+#include "misa/v1/anomaly.pb.h"
+#include "services/anomaly/watch/sources.h"
+#include "services/anomaly/watch/watch.h"
+#include "services/anomaly/worker.h"
+
+namespace misa::anomaly {
+
+// Fails with PRECISE_VIEW_REQUIRED in the public view.
+absl::StatusOr<v1::Study> GetPreciseStudy(const rpc::Client& ingestion, const rpc::Call& call,
+                                          std::string_view name);
+
+// The RPCs with which people work their alerts and set area warnings.
+class AlertHandlers {
+ public:
+  // All four must outlive the handlers.
+  AlertHandlers(storage::Database& database, const Sources& sources, const Watch& watch, const Bell& news)
+      : database_(database), sources_(sources), watch_(watch), news_(news) {}
+
+  void AddTo(rpc::Router& router) const;
+
+ private:
+  absl::StatusOr<v1::ListAlertsResponse> ListAlerts(const rpc::Call& call,
+                                                    const v1::ListAlertsRequest& request) const;
+  absl::StatusOr<v1::ReviewAlertResponse> ReviewAlert(const rpc::Call& call,
+                                                      const v1::ReviewAlertRequest& request) const;
+  absl::Status WatchAlerts(const rpc::Call& call, const v1::WatchAlertsRequest& request,
+                           rpc::Writer<v1::WatchAlertsResponse>& writer) const;
+  absl::StatusOr<v1::SetAreaWarningResponse> SetAreaWarning(
+      const rpc::Call& call, const v1::SetAreaWarningRequest& request) const;
+  absl::StatusOr<v1::ListAreaWarningsResponse> ListAreaWarnings(
+      const rpc::Call& call, const v1::ListAreaWarningsRequest& request) const;
+
+  storage::Database& database_;
+  const Sources& sources_;
+  const Watch& watch_;
+  const Bell& news_;
+};
+
+}  // namespace misa::anomaly
+
+#endif  // MISA_SERVICES_ANOMALY_ALERT_HANDLERS_H_

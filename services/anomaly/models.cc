@@ -1,0 +1,120 @@
+#include "services/anomaly/models.h"
+
+#include <utility>
+
+#include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
+
+#include "common/base/files.h"
+#include "common/training/selection.h"
+#include "services/anomaly/messages.h"
+#include "services/anomaly/model/training.h"
+
+namespace misa::anomaly {
+namespace {
+
+constexpr char kDetectorFile[] = "detector.bin";
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config,
+                                                     const rpc::Client& ingestion, std::string device,
+                                                     const std::function<void()>& on_deletion) {
+  auto models = absl::WrapUnique(new Models(config, std::move(device)));
+  const auto forget = [self = models.get(), on_deletion] {
+    on_deletion();
+    self->loaded_.Clear();
+  };
+  ABSL_ASSIGN_OR_RETURN(
+      models->trainer_,
+      training::Trainer::Start(ingestion, {.data_directory = config.data_directory,
+                                           .fix_spacing = kFixSpacing,
+                                           .train = std::bind_front(&Models::Train, models.get()),
+                                           .on_deletion = forget}));
+  return models;
+}
+
+Models::Models(ServiceConfig config, std::string device)
+    : config_(std::move(config)), device_(std::move(device)) {}
+
+absl::Status Models::CheckSettings(const v1::TrainModelRequest& request) {
+  const double rate = request.false_alerts_per_animal_year();
+  if (rate == 0 || (rate >= kMinFalseAlertsPerYear && rate <= kMaxFalseAlertsPerYear)) {
+    return absl::OkStatus();
+  }
+  return InvalidArgument("FALSE_ALERT_RATE_INVALID",
+                         absl::StrCat("The false alerts per animal-year must be from ",
+                                      kMinFalseAlertsPerYear, " to ", kMaxFalseAlertsPerYear, "."));
+}
+
+Models::Handle Models::PlainRules(const v1::Study& study) {
+  auto rules = std::make_shared<LoadedModel>();
+  rules->description.set_study_id(study.id());
+  rules->description.set_method(rules->detector.method());
+  rules->description.set_serving(true);
+  return rules;
+}
+
+absl::StatusOr<Models::Handle> Models::Find(const v1::Study& study, std::string_view animal_taxon,
+                                            const View& view) const {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> serving,
+                        database().Read([&](storage::Transaction& sql) {
+                          return training::ModelStore::ListServing(sql, study.id());
+                        }));
+  const v1::Model* model =
+      training::ChooseModel(serving, study, training::ModelTaxon(study, animal_taxon), view);
+  return model != nullptr ? Load(*model) : PlainRules(study);
+}
+
+absl::StatusOr<Models::Handle> Models::Load(const v1::Model& model) const {
+  const std::filesystem::path directory = training::ModelDirectory(config_.data_directory, model);
+  return loaded_.Get(directory, [&]() -> absl::StatusOr<Handle> {
+    ABSL_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(directory / kDetectorFile));
+    ABSL_ASSIGN_OR_RETURN(Detector detector, Detector::Parse(bytes));
+    return std::make_shared<LoadedModel>(LoadedModel{model, std::move(detector)});
+  });
+}
+
+absl::StatusOr<std::map<std::string, std::string>> Models::ServingVersions() const {
+  return database().Read(training::ModelStore::ServingVersions);
+}
+
+absl::StatusOr<v1::Model> Models::Install(const v1::Study& study, const LoadedModel& model,
+                                          std::vector<std::string> animal_uids) const {
+  const std::string bytes = model.detector.Serialize();
+  const absl::StatusOr<Handle> present = Find(study, model.description.taxon(), View());
+  if (present.ok() && (*present)->description.version() > 0 &&
+      (*present)->detector.Serialize() == bytes) {
+    return (*present)->description;
+  }
+  ABSL_ASSIGN_OR_RETURN(training::ModelStore::Draft draft, trainer_->store().NewDraft());
+  ABSL_RETURN_IF_ERROR(WriteFile(draft.directory.path() / kDetectorFile, bytes));
+  draft.model = model.description;
+  draft.model.set_study_id(study.id());
+  draft.model.set_revision(study.revision());
+  draft.model.clear_as_of_time();
+  draft.animal_uids = std::move(animal_uids);
+  return database().Write(
+      [&](storage::Transaction& sql) { return trainer_->store().Publish(sql, study, draft); });
+}
+
+absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progress,
+                           const std::filesystem::path& directory, v1::Model& model) const {
+  if (model.false_alerts_per_animal_year() == 0) {
+    model.set_false_alerts_per_animal_year(kDefaultFalseAlertsPerYear);
+  }
+  const TrainingOptions options{.seed = static_cast<uint64_t>(model.seed()),
+                                .device = device_,
+                                .thread_count = config_.thread_count,
+                                .false_alerts_per_year = model.false_alerts_per_animal_year()};
+  ABSL_ASSIGN_OR_RETURN(const TrainedDetector trained, TrainDetector(tracks, options, progress));
+  model.set_method(trained.detector.method());
+  model.set_device(device_);
+  *model.mutable_anomaly_skill() = ToMessage(trained.calibration);
+  const std::string bytes = trained.detector.Serialize();
+  // What cannot be read back must not replace a model that works.
+  ABSL_RETURN_IF_ERROR(Detector::Parse(bytes).status());
+  return WriteFile(directory / kDetectorFile, bytes);
+}
+
+}  // namespace misa::anomaly

@@ -1,0 +1,59 @@
+#ifndef MISA_SERVICES_ANOMALY_WATCH_TRACKER_H_
+#define MISA_SERVICES_ANOMALY_WATCH_TRACKER_H_
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/time/time.h"
+
+#include "common/base/status.h"
+#include "common/rpc/study_areas.h"
+#include "common/rpc/study_tracks.h"
+#include "misa/v1/field_pack.pb.h"
+#include "services/anomaly/model/monitor.h"
+
+namespace misa::anomaly {
+
+using Areas = std::shared_ptr<const std::vector<rpc::StudyArea>>;
+
+// Follows one animal's fixes, and finds its anomalies and its entries into areas. The same fixes
+// give the same episodes, wherever it is saved and resumed in between. Not thread-safe.
+class Tracker {
+ public:
+  // An empty `state` begins the history of the animal `uid`. Null `areas` are none.
+  static absl::StatusOr<Tracker> Resume(const Detector& detector, Areas areas, std::string_view uid,
+                                        const v1::AnimalState& state);
+
+  // Takes the fix at `index`. Ignores one that is not later than the one before.
+  void Observe(const rpc::AnimalTrack& animal, size_t index);
+  void ObserveAll(const rpc::AnimalTrack& animal);
+
+  // Those that have ended since Resume(), and the open ones, by detect time.
+  std::vector<v1::Anomaly> Episodes() const;
+
+  // The episode that begins if no fix comes before its detect time.
+  std::optional<v1::Anomaly> Silence() const;
+
+  v1::AnimalState Save() const;
+
+ private:
+  Tracker(Monitor monitor, Areas areas) : monitor_(std::move(monitor)), areas_(std::move(areas)) {}
+
+  void FollowArea(const rpc::StudyArea& area, const Fix& fix, geo::Vector place);
+
+  Monitor monitor_;
+  Areas areas_;
+  std::map<std::string, v1::AnimalState::Visit> visits_;  // By the area's name.
+  std::deque<std::pair<Fix, TagReadings>> recent_;
+  std::vector<v1::Anomaly> ended_;
+};
+
+}  // namespace misa::anomaly
+
+#endif  // MISA_SERVICES_ANOMALY_WATCH_TRACKER_H_
