@@ -3,11 +3,12 @@ misa_library(misa_cli
           commands/animals.cc commands/fixes.cc commands/forecast.cc commands/import.cc
           commands/areas.cc commands/field_sync.cc commands/seasons.cc
           commands/models.cc commands/studies.cc commands/tools.cc
+          commands/alerts.cc commands/anomalies.cc commands/field_pack.cc commands/notify.cc
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
   PUBLIC misa_console misa_server)
 
 misa_program(misa
-  SOURCES main.cc flags/command_line.cc flags/data.cc flags/models.cc flags/places.cc
+  SOURCES main.cc flags/alerts.cc flags/command_line.cc flags/data.cc flags/models.cc flags/places.cc
   PRIVATE misa_cli CLI11::CLI11)
 target_compile_definitions(misa PRIVATE MISA_VERSION="${PROJECT_VERSION}")
 target_compile_options(misa PRIVATE -O0) # It only parses flags, and CLI11 is slow to optimise.

@@ -6,5 +6,6 @@ int main(int argc, char** argv) {
   misa::cli::AddDataCommands(cli);
   misa::cli::AddModelCommands(cli);
   misa::cli::AddPlaceCommands(cli);
+  misa::cli::AddAlertCommands(cli);
   return cli.Run(argc, argv);
 }

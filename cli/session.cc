@@ -22,7 +22,8 @@ absl::StatusOr<Session> Session::Open(const SharedFlags& flags, const std::strin
   }
   ABSL_ASSIGN_OR_RETURN(rpc::Client ingestion, ConnectThroughGateway("ingestion", address));
   ABSL_ASSIGN_OR_RETURN(rpc::Client route, ConnectThroughGateway("route", address));
-  return Session{flags, call, std::move(ingestion), std::move(route)};
+  ABSL_ASSIGN_OR_RETURN(rpc::Client anomaly, ConnectThroughGateway("anomaly", address));
+  return Session{flags, call, std::move(ingestion), std::move(route), std::move(anomaly)};
 }
 
 absl::StatusOr<v1::Study> Session::FindStudy() const {

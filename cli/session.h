@@ -52,6 +52,11 @@ struct Session {
     return all;
   }
 
+  // The service that owns a kind of model: "route" or "anomaly".
+  const rpc::Client& OwnerOf(std::string_view kind) const {
+    return kind == "anomaly" ? anomaly : route;
+  }
+
   // Prints the response if --json was given, and otherwise the text.
   absl::Status Show(const google::protobuf::Message& response, const std::string& text) const;
 
@@ -59,6 +64,7 @@ struct Session {
   rpc::Call call;
   rpc::Client ingestion;
   rpc::Client route;
+  rpc::Client anomaly;
 };
 
 // A study's name, marked if it is simulated.

@@ -50,7 +50,7 @@ absl::Status UpdateAnimal(const Session& session, const std::string& animal,
   return session.Show(
       response,
       absl::StrCat(table.ToString(),
-                   settings.new_id ? "" : "\nThe models follow at the next `misa train route`."));
+                   settings.new_id ? "" : "\nThe models follow at the next `misa train`."));
 }
 
 absl::Status DeleteAnimal(const Session& session, const std::string& animal, bool yes) {

@@ -22,6 +22,7 @@ struct ImportFlags {
   std::string time_zone;
   double max_speed_kmh = 0;
   bool simulated = false;
+  bool live = false;
 };
 
 // Fails, naming it, if a file cannot be opened.
@@ -77,14 +78,17 @@ absl::Status TrimDeployment(const Session& session, const FixFlags& flags);
 
 struct TrainFlags {
   int64_t seed = 0;
+  double false_alerts = 0;  // Per animal-year; 0 for the default.
   bool detach = false;
 };
 
-absl::Status Train(const Session& session, const TrainFlags& flags);
-absl::Status ListJobs(const Session& session);
+// A `kind` is "route" or "anomaly". If a list's is empty, people see both kinds, and JSON has
+// route's.
+absl::Status Train(const Session& session, const std::string& kind, const TrainFlags& flags);
+absl::Status ListJobs(const Session& session, const std::string& kind);
 absl::Status CancelJob(const Session& session, const std::string& job);
-absl::Status ListModels(const Session& session);
-absl::Status ActivateModel(const Session& session, int version);
+absl::Status ListModels(const Session& session, const std::string& kind);
+absl::Status ActivateModel(const Session& session, const std::string& kind, int version);
 
 // forecast.cc
 
@@ -107,6 +111,7 @@ absl::StatusOr<std::string> FindLivelyAnimal(const Session& session);
 struct EvaluateFlags {
   int folds = 3;
   int64_t seed = 0;
+  double false_alerts = 0;  // As in TrainFlags.
 };
 
 struct BenchFlags {
@@ -115,10 +120,13 @@ struct BenchFlags {
   double seconds = 5;
 };
 
-absl::Status EvaluateRoute(const Session& session, const EvaluateFlags& flags);
+absl::Status Evaluate(const Session& session, const std::string& kind, const EvaluateFlags& flags);
 
 // Starts a mesh of its own, so that it neither needs nor disturbs a running one.
 absl::Status BenchRoute(const SharedFlags& shared, const BenchFlags& flags);
+
+// Times the detector alone, on simulated tracks.
+absl::Status BenchAnomaly(const SharedFlags& shared);
 
 }  // namespace misa::cli
 

@@ -95,6 +95,7 @@ absl::StatusOr<v1::ImportFilesResponse> Upload(const Session& session, const Imp
   settings.set_time_zone(flags.time_zone);
   settings.set_max_speed_kmh(flags.max_speed_kmh);
   settings.set_simulated(flags.simulated);
+  settings.set_live(flags.live);
   console::ProgressBar bar("Importing");
   return session.ingestion.Upload<v1::ImportFilesResponse, v1::ImportFilesRequest>(
       session.call, [&](rpc::Writer<v1::ImportFilesRequest>& writer) {

@@ -30,14 +30,33 @@ std::string ViewOf(const v1::Model& model) {
 }
 
 std::string Describe(const v1::Model& model) {
-  return absl::StrCat("Version ", model.version(), model.taxon().empty() ? "" : " for ",
-                      model.taxon(), " serves ", model.method(), ". It learned from ",
-                      console::Count(model.route_skill().training_animal_count(), "animal"), " in ",
-                      console::Measure(model.training_seconds()), " s on ", model.device(), ".\n",
-                      console::SkillTable(model.route_skill()));
+  const bool is_route = !model.has_anomaly_skill();
+  return absl::StrCat(
+      "Version ", model.version(), model.taxon().empty() ? "" : " for ", model.taxon(), " serves ",
+      model.method(), ". It learned from ",
+      console::Count(is_route ? model.route_skill().training_animal_count()
+                              : model.anomaly_skill().animal_count(),
+                     "animal"),
+      " in ", console::Measure(model.training_seconds()), " s on ", model.device(), ".\n",
+      is_route ? console::SkillTable(model.route_skill())
+               : console::SkillTable(model.anomaly_skill(), model.false_alerts_per_animal_year()));
 }
 
-absl::StatusOr<v1::Job> WaitFor(const Session& session, v1::Job job) {
+// Runs `list` on `kind`, or on each kind that this MISA has.
+absl::Status ForKinds(const Session& session, const std::string& kind,
+                      absl::FunctionRef<absl::Status(const std::string&)> list) {
+  if (!kind.empty() || session.flags.json) return list(kind.empty() ? "route" : kind);
+  const auto is_absent = [](const absl::Status& status) {
+    return ReasonOf(status) == "SERVICE_NOT_DEPLOYED";
+  };
+  absl::Status route = list("route");
+  if (!route.ok() && !is_absent(route)) return route;
+  if (route.ok()) console::Say();
+  absl::Status anomaly = list("anomaly");
+  return is_absent(anomaly) ? route : anomaly;
+}
+
+absl::StatusOr<v1::Job> WaitFor(const Session& session, const rpc::Client& service, v1::Job job) {
   console::ProgressBar bar("Training");
   v1::GetJobRequest request;
   request.set_job(job.id());
@@ -45,7 +64,7 @@ absl::StatusOr<v1::Job> WaitFor(const Session& session, v1::Job job) {
   while (job.state() == v1::Job::STATE_QUEUED || job.state() == v1::Job::STATE_RUNNING) {
     if (!SleepUnlessStopped(kJobPollInterval, session.call.stop))
       return absl::CancelledError("Interrupted.");
-    const auto response = session.route.Ask<v1::GetJobResponse>(session.call, request);
+    const auto response = service.Ask<v1::GetJobResponse>(session.call, request);
     if (absl::IsUnavailable(response.status()) && absl::Now() < last_answer + kOutagePatience) {
       bar.Update(job.progress(), "waiting for the service");
       continue;
@@ -62,31 +81,11 @@ absl::StatusOr<v1::Job> WaitFor(const Session& session, v1::Job job) {
   return FailedPrecondition(job.error_reason(), job.error_message());
 }
 
-}  // namespace
-
-absl::Status Train(const Session& session, const TrainFlags& flags) {
-  ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
-  v1::TrainModelRequest request;
-  request.set_study(study.name());
-  request.set_seed(flags.seed);
-  ABSL_ASSIGN_OR_RETURN(const auto started,
-                        session.route.Ask<v1::TrainModelResponse>(session.call, request));
-  if (flags.detach) {
-    return session.Show(started.job(), absl::StrCat("Started job ", started.job().id(),
-                                                    ". `misa jobs` shows its progress."));
-  }
-  ABSL_ASSIGN_OR_RETURN(const v1::Job job, WaitFor(session, started.job()));
-  std::string text = absl::StrCat("Trained on ", Title(study), ".");
-  for (const v1::Model& model : job.models()) absl::StrAppend(&text, "\n", Describe(model));
-  for (const std::string& warning : job.warnings()) absl::StrAppend(&text, "\nNote: ", warning);
-  return session.Show(job, text);
-}
-
-absl::Status ListJobs(const Session& session) {
+absl::Status ListJobsOf(const Session& session, const std::string& kind) {
   ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListJobsRequest>());
   ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListJobsResponse>(session.route, request));
-  console::Table table({"job", "asked (UTC)", "state", "done", ""});
+                        session.ListAll<v1::ListJobsResponse>(session.OwnerOf(kind), request));
+  console::Table table({kind + " job", "asked (UTC)", "state", "done", ""});
   for (const v1::Job& job : all.jobs()) {
     table.Add({job.id(), console::Minute(job.create_time()), StateOf(job),
                console::Percent(job.progress()), job.stage() + job.error_message()});
@@ -94,24 +93,15 @@ absl::Status ListJobs(const Session& session) {
   return session.Show(all, table.ToString());
 }
 
-absl::Status CancelJob(const Session& session, const std::string& job) {
-  v1::CancelJobRequest request;
-  request.set_job(job);
-  ABSL_ASSIGN_OR_RETURN(const auto response,
-                        session.route.Ask<v1::CancelJobResponse>(session.call, request));
-  const bool cancelled = response.job().state() == v1::Job::STATE_CANCELLED;
-  return session.Show(response, absl::StrCat("The job ", cancelled ? "is " : "has already ",
-                                             StateOf(response.job()), "."));
-}
-
-absl::Status ListModels(const Session& session) {
+absl::Status ListModelsOf(const Session& session, const std::string& kind) {
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
   v1::ListModelsRequest request;
   request.set_study(study.name());
   ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListModelsResponse>(session.route, request));
+                        session.ListAll<v1::ListModelsResponse>(session.OwnerOf(kind), request));
   if (all.models().empty()) {
-    return session.Show(all, Title(study) + " has no model yet. Make one with `misa train route`.");
+    return session.Show(all, absl::StrCat(Title(study), " has no ", kind,
+                                          " model yet. Make one with `misa train ", kind, "`."));
   }
   console::Table table({"version", "serving", "method", "taxon", "view", "trained (UTC)", "data"});
   std::string details;
@@ -121,14 +111,61 @@ absl::Status ListModels(const Session& session) {
                model.revision() == study.revision() ? "current" : "changed since"});
     if (model.serving()) absl::StrAppend(&details, "\n\n", Describe(model));
   }
-  return session.Show(all, absl::StrCat(Title(study), "\n", table.ToString(), details));
+  return session.Show(
+      all, absl::StrCat(Title(study), ", ", kind, " models\n", table.ToString(), details));
 }
 
-absl::Status ActivateModel(const Session& session, int version) {
+}  // namespace
+
+absl::Status Train(const Session& session, const std::string& kind, const TrainFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
+  v1::TrainModelRequest request;
+  request.set_study(study.name());
+  request.set_seed(flags.seed);
+  request.set_false_alerts_per_animal_year(flags.false_alerts);
+  ABSL_ASSIGN_OR_RETURN(const auto started,
+                        session.OwnerOf(kind).Ask<v1::TrainModelResponse>(session.call, request));
+  if (flags.detach) {
+    return session.Show(started.job(), absl::StrCat("Started job ", started.job().id(),
+                                                    ". `misa jobs` shows its progress."));
+  }
+  ABSL_ASSIGN_OR_RETURN(const v1::Job job, WaitFor(session, session.OwnerOf(kind), started.job()));
+  std::string text = absl::StrCat("Trained on ", Title(study), ".");
+  for (const v1::Model& model : job.models()) absl::StrAppend(&text, "\n", Describe(model));
+  for (const std::string& warning : job.warnings()) absl::StrAppend(&text, "\nNote: ", warning);
+  return session.Show(job, text);
+}
+
+absl::Status ListJobs(const Session& session, const std::string& kind) {
+  return ForKinds(session, kind, [&](const std::string& one) { return ListJobsOf(session, one); });
+}
+
+absl::Status CancelJob(const Session& session, const std::string& job) {
+  v1::CancelJobRequest request;
+  request.set_job(job);
+  // A job's id does not tell whose it is.
+  auto answer = session.route.Ask<v1::CancelJobResponse>(session.call, request);
+  if (!answer.ok()) {
+    auto other = session.anomaly.Ask<v1::CancelJobResponse>(session.call, request);
+    if (other.ok() || ReasonOf(answer.status()) == "SERVICE_NOT_DEPLOYED")
+      answer = std::move(other);
+  }
+  ABSL_ASSIGN_OR_RETURN(const auto response, std::move(answer));
+  const bool cancelled = response.job().state() == v1::Job::STATE_CANCELLED;
+  return session.Show(response, absl::StrCat("The job ", cancelled ? "is " : "has already ",
+                                             StateOf(response.job()), "."));
+}
+
+absl::Status ListModels(const Session& session, const std::string& kind) {
+  return ForKinds(session, kind,
+                  [&](const std::string& one) { return ListModelsOf(session, one); });
+}
+
+absl::Status ActivateModel(const Session& session, const std::string& kind, int version) {
   ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::ActivateModelRequest>());
   request.set_version(version);
-  ABSL_ASSIGN_OR_RETURN(const auto response,
-                        session.route.Ask<v1::ActivateModelResponse>(session.call, request));
+  ABSL_ASSIGN_OR_RETURN(const auto response, session.OwnerOf(kind).Ask<v1::ActivateModelResponse>(
+                                                 session.call, request));
   return session.Show(response, Describe(response.model()));
 }
 

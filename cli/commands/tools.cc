@@ -14,18 +14,18 @@
 namespace misa::cli {
 namespace {
 
-absl::Status RunRouteTool(std::vector<std::string> arguments, const Session& session,
-                          const Environment& environment) {
-  arguments.push_back("--study=" + session.flags.study);
-  if (session.flags.json) arguments.emplace_back("--json");
-  ABSL_ASSIGN_OR_RETURN(Process tool, Process::Start("route", arguments, environment));
+absl::Status RunTool(const std::string& service, std::vector<std::string> arguments, bool json,
+                     const Environment& environment = {}, const std::stop_token& stop = {}) {
+  if (json) arguments.emplace_back("--json");
+  ABSL_ASSIGN_OR_RETURN(Process tool, Process::Start(service, arguments, environment));
   while (!tool.Poll()) {
-    if (!SleepUnlessStopped(absl::Milliseconds(50), session.call.stop))
+    if (!SleepUnlessStopped(absl::Milliseconds(50), stop))
       return absl::CancelledError("Interrupted.");
   }
   const Process::Exit exit = *tool.Poll();
-  return exit.succeeded ? absl::OkStatus()
-                        : absl::AbortedError(absl::StrCat("misa-route ", exit.description, "."));
+  return exit.succeeded
+             ? absl::OkStatus()
+             : absl::AbortedError(absl::StrCat("misa-", service, " ", exit.description, "."));
 }
 
 // Imports and trains with standard output turned into standard error, which keeps --json clean.
@@ -35,18 +35,23 @@ absl::Status Prepare(Session session, const std::string& file) {
   };
   session.flags.json = false;
   ABSL_RETURN_IF_ERROR(file.empty() ? ImportDemo(session) : Import(session, {{file}}).status());
-  return Train(session, {});
+  return Train(session, "route", {});
 }
 
 }  // namespace
 
-absl::Status EvaluateRoute(const Session& session, const EvaluateFlags& flags) {
+absl::Status Evaluate(const Session& session, const std::string& kind, const EvaluateFlags& flags) {
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
-  Session named = session;
-  named.flags.study = study.name();
-  return RunRouteTool(
-      {"evaluate", absl::StrCat("--folds=", flags.folds), absl::StrCat("--seed=", flags.seed)},
-      named, {});
+  std::vector<std::string> arguments = {"evaluate", "--study=" + study.name(),
+                                        absl::StrCat("--folds=", flags.folds),
+                                        absl::StrCat("--seed=", flags.seed)};
+  if (flags.false_alerts > 0)
+    arguments.push_back(absl::StrCat("--false-alerts=", flags.false_alerts));
+  return RunTool(kind, std::move(arguments), session.flags.json);
+}
+
+absl::Status BenchAnomaly(const SharedFlags& shared) {
+  return RunTool("anomaly", {"bench"}, shared.json);
 }
 
 absl::Status BenchRoute(const SharedFlags& shared, const BenchFlags& flags) {
@@ -54,15 +59,17 @@ absl::Status BenchRoute(const SharedFlags& shared, const BenchFlags& flags) {
   ABSL_ASSIGN_OR_RETURN(const TemporaryDirectory data, TemporaryDirectory::Create());
   ABSL_ASSIGN_OR_RETURN(
       const std::unique_ptr<Supervisor> mesh,
-      Supervisor::Start({.data_directory = data.path(), .http_port = 0, .grpc_port = 0}));
+      Supervisor::Start(
+          {.data_directory = data.path(), .http_port = 0, .grpc_port = 0, .services = {"route"}}));
   ABSL_ASSIGN_OR_RETURN(Session session, Session::Open({.study = "bench", .json = shared.json},
                                                        mesh->grpc_address()));
   session.call.stop = signal.token();
   ABSL_RETURN_IF_ERROR(Prepare(session, flags.file));
-  return RunRouteTool({"bench", absl::StrCat("--clients=", flags.clients),
-                       absl::StrCat("--seconds=", flags.seconds)},
-                      session,
-                      {{"MISA_ADDRESS", mesh->grpc_address()}, {"MISA_DATA", data.path()}});
+  return RunTool("route",
+                 {"bench", "--study=bench", absl::StrCat("--clients=", flags.clients),
+                  absl::StrCat("--seconds=", flags.seconds)},
+                 shared.json, {{"MISA_ADDRESS", mesh->grpc_address()}, {"MISA_DATA", data.path()}},
+                 signal.token());
 }
 
 }  // namespace misa::cli

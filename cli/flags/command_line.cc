@@ -16,7 +16,8 @@ constexpr int kUsageExitCode = 2;
 }  // namespace
 
 CommandLine::CommandLine()
-    : app_("MISA forecasts the routes of tracked animals.", TextSetting("MISA_COMMAND", "misa")) {
+    : app_("MISA forecasts the routes of tracked animals, and tells which need a look.",
+           TextSetting("MISA_COMMAND", "misa")) {
   app_.set_version_flag("--version", "misa " MISA_VERSION);
   app_.require_subcommand(1);
   app_.formatter(std::make_shared<HelpFormatter>())->failure_message(UsageError);

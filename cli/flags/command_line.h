@@ -66,6 +66,7 @@ App* WithAnimal(std::string& animal, App* command);
 void AddDataCommands(CommandLine& cli);
 void AddModelCommands(CommandLine& cli);
 void AddPlaceCommands(CommandLine& cli);
+void AddAlertCommands(CommandLine& cli);  // Adds to a group of AddPlaceCommands().
 
 }  // namespace misa::cli
 

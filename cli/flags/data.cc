@@ -24,7 +24,7 @@ void AddUp(CommandLine& cli) {
   auto& flags = cli.Keep<UpFlags>();
   App* up = cli.Command(cli.root(), "up", "Run MISA here, and import and train on any files",
                         [&] { return Up(flags); });
-  up->add_option("FILE", flags.import.files, "Movebank CSV, plain or gzip");
+  up->add_option("FILE", flags.import.files, "Movebank CSV, plain or gzip, or a field pack");
   up->add_option("--study", flags.study, "One study for all the files (default: each file's name)")
       ->check(CheckText);
   AddImportOptions(up, flags.import);
@@ -57,6 +57,7 @@ void AddImportAndExport(CommandLine& cli) {
                    "New or existing (default: the first file's name)")
       ->check(CheckText);
   AddImportOptions(import, flags);
+  import->add_flag("--live", flags.live, "These are new fixes, so send out their alerts");
 
   App* out = cli.WithView(cli.InStudy(cli.root(), "export", "Write usable fixes as Movebank CSV",
                                       [&](const Session& s) { return Export(s, animals); }));

@@ -6,30 +6,47 @@
 namespace misa::cli {
 namespace {
 
+void AddFalseAlerts(App* command, double& rate) {
+  command->add_option("--false-alerts", rate, "How many false alerts per animal-year to allow")
+      ->check(CLI::Range(0.01, 50.0));
+}
+
 void AddTraining(CommandLine& cli) {
   auto& flags = cli.Keep<TrainFlags>();
+  App* group = cli.Group("train", "Train a model");
+  for (const std::string kind : {"route", "anomaly"}) {
+    App* train = cli.WithView(
+        cli.InStudy(group, kind, "Train the " + kind + " model",
+                    [&flags, kind](const Session& s) { return Train(s, kind, flags); }));
+    train->add_option("--seed", flags.seed, "The same data and seed give the same model");
+    train->add_flag("--detach", flags.detach, "Do not wait. The job goes on either way");
+    if (kind == "anomaly") AddFalseAlerts(train, flags.false_alerts);
+  }
+}
+
+void AddJobsAndModels(CommandLine& cli) {
+  auto& kind = cli.Keep<std::string>();
   auto& job = cli.Keep<std::string>();
   auto& version = cli.Keep<int>();
-  App* train = cli.WithView(cli.InStudy(cli.Group("train", "Train a model"), "route",
-                                        "Train the route model",
-                                        [&](const Session& s) { return Train(s, flags); }));
-  train->add_option("--seed", flags.seed, "The same data and seed give the same model");
-  train->add_flag("--detach", flags.detach, "Do not wait. The job goes on either way");
-
-  App* jobs = cli.InStudy(cli.root(), "jobs", "List or cancel training jobs", ListJobs);
-  cli.InStudy(jobs, "list", "List a study's jobs", ListJobs);
+  const auto list_jobs = [&](const Session& s) { return ListJobs(s, kind); };
+  const auto list_models = [&](const Session& s) { return ListModels(s, kind); };
+  App* jobs = cli.InStudy(cli.root(), "jobs", "List or cancel training jobs", list_jobs);
+  App* models =
+      cli.InStudy(cli.root(), "models", "List models with their scores, or roll back", list_models);
+  for (App* list : {jobs, cli.InStudy(jobs, "list", "List a study's jobs", list_jobs), models,
+                    cli.InStudy(models, "list", "List a study's models", list_models)}) {
+    list->add_option("--kind", kind, "route or anomaly (default: both, or route with --json)")
+        ->check(CLI::IsMember({"route", "anomaly"}));
+  }
   cli.Client(jobs, "cancel", "Cancel a job", [&](const Session& s) { return CancelJob(s, job); })
       ->add_option("JOB", job)
       ->required()
       ->check(CheckText);
-
-  App* models =
-      cli.InStudy(cli.root(), "models", "List models with their scores, or roll back", ListModels);
-  cli.InStudy(models, "list", "List a study's models", ListModels);
-  cli.InStudy(models, "activate", "Serve another version",
-              [&](const Session& s) { return ActivateModel(s, version); })
-      ->add_option("VERSION", version)
-      ->required();
+  App* activate = cli.InStudy(models, "activate", "Serve another version",
+                              [&](const Session& s) { return ActivateModel(s, kind, version); });
+  activate->add_option("VERSION", version)->required();
+  activate->add_option("--kind", kind, "route or anomaly (default: route)")
+      ->check(CLI::IsMember({"route", "anomaly"}));
 }
 
 void AddForecast(CommandLine& cli) {
@@ -51,18 +68,30 @@ void AddForecast(CommandLine& cli) {
       ->excludes("--json");
 }
 
-void AddTools(CommandLine& cli) {
-  auto& evaluation = cli.Keep<EvaluateFlags>();
-  auto& flags = cli.Keep<BenchFlags>();
-  App* evaluate = cli.InStudy(cli.Group("evaluate", "Measure accuracy on held-out animals"),
-                              "route", "Cross-validate route forecasts beside the baselines",
-                              [&](const Session& s) { return EvaluateRoute(s, evaluation); });
-  evaluate->add_option("--folds", evaluation.folds, "How many groups of animals")
-      ->capture_default_str()
-      ->check(CLI::Range(2, 100));
-  evaluate->add_option("--seed", evaluation.seed, "The same data and seed give the same scores");
+void AddEvaluation(CommandLine& cli) {
+  auto& flags = cli.Keep<EvaluateFlags>();
+  App* group = cli.Group("evaluate", "Measure accuracy on held-out animals");
+  App* route = cli.InStudy(group, "route", "Cross-validate route forecasts beside the baselines",
+                           [&](const Session& s) { return Evaluate(s, "route", flags); });
+  App* anomaly =
+      cli.InStudy(group, "anomaly", "Plant events, and count those caught and the false alerts",
+                  [&](const Session& s) { return Evaluate(s, "anomaly", flags); });
+  for (App* evaluate : {route, anomaly}) {
+    evaluate->add_option("--folds", flags.folds, "How many groups of animals")
+        ->capture_default_str()
+        ->check(CLI::Range(2, 100));
+    evaluate->add_option("--seed", flags.seed, "The same data and seed give the same scores");
+  }
+  AddFalseAlerts(anomaly, flags.false_alerts);
+}
 
-  App* bench = cli.Command(cli.Group("bench", "Measure speed"), "route",
+void AddBenchmarks(CommandLine& cli) {
+  auto& flags = cli.Keep<BenchFlags>();
+  App* group = cli.Group("bench", "Measure speed");
+  cli.Command(group, "anomaly", "Time the check of one fix, on short and long tracks",
+              [&] { return BenchAnomaly(cli.shared()); })
+      ->add_flag("--json", cli.shared().json, "Print JSON");
+  App* bench = cli.Command(group, "route",
                            "Compare served forecasts with the bare model, on a mesh of its own",
                            [&] { return BenchRoute(cli.shared(), flags); });
   bench->option_defaults()->always_capture_default();
@@ -77,8 +106,10 @@ void AddTools(CommandLine& cli) {
 
 void AddModelCommands(CommandLine& cli) {
   AddTraining(cli);
+  AddJobsAndModels(cli);
   AddForecast(cli);
-  AddTools(cli);
+  AddEvaluation(cli);
+  AddBenchmarks(cli);
 }
 
 }  // namespace misa::cli

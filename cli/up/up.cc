@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "cli/arguments.h"
+#include "cli/commands/alerts.h"
 #include "cli/up/demo.h"
 #include "common/base/stop_signal.h"
 #include "common/base/text.h"
@@ -28,6 +29,11 @@ Session About(Session session, const std::string& study) {
 absl::StatusOr<std::vector<std::string>> Load(const Session& session, const UpFlags& flags) {
   std::map<std::string, ImportFlags> imports;
   for (const std::string& file : flags.import.files) {
+    if (IsFieldPack(file)) {
+      Say();
+      ABSL_RETURN_IF_ERROR(LoadFieldPack(About(session, flags.study), file).status());
+      continue;
+    }
     const std::string study = flags.study.empty() ? ToValidUtf8(StudyNameOf(file)) : flags.study;
     const auto [entry, is_new] = imports.emplace(study, flags.import);
     if (is_new) entry->second.files.clear();
@@ -54,17 +60,19 @@ absl::StatusOr<std::vector<std::string>> Load(const Session& session, const UpFl
   return std::vector<std::string>{"demo"};
 }
 
-absl::Status TrainIfStale(const Session& session) {
+absl::Status TrainIfStale(const Session& session, const std::string& kind) {
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
   ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListModelsRequest>());
   ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListModelsResponse>(session.route, request));
-  const bool current = std::ranges::any_of(all.models(), [&](const v1::Model& model) {
-    return model.revision() == study.revision() && !model.public_view() && !model.has_as_of_time();
-  });
-  if (current) return absl::OkStatus();
-  Say(absl::StrCat("\nTraining the route model of ", Title(study), "."));
-  return Train(session, {});
+                        session.ListAll<v1::ListModelsResponse>(session.OwnerOf(kind), request));
+  TrainFlags flags;
+  for (const v1::Model& model : all.models()) {
+    if (model.public_view() || model.has_as_of_time()) continue;
+    if (model.revision() == study.revision()) return absl::OkStatus();
+    if (model.serving()) flags.false_alerts = model.false_alerts_per_animal_year();
+  }
+  Say(absl::StrCat("\nTraining the ", kind, " model of ", Title(study), "."));
+  return Train(session, kind, flags);
 }
 
 // Shows one forecast, and returns the arguments of a command to try next.
@@ -98,8 +106,20 @@ absl::Status Welcome(const Supervisor& mesh, const Session& session, const UpFla
   }
   report(studies.status());
   std::string next = "studies";
-  if (studies.ok() && mesh.Runs("route")) {
-    for (const std::string& study : *studies) report(TrainIfStale(About(session, study)));
+  // A laptop that was given a pack must keep the pack's model, whatever else it imports.
+  const bool in_field = std::ranges::any_of(flags.import.files, IsFieldPack);
+  if (studies.ok() && mesh.Runs("anomaly") && !in_field) {
+    for (const std::string& study : *studies)
+      report(TrainIfStale(About(session, study), "anomaly"));
+    if (!studies->empty()) {
+      Say(absl::StrCat("`misa alerts --study ", ShellWord(studies->front()),
+                       "` lists the animals that need a look."));
+    }
+  }
+  if (in_field) {
+    next = "alerts";
+  } else if (studies.ok() && mesh.Runs("route")) {
+    for (const std::string& study : *studies) report(TrainIfStale(About(session, study), "route"));
     const absl::StatusOr<std::string> suggestion = ShowForecast(session, *studies);
     report(suggestion.status());
     next = suggestion.value_or(next);

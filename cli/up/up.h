@@ -18,8 +18,8 @@ struct UpFlags {
 };
 
 // Runs the mesh until SIGINT, SIGTERM or SIGHUP. On the way up it imports and trains on the files,
-// or on the demo study if there is nothing else, and shows a forecast. Call it before any thread
-// is started.
+// or on the demo study if there is nothing else, and shows a forecast. A field pack is loaded
+// instead. Call it before any thread is started.
 absl::Status Up(const UpFlags& flags);
 
 }  // namespace misa::cli

@@ -28,7 +28,8 @@ std::string_view Lead(v1::AlertEvent::Type type) {
 
 std::string KindName(v1::Anomaly::Kind kind) {
   return absl::StrReplaceAll(
-      absl::AsciiStrToLower(absl::StripPrefix(v1::Anomaly::Kind_Name(kind), "KIND_")), {{"_", " "}});
+      absl::AsciiStrToLower(absl::StripPrefix(v1::Anomaly::Kind_Name(kind), "KIND_")),
+      {{"_", " "}});
 }
 
 std::string Headline(const v1::Anomaly& anomaly) {
@@ -47,7 +48,8 @@ std::string DescribeFix(const v1::Fix& fix) {
   if (readings.has_temperature_celsius()) {
     absl::StrAppendFormat(&text, ", %.1f °C", readings.temperature_celsius());
   }
-  if (readings.has_battery_volts()) absl::StrAppendFormat(&text, ", %.2f V", readings.battery_volts());
+  if (readings.has_battery_volts())
+    absl::StrAppendFormat(&text, ", %.2f V", readings.battery_volts());
   return text;
 }
 

@@ -65,6 +65,18 @@ std::string SkillTable(const v1::RouteSkill& skill) {
                       "; fewer km is better.\n", grid.ToString(), "\n", skill.note());
 }
 
+std::string SkillTable(const v1::AnomalySkill& skill, double target_per_animal_year) {
+  if (skill.rates().empty()) return skill.note();
+  Table table({"kind", "alerts", "per animal-year"});
+  for (const v1::AnomalySkill::Rate& rate : skill.rates()) {
+    table.Add({rate.kind(), Count(rate.alert_count()), Measure(rate.alerts_per_animal_year())});
+  }
+  return absl::StrCat(
+      "Set for ", Measure(target_per_animal_year), " false alerts per animal-year. Its ",
+      Measure(skill.animal_years()), " animal-years, each animal held out, gave ",
+      Measure(skill.alerts_per_animal_year()), ":\n", table.ToString(), "\n", skill.note());
+}
+
 std::string SkillSummary(const v1::RouteSkill& skill, std::string_view method, int horizon_days) {
   const v1::RouteScore* own = nullptr;
   const auto gap = [&](const v1::RouteScore& s) {

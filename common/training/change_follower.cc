@@ -28,7 +28,8 @@ absl::Status ChangeFollower::Migrate(storage::Database& database) {
 }
 
 absl::StatusOr<int64_t> ChangeFollower::ReadCursor(Transaction& sql) {
-  ABSL_ASSIGN_OR_RETURN(const std::optional<storage::Row> cursor, sql.QueryRow("SELECT revision FROM change_cursor"));
+  ABSL_ASSIGN_OR_RETURN(const std::optional<storage::Row> cursor,
+                        sql.QueryRow("SELECT revision FROM change_cursor"));
   return cursor->Int(0);
 }
 

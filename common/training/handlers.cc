@@ -17,11 +17,15 @@ namespace misa::training {
 using storage::Transaction;
 
 Handlers::Handlers(rpc::Client ingestion, storage::Database& database, Load load, Check check)
-    : ingestion_(std::move(ingestion)), database_(database), load_(std::move(load)), check_(std::move(check)) {}
+    : ingestion_(std::move(ingestion)),
+      database_(database),
+      load_(std::move(load)),
+      check_(std::move(check)) {}
 
 absl::Status Handlers::CheckNoSettings(const v1::TrainModelRequest& request) {
   if (request.false_alerts_per_animal_year() == 0) return absl::OkStatus();
-  return InvalidArgument("FALSE_ALERT_RATE_INVALID", "Only anomaly models have a false-alert rate.");
+  return InvalidArgument("FALSE_ALERT_RATE_INVALID",
+                         "Only anomaly models have a false-alert rate.");
 }
 
 void Handlers::AddTo(rpc::Router& router) const {
@@ -37,7 +41,8 @@ absl::StatusOr<v1::TrainModelResponse> Handlers::TrainModel(
     const rpc::Call& call, const v1::TrainModelRequest& request) const {
   ABSL_RETURN_IF_ERROR(check_(request));
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(ingestion_, call, request.study()));
-  const jobs::Order order{study.id(), study.revision(), call.view, request.seed(), request.false_alerts_per_animal_year()};
+  const jobs::Order order{study.id(), study.revision(), call.view, request.seed(),
+                          request.false_alerts_per_animal_year()};
   v1::TrainModelResponse response;
   ABSL_ASSIGN_OR_RETURN(*response.mutable_job(), database_.Write([&](Transaction& sql) {
     return jobs::Submit(sql, order, absl::Now());

@@ -21,7 +21,8 @@ class Handlers {
   using Check = std::function<absl::Status(const v1::TrainModelRequest&)>;
 
   // `database` is a Trainer's, and must outlive the handlers.
-  Handlers(rpc::Client ingestion, storage::Database& database, Load load, Check check = CheckNoSettings);
+  Handlers(rpc::Client ingestion, storage::Database& database, Load load,
+           Check check = CheckNoSettings);
 
   void AddTo(rpc::Router& router) const;
 

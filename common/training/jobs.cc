@@ -33,7 +33,8 @@ constexpr std::array<std::string_view, 2> kSchema = {R"sql(
     outcome BYTEA);
   CREATE INDEX jobs_by_study ON jobs (study_id, position);
   CREATE INDEX jobs_by_state ON jobs (state, position);
-)sql", R"sql(
+)sql",
+                                                     R"sql(
   ALTER TABLE jobs ADD COLUMN false_alert_rate DOUBLE PRECISION NOT NULL DEFAULT 0;
 )sql"};
 
@@ -82,7 +83,8 @@ absl::StatusOr<v1::Job> Submit(Transaction& sql, const Order& order, absl::Time 
       sql.QueryRow("SELECT id FROM jobs WHERE study_id = $1 AND public_view = $3 AND as_of_ms = $4 "
                    "AND seed = $5 AND false_alert_rate = $6 "
                    "AND (state = 1 OR (state = 2 AND revision = $2))",
-                   order.study_id, order.revision, order.view.is_public, as_of_ms, order.seed, order.false_alert_rate));
+                   order.study_id, order.revision, order.view.is_public, as_of_ms, order.seed,
+                   order.false_alert_rate));
   if (same) return Get(sql, same->Text(0));
 
   ABSL_ASSIGN_OR_RETURN(const std::optional<Row> unfinished,
@@ -154,11 +156,12 @@ absl::StatusOr<std::optional<Lease>> Claim(Transaction& sql, absl::Time now) {
   const std::string token = RandomId();
   ABSL_ASSIGN_OR_RETURN(
       const std::optional<Row> row,
-      sql.QueryRow("UPDATE jobs SET state = 2, progress = 0, attempt_count = attempt_count + 1, "
-                   "lease_token = $1, lease_end_ms = $2 WHERE id = (SELECT id FROM jobs WHERE "
-                   "state = 1 OR (state = 2 AND lease_end_ms <= $3) ORDER BY position LIMIT 1) "
-                   "RETURNING id, study_id, revision, as_of_ms, public_view, seed, false_alert_rate",
-                   token, absl::ToUnixMillis(now + kLeaseDuration), absl::ToUnixMillis(now)));
+      sql.QueryRow(
+          "UPDATE jobs SET state = 2, progress = 0, attempt_count = attempt_count + 1, "
+          "lease_token = $1, lease_end_ms = $2 WHERE id = (SELECT id FROM jobs WHERE "
+          "state = 1 OR (state = 2 AND lease_end_ms <= $3) ORDER BY position LIMIT 1) "
+          "RETURNING id, study_id, revision, as_of_ms, public_view, seed, false_alert_rate",
+          token, absl::ToUnixMillis(now + kLeaseDuration), absl::ToUnixMillis(now)));
   if (!row) return std::nullopt;
   const View view{ReadAsOf(row->Int(3)), row->Int(4) != 0};
   return Lease{row->Text(0), token, {row->Text(1), row->Int(2), view, row->Int(5), row->Real(6)}};

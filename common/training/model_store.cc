@@ -153,7 +153,8 @@ absl::StatusOr<std::vector<v1::Model>> ModelStore::ListServing(Transaction& sql,
 }
 
 absl::StatusOr<std::map<std::string, std::string>> ModelStore::ServingVersions(Transaction& sql) {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<Row> rows,
+  ABSL_ASSIGN_OR_RETURN(
+      const std::vector<Row> rows,
       sql.Query("SELECT study_id, version FROM models WHERE serving = 1 ORDER BY version"));
   std::map<std::string, std::string> versions;
   for (const Row& row : rows) absl::StrAppend(&versions[row.Text(0)], row.Int(1), ",");

@@ -52,7 +52,8 @@ class ModelStore {
                                                             std::string_view study_id);
 
   // By study id, a text that changes whenever the study's serving models do. Cheap.
-  static absl::StatusOr<std::map<std::string, std::string>> ServingVersions(storage::Transaction& sql);
+  static absl::StatusOr<std::map<std::string, std::string>> ServingVersions(
+      storage::Transaction& sql);
 
   // Makes a version serve in place of the one with the same ModelTaxon() and view.
   static absl::StatusOr<v1::Model> Activate(storage::Transaction& sql, const v1::Study& study,

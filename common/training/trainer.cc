@@ -26,7 +26,10 @@ absl::Status ApplyDeletion(Transaction& sql, const v1::Change& change) {
   ABSL_RETURN_IF_ERROR(jobs::RestartAll(sql, study_id));
   for (const v1::Model& model : deleted) {
     if (!model.serving()) continue;
-    const jobs::Order order{.study_id = study_id, .view = ViewOf(model), .seed = model.seed(), .false_alert_rate = model.false_alerts_per_animal_year()};
+    const jobs::Order order{.study_id = study_id,
+                            .view = ViewOf(model),
+                            .seed = model.seed(),
+                            .false_alert_rate = model.false_alerts_per_animal_year()};
     // A full queue must not hold up the deletion. The study then answers with a baseline.
     absl::Status submitted = jobs::Submit(sql, order, absl::Now()).status();
     if (!submitted.ok() && ReasonOf(submitted) != "TOO_MANY_JOBS") return submitted;
@@ -87,10 +90,9 @@ absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
     v1::Model model = DescribeModel(study, taxon, order.view, order.seed, group);
     model.set_false_alerts_per_animal_year(order.false_alert_rate);
     absl::StatusOr<ModelStore::Draft> draft =
-        TrainDraft(std::move(model), group,
-                   [&](double fraction, std::string_view stage) {
-                     return progress((done + fraction) / groups.size(), stage);
-                   });
+        TrainDraft(std::move(model), group, [&](double fraction, std::string_view stage) {
+          return progress((done + fraction) / groups.size(), stage);
+        });
     if (absl::IsFailedPrecondition(draft.status())) {
       too_few = draft.status();
       outcome.add_warnings(absl::StrCat("No model for \"", taxon, "\": ", too_few.message()));

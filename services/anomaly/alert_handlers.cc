@@ -26,7 +26,8 @@ absl::Status CheckReview(const v1::ReviewAlertRequest& request) {
                            "DECISION_RESOLVED.");
   }
   if (review.note().size() <= kMaxNoteBytes) return absl::OkStatus();
-  return InvalidArgument("NOTE_TOO_LONG", absl::StrCat("A note may have ", kMaxNoteBytes, " bytes."));
+  return InvalidArgument("NOTE_TOO_LONG",
+                         absl::StrCat("A note may have ", kMaxNoteBytes, " bytes."));
 }
 
 absl::Status CheckWarning(const v1::AreaWarning& warning) {
@@ -44,8 +45,9 @@ absl::Status CheckWarning(const v1::AreaWarning& warning) {
 absl::StatusOr<v1::Study> GetPreciseStudy(const rpc::Client& ingestion, const rpc::Call& call,
                                           std::string_view name) {
   if (!call.view.is_public) return rpc::GetStudy(ingestion, call, name);
-  return Error(absl::StatusCode::kPermissionDenied, "PRECISE_VIEW_REQUIRED",
-               "Alerts rest on precise fixes, so the public view has none. Ask in the precise view.");
+  return Error(
+      absl::StatusCode::kPermissionDenied, "PRECISE_VIEW_REQUIRED",
+      "Alerts rest on precise fixes, so the public view has none. Ask in the precise view.");
 }
 
 void AlertHandlers::AddTo(rpc::Router& router) const {
@@ -59,13 +61,15 @@ void AlertHandlers::AddTo(rpc::Router& router) const {
 absl::StatusOr<v1::ListAlertsResponse> AlertHandlers::ListAlerts(
     const rpc::Call& call, const v1::ListAlertsRequest& request) const {
   ABSL_ASSIGN_OR_RETURN(const int page_size, rpc::ReadPageSize(request.page_size()));
-  ABSL_ASSIGN_OR_RETURN(const v1::Study study, GetPreciseStudy(sources_.ingestion(), call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        GetPreciseStudy(sources_.ingestion(), call, request.study()));
   ABSL_RETURN_IF_ERROR(sources_.RequireAnimal(call, study, request.animal()));
   ABSL_ASSIGN_OR_RETURN(const bool up_to_date, watch_.IsUpToDate(study));
   const alerts::Query query{request.animal(), request.show_all(), call.view.as_of,
                             request.page_token(), page_size + 1};
-  ABSL_ASSIGN_OR_RETURN(std::vector<v1::Alert> found,
-                        database_.Read([&](Sql& sql) { return alerts::List(sql, study, query, absl::Now()); }));
+  ABSL_ASSIGN_OR_RETURN(std::vector<v1::Alert> found, database_.Read([&](Sql& sql) {
+    return alerts::List(sql, study, query, absl::Now());
+  }));
   v1::ListAlertsResponse response;
   response.set_up_to_date(up_to_date);
   if (std::ssize(found) > page_size) {
@@ -79,7 +83,8 @@ absl::StatusOr<v1::ListAlertsResponse> AlertHandlers::ListAlerts(
 absl::StatusOr<v1::ReviewAlertResponse> AlertHandlers::ReviewAlert(
     const rpc::Call& call, const v1::ReviewAlertRequest& request) const {
   ABSL_RETURN_IF_ERROR(CheckReview(request));
-  ABSL_ASSIGN_OR_RETURN(const v1::Study study, GetPreciseStudy(sources_.ingestion(), call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        GetPreciseStudy(sources_.ingestion(), call, request.study()));
   v1::ReviewAlertResponse response;
   ABSL_ASSIGN_OR_RETURN(*response.mutable_alert(), database_.Write([&](Sql& sql) {
     return alerts::Review(sql, study, request.alert(), request.review(), absl::Now());
@@ -87,11 +92,14 @@ absl::StatusOr<v1::ReviewAlertResponse> AlertHandlers::ReviewAlert(
   return response;
 }
 
-absl::Status AlertHandlers::WatchAlerts(const rpc::Call& call, const v1::WatchAlertsRequest& request,
+absl::Status AlertHandlers::WatchAlerts(const rpc::Call& call,
+                                        const v1::WatchAlertsRequest& request,
                                         rpc::Writer<v1::WatchAlertsResponse>& writer) const {
-  ABSL_ASSIGN_OR_RETURN(const v1::Study study, GetPreciseStudy(sources_.ingestion(), call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        GetPreciseStudy(sources_.ingestion(), call, request.study()));
   if (call.view.has_as_of()) {
-    return InvalidArgument("AS_OF_UNSUPPORTED", "Events happen now. To look back, list the alerts.");
+    return InvalidArgument("AS_OF_UNSUPPORTED",
+                           "Events happen now. To look back, list the alerts.");
   }
   ABSL_ASSIGN_OR_RETURN(const int64_t latest, database_.Read(alerts::LatestSequence));
   if (request.after_sequence() < 0 || request.after_sequence() > latest) {
@@ -122,7 +130,8 @@ absl::StatusOr<v1::SetAreaWarningResponse> AlertHandlers::SetAreaWarning(
     const rpc::Call& call, const v1::SetAreaWarningRequest& request) const {
   const v1::AreaWarning& warning = request.warning();
   ABSL_RETURN_IF_ERROR(request.remove() ? absl::OkStatus() : CheckWarning(warning));
-  ABSL_ASSIGN_OR_RETURN(const v1::Study study, GetPreciseStudy(sources_.ingestion(), call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        GetPreciseStudy(sources_.ingestion(), call, request.study()));
   ABSL_ASSIGN_OR_RETURN(const Areas areas, sources_.FindAreas(call, study));
   const auto area = std::ranges::find_if(
       *areas, [&](const rpc::StudyArea& one) { return one.area.name() == warning.area(); });
@@ -146,10 +155,12 @@ absl::StatusOr<v1::SetAreaWarningResponse> AlertHandlers::SetAreaWarning(
 absl::StatusOr<v1::ListAreaWarningsResponse> AlertHandlers::ListAreaWarnings(
     const rpc::Call& call, const v1::ListAreaWarningsRequest& request) const {
   ABSL_ASSIGN_OR_RETURN(const int page_size, rpc::ReadPageSize(request.page_size()));
-  ABSL_ASSIGN_OR_RETURN(const v1::Study study, GetPreciseStudy(sources_.ingestion(), call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        GetPreciseStudy(sources_.ingestion(), call, request.study()));
   ABSL_ASSIGN_OR_RETURN(const Areas areas, sources_.FindAreas(call, study));
-  ABSL_ASSIGN_OR_RETURN(const auto warnings,
-                        database_.Read([&](Sql& sql) { return roster::ListWarnings(sql, study.id()); }));
+  ABSL_ASSIGN_OR_RETURN(const auto warnings, database_.Read([&](Sql& sql) {
+    return roster::ListWarnings(sql, study.id());
+  }));
   v1::ListAreaWarningsResponse response;
   for (const rpc::StudyArea& area : *areas) {
     const auto warning = warnings.find(area.area.id());

@@ -18,7 +18,8 @@ absl::StatusOr<v1::Study> GetPreciseStudy(const rpc::Client& ingestion, const rp
 class AlertHandlers {
  public:
   // All four must outlive the handlers.
-  AlertHandlers(storage::Database& database, const Sources& sources, const Watch& watch, const Bell& news)
+  AlertHandlers(storage::Database& database, const Sources& sources, const Watch& watch,
+                const Bell& news)
       : database_(database), sources_(sources), watch_(watch), news_(news) {}
 
   void AddTo(rpc::Router& router) const;

@@ -18,7 +18,8 @@ constexpr char kDetectorFile[] = "detector.bin";
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config,
-                                                     const rpc::Client& ingestion, std::string device,
+                                                     const rpc::Client& ingestion,
+                                                     std::string device,
                                                      const std::function<void()>& on_deletion) {
   auto models = absl::WrapUnique(new Models(config, std::move(device)));
   const auto forget = [self = models.get(), on_deletion] {

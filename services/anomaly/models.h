@@ -31,10 +31,11 @@ class Models {
  public:
   using Handle = std::shared_ptr<const LoadedModel>;
 
-  // `device` trains. `on_deletion` is called, on another thread, after an animal or a study has been
-  // deleted.
+  // `device` trains. `on_deletion` is called, on another thread, after an animal or a study has
+  // been deleted.
   static absl::StatusOr<std::unique_ptr<Models>> Open(const ServiceConfig& config,
-                                                      const rpc::Client& ingestion, std::string device,
+                                                      const rpc::Client& ingestion,
+                                                      std::string device,
                                                       const std::function<void()>& on_deletion);
 
   static absl::Status CheckSettings(const v1::TrainModelRequest& request);

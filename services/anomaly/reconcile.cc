@@ -14,7 +14,9 @@ using rpc::ToTime;
 // An episode that ended this long before the newest fix is history, even if its fixes came live.
 constexpr absl::Duration kStaleAfter = absl::Hours(7 * 24);
 
-bool IsKnownToPeople(const v1::Alert& alert) { return alert.has_notify_time() || alert.has_review(); }
+bool IsKnownToPeople(const v1::Alert& alert) {
+  return alert.has_notify_time() || alert.has_review();
+}
 
 bool StartTogether(const v1::Anomaly& a, const v1::Anomaly& b) {
   return ToTime(a.start_time()) == ToTime(b.start_time());
@@ -25,15 +27,16 @@ bool IsSameSpell(const v1::Alert& alert, const v1::Anomaly& found, const Finding
   const v1::Anomaly& stored = alert.anomaly();
   if (stored.kind() != found.kind() || stored.area() != found.area()) return false;
   if (StartTogether(stored, found)) return true;
-  if (found.has_clear_time() && ToTime(found.clear_time()) <= ToTime(stored.start_time())) return false;
+  if (found.has_clear_time() && ToTime(found.clear_time()) <= ToTime(stored.start_time()))
+    return false;
   if (found.kind() == v1::Anomaly::KIND_SILENT_TAG && !found.has_clear_time()) {
     return !stored.has_clear_time() && findings.last_fix_time <= findings.earlier_last_fix_time;
   }
   // An open alert covers only what had been seen. What later fixes raise is another episode.
   const absl::Time detected = ToTime(found.detect_time());
   if (alert.state() == v1::Alert::STATE_CLEARED) return detected < ToTime(stored.clear_time());
-  return detected <= (stored.has_clear_time() ? ToTime(stored.clear_time())
-                                              : findings.earlier_last_fix_time);
+  return detected <=
+         (stored.has_clear_time() ? ToTime(stored.clear_time()) : findings.earlier_last_fix_time);
 }
 
 bool IsNews(const v1::Anomaly& anomaly, const Findings& findings) {
@@ -87,18 +90,21 @@ std::optional<Edit> Retire(const StoredAlert& stored, const Findings& findings) 
 bool Edit::Raises() const { return std::ranges::count(events, v1::AlertEvent::TYPE_RAISED) > 0; }
 
 std::vector<Edit> Reconcile(absl::Span<const StoredAlert> stored, Findings findings) {
-  std::ranges::stable_sort(findings.episodes, {},
-                           [](const v1::Anomaly& anomaly) { return ToTime(anomaly.detect_time()); });
+  std::ranges::stable_sort(findings.episodes, {}, [](const v1::Anomaly& anomaly) {
+    return ToTime(anomaly.detect_time());
+  });
   std::vector<bool> matched(stored.size());
   std::vector<Edit> edits;
-  // From the latest back, so that of an episode that was split, the part that may last keeps the id.
+  // From the latest back, so that of an episode that was split, the part that may last keeps the
+  // id.
   for (const v1::Anomaly& found : findings.episodes | std::views::reverse) {
     std::optional<size_t> match;
     StoredAlert fresh;
     for (size_t i = 0; i < stored.size(); ++i) {
       if (!IsSameSpell(stored[i].alert, found, findings)) continue;
       fresh.muted |= IsKnownToPeople(stored[i].alert);
-      if (!matched[i] && !(match && StartTogether(stored[*match].alert.anomaly(), found))) match = i;
+      if (!matched[i] && !(match && StartTogether(stored[*match].alert.anomaly(), found)))
+        match = i;
     }
     if (match) matched[*match] = true;
     if (auto edit = Update(match ? stored[*match] : fresh, found, findings)) {

@@ -58,7 +58,8 @@ absl::StatusOr<SeasonRanks> RankSeasons(const rpc::Client& ingestion, const rpc:
     }
   }
   std::ranges::sort(ranks, {}, [](const v1::SeasonScore& entry) {
-    return std::tuple(-entry.score(), std::string_view(entry.animal()), entry.start_time().seconds());
+    return std::tuple(-entry.score(), std::string_view(entry.animal()),
+                      entry.start_time().seconds());
   });
   for (size_t i = 0; i < ranks.size(); ++i) {
     const bool tied = i > 0 && ranks[i].score() == ranks[i - 1].score();

@@ -26,7 +26,8 @@ absl::StatusOr<std::unique_ptr<storage::Database>> OpenAlertDatabase(const Servi
 }
 
 absl::StatusOr<Watch::Options> WatchOptions(const ServiceConfig& config) {
-  ABSL_ASSIGN_OR_RETURN(const int grace, NumberSetting("MISA_SILENCE_GRACE_SECONDS", 30, 0, 86'400));
+  ABSL_ASSIGN_OR_RETURN(const int grace,
+                        NumberSetting("MISA_SILENCE_GRACE_SECONDS", 30, 0, 86'400));
   Watch::Options options{.silence_grace = absl::Seconds(grace),
                          .thread_count = std::clamp(config.thread_count / 2, 1, 8)};
   if (auto route = ConnectToPeer(config, "route"); route.ok()) options.route = *std::move(route);
@@ -58,8 +59,9 @@ absl::StatusOr<std::unique_ptr<Service>> AnomalyService::Create(const ServiceCon
   ABSL_ASSIGN_OR_RETURN(parts.watch, WatchOptions(config));
   ABSL_ASSIGN_OR_RETURN(parts.database, OpenAlertDatabase(config));
   parts.season_ranks = std::make_unique<Cache<SeasonRanks>>(kRankedStudyCount);
-  ABSL_ASSIGN_OR_RETURN(parts.models, Models::Open(config, parts.ingestion, device.name,
-                                                   [ranks = parts.season_ranks.get()] { ranks->Clear(); }));
+  ABSL_ASSIGN_OR_RETURN(parts.models,
+                        Models::Open(config, parts.ingestion, device.name,
+                                     [ranks = parts.season_ranks.get()] { ranks->Clear(); }));
   return absl::WrapUnique(new AnomalyService(std::move(parts)));
 }
 
@@ -68,9 +70,10 @@ AnomalyService::AnomalyService(Parts parts)
       season_ranks_(std::move(parts.season_ranks)),
       models_(std::move(parts.models)),
       sources_(parts.ingestion, *models_),
-      training_(parts.ingestion, models_->database(),
-                [this](const v1::Model& model) { return models_->Load(model).status(); },
-                Models::CheckSettings),
+      training_(
+          parts.ingestion, models_->database(),
+          [this](const v1::Model& model) { return models_->Load(model).status(); },
+          Models::CheckSettings),
       watch_(*database_, sources_, news_, std::move(parts.watch)),
       courier_(parts.ingestion, *database_, news_, std::move(parts.sender)),
       alerts_(*database_, sources_, watch_, news_),
@@ -88,12 +91,15 @@ void AnomalyService::AddHandlers(rpc::Router& router) {
 absl::StatusOr<v1::DetectAnomaliesResponse> AnomalyService::DetectAnomalies(
     const rpc::Call& call, const v1::DetectAnomaliesRequest& request) const {
   ABSL_RETURN_IF_ERROR(training::RequireAnimalOrHistory(request.animal(), request.history()));
-  ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(sources_.ingestion(), call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        rpc::GetStudy(sources_.ingestion(), call, request.study()));
   ABSL_ASSIGN_OR_RETURN(const Subject subject, FindSubject(call, study, request));
   const rpc::AnimalTrack& animal = subject.animal;
-  ABSL_ASSIGN_OR_RETURN(const Models::Handle model, models_->Find(study, animal.animal.taxon(), call.view));
-  ABSL_ASSIGN_OR_RETURN(Tracker tracker,
-                        Tracker::Resume(model->detector, nullptr, animal.track.animal, subject.origin.state));
+  ABSL_ASSIGN_OR_RETURN(const Models::Handle model,
+                        models_->Find(study, animal.animal.taxon(), call.view));
+  ABSL_ASSIGN_OR_RETURN(
+      Tracker tracker,
+      Tracker::Resume(model->detector, nullptr, animal.track.animal, subject.origin.state));
   tracker.ObserveAll(animal);
 
   v1::DetectAnomaliesResponse response;
@@ -108,24 +114,28 @@ absl::StatusOr<v1::DetectAnomaliesResponse> AnomalyService::DetectAnomalies(
               "`misa train anomaly` with the same --as-of or --public.");
   }
   if (call.view.is_public) {
-    response.add_warnings("Public fixes are rounded to a grid, which makes a resident look stationary.");
+    response.add_warnings(
+        "Public fixes are rounded to a grid, which makes a resident look stationary.");
   }
   return response;
 }
 
 absl::StatusOr<AnomalyService::Subject> AnomalyService::FindSubject(
-    const rpc::Call& call, const v1::Study& study, const v1::DetectAnomaliesRequest& request) const {
+    const rpc::Call& call, const v1::Study& study,
+    const v1::DetectAnomaliesRequest& request) const {
   Subject subject;
   if (request.animal().empty()) {
     ABSL_ASSIGN_OR_RETURN(subject.animal, training::ReadHistory(request.history(), call.view));
-    ABSL_ASSIGN_OR_RETURN(*subject.animal.animal.mutable_taxon(), training::ReadTaxon(study, request.taxon()));
+    ABSL_ASSIGN_OR_RETURN(*subject.animal.animal.mutable_taxon(),
+                          training::ReadTaxon(study, request.taxon()));
     return subject;
   }
   v1::ReadTracksRequest whole;
   whole.set_study(study.name());
   whole.add_animals(request.animal());
   whole.set_include_readings(true);
-  ABSL_ASSIGN_OR_RETURN(subject.animal, training::ReadAnimal(sources_.ingestion(), call, study, whole));
+  ABSL_ASSIGN_OR_RETURN(subject.animal,
+                        training::ReadAnimal(sources_.ingestion(), call, study, whole));
   ABSL_ASSIGN_OR_RETURN(subject.origin, database_->Read([&](Sql& sql) {
     return checkpoints::FindOrigin(sql, subject.animal.track.animal, call.view);
   }));
@@ -139,20 +149,24 @@ absl::StatusOr<v1::ListSeasonScoresResponse> AnomalyService::ListSeasonScores(
   if (!request.page_token().empty() && !absl::SimpleAtoi(request.page_token(), &next)) {
     return InvalidArgument("INVALID_PAGE_TOKEN", "page_token is not from an earlier page.");
   }
-  ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(sources_.ingestion(), call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        rpc::GetStudy(sources_.ingestion(), call, request.study()));
   ABSL_RETURN_IF_ERROR(sources_.RequireAnimal(call, study, request.animal()));
   ABSL_ASSIGN_OR_RETURN(auto versions, models_->ServingVersions());
   const auto rank = [&]() -> absl::StatusOr<Cache<SeasonRanks>::Handle> {
-    ABSL_ASSIGN_OR_RETURN(SeasonRanks ranked, RankSeasons(sources_.ingestion(), call, study, *models_));
+    ABSL_ASSIGN_OR_RETURN(SeasonRanks ranked,
+                          RankSeasons(sources_.ingestion(), call, study, *models_));
     return std::make_shared<SeasonRanks>(std::move(ranked));
   };
-  ABSL_ASSIGN_OR_RETURN(const auto ranks,
-                        season_ranks_->Get(rpc::SnapshotKey(study, call.view) + versions[study.id()], rank));
+  ABSL_ASSIGN_OR_RETURN(
+      const auto ranks,
+      season_ranks_->Get(rpc::SnapshotKey(study, call.view) + versions[study.id()], rank));
   v1::ListSeasonScoresResponse response;
   response.set_ranked_count(ranks->size());
   for (; next < ranks->size() && response.scores_size() < page_size; ++next) {
     const v1::SeasonScore& score = (*ranks)[next];
-    if (request.animal().empty() || request.animal() == score.animal()) *response.add_scores() = score;
+    if (request.animal().empty() || request.animal() == score.animal())
+      *response.add_scores() = score;
   }
   if (next < ranks->size()) response.set_next_page_token(std::to_string(next));
   return response;

@@ -30,7 +30,8 @@ Worker::Worker(std::string task, const Bell& bell, Step step)
           if (more.value_or(false)) continue;
           // A service that is away is the supervisor's to report.
           ABSL_LOG_IF_EVERY_N_SEC(
-              ERROR, !more.ok() && !absl::IsUnavailable(more.status()) && !stop.stop_requested(), 60)
+              ERROR, !more.ok() && !absl::IsUnavailable(more.status()) && !stop.stop_requested(),
+              60)
               << "Cannot " << task << ": " << more.status().message();
           bell.WaitPast(ring_count, absl::Seconds(1), stop);
         }

@@ -27,7 +27,9 @@ absl::StatusOr<Subject> Subjects::Find(const rpc::Call& call,
 absl::StatusOr<Subjects::History> Subjects::ReadHistory(const rpc::Call& call,
                                                         const v1::Study& study,
                                                         const std::string& animal) const {
-  ABSL_ASSIGN_OR_RETURN(rpc::AnimalTrack track, training::ReadAnimal(ingestion_, call, study, HistoryRequest(study.name(), animal)));
+  ABSL_ASSIGN_OR_RETURN(
+      rpc::AnimalTrack track,
+      training::ReadAnimal(ingestion_, call, study, HistoryRequest(study.name(), animal)));
   return std::make_shared<rpc::AnimalTrack>(std::move(track));
 }
 

@@ -18,9 +18,10 @@ namespace {
 constexpr int kCourierThreadCount = 8;
 
 prometheus::Counter& Deliveries(v1::Destination::Channel channel, bool delivered) {
-  return metrics::Counter("misa_alert_deliveries_total", "Attempts to deliver an alert's event.",
-                          {{"channel", channel == v1::Destination::CHANNEL_EMAIL ? "email" : "webhook"},
-                           {"outcome", delivered ? "delivered" : "failed"}});
+  return metrics::Counter(
+      "misa_alert_deliveries_total", "Attempts to deliver an alert's event.",
+      {{"channel", channel == v1::Destination::CHANNEL_EMAIL ? "email" : "webhook"},
+       {"outcome", delivered ? "delivered" : "failed"}});
 }
 
 v1::Destination WithoutSecrets(v1::Destination destination) {
@@ -33,7 +34,10 @@ v1::Destination WithoutSecrets(v1::Destination destination) {
 }  // namespace
 
 Courier::Courier(rpc::Client ingestion, storage::Database& database, Bell& news, Sender sender)
-    : ingestion_(std::move(ingestion)), database_(database), news_(news), sender_(std::move(sender)) {
+    : ingestion_(std::move(ingestion)),
+      database_(database),
+      news_(news),
+      sender_(std::move(sender)) {
   // A series must exist before its first event for a rate to see that.
   for (const auto channel : {v1::Destination::CHANNEL_WEBHOOK, v1::Destination::CHANNEL_EMAIL}) {
     for (const bool delivered : {true, false}) Deliveries(channel, delivered);
@@ -51,12 +55,15 @@ void Courier::AddTo(rpc::Router& router) const {
 }
 
 absl::StatusOr<bool> Courier::Step(const std::stop_token& stop) {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<std::string> ready,
-                        database_.Read([](Sql& sql) { return outbox::ListReady(sql, absl::Now()); }));
-  return destinations_.WorkOnOne(ready, [&](const std::string& id) { return DeliverNext(id, stop); });
+  ABSL_ASSIGN_OR_RETURN(const std::vector<std::string> ready, database_.Read([](Sql& sql) {
+    return outbox::ListReady(sql, absl::Now());
+  }));
+  return destinations_.WorkOnOne(ready,
+                                 [&](const std::string& id) { return DeliverNext(id, stop); });
 }
 
-absl::Status Courier::DeliverNext(const std::string& destination, const std::stop_token& stop) const {
+absl::Status Courier::DeliverNext(const std::string& destination,
+                                  const std::stop_token& stop) const {
   ABSL_ASSIGN_OR_RETURN(const std::optional<Delivery> next, database_.Read([&](Sql& sql) {
     return outbox::Next(sql, destination, absl::Now());
   }));
@@ -84,7 +91,8 @@ absl::StatusOr<v1::AddDestinationResponse> Courier::AddDestination(
     ABSL_ASSIGN_OR_RETURN(const std::string id, outbox::AddDestination(sql, study.id(), recipient));
     ABSL_ASSIGN_OR_RETURN(const auto all, outbox::ListDestinations(sql, study.id()));
     v1::AddDestinationResponse response;
-    *response.mutable_destination() = WithoutSecrets(*std::ranges::find(all, id, &v1::Destination::id));
+    *response.mutable_destination() =
+        WithoutSecrets(*std::ranges::find(all, id, &v1::Destination::id));
     return response;
   });
 }
@@ -93,8 +101,9 @@ absl::StatusOr<v1::ListDestinationsResponse> Courier::ListDestinations(
     const rpc::Call& call, const v1::ListDestinationsRequest& request) const {
   ABSL_ASSIGN_OR_RETURN(const int page_size, rpc::ReadPageSize(request.page_size()));
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(ingestion_, call, request.study()));
-  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Destination> all,
-                        database_.Read([&](Sql& sql) { return outbox::ListDestinations(sql, study.id()); }));
+  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Destination> all, database_.Read([&](Sql& sql) {
+    return outbox::ListDestinations(sql, study.id());
+  }));
   v1::ListDestinationsResponse response;
   for (const v1::Destination& destination : all) {
     if (destination.id() < request.page_token()) continue;

@@ -5,8 +5,8 @@
 #include <stop_token>
 #include <string>
 
-#include "common/rpc/router.h"
 #include "common/rpc/client.h"
+#include "common/rpc/router.h"
 #include "common/storage/database.h"
 #include "misa/v1/anomaly.pb.h"
 #include "services/anomaly/delivery/sender.h"

@@ -50,16 +50,15 @@ std::string EncodeSubject(std::string_view text) {
 }
 
 std::string XmlText(std::string_view text) {
-  return absl::StrReplaceAll(console::Printable(text), {{"&", "&amp;"},
-                                                        {"<", "&lt;"},
-                                                        {">", "&gt;"},
-                                                        {"\uFFFE", "?"},
-                                                        {"\uFFFF", "?"}});
+  return absl::StrReplaceAll(
+      console::Printable(text),
+      {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\uFFFE", "?"}, {"\uFFFF", "?"}});
 }
 
 std::string GpxPoint(std::string_view tag, const v1::Fix& fix, std::string_view name = "") {
-  return absl::StrFormat(R"(<%s lat="%.6f" lon="%.6f"><time>%s</time>%s</%s>)" "\n", tag,
-                         fix.latitude(), fix.longitude() > 179.999999 ? -180 : fix.longitude(),
+  return absl::StrFormat(R"(<%s lat="%.6f" lon="%.6f"><time>%s</time>%s</%s>)"
+                         "\n",
+                         tag, fix.latitude(), fix.longitude() > 179.999999 ? -180 : fix.longitude(),
                          console::Instant(fix.time()),
                          name.empty() ? "" : absl::StrCat("<name>", XmlText(name), "</name>"), tag);
 }
@@ -85,7 +84,8 @@ std::string WriteText(const v1::AlertEvent& event) {
   if (event.type() == v1::AlertEvent::TYPE_WITHDRAWN) {
     text += "After a change to the fixes, areas or model, this no longer holds. It said:\n";
   } else if (anomaly.has_clear_time()) {
-    absl::StrAppend(&text, "This ended ", console::Minute(anomaly.clear_time()), " UTC. It said:\n");
+    absl::StrAppend(&text, "This ended ", console::Minute(anomaly.clear_time()),
+                    " UTC. It said:\n");
   }
   absl::StrAppend(&text, console::DescribeEvidence(anomaly, ""), "\n\nSince ",
                   console::Minute(anomaly.start_time()), " UTC.\n");
@@ -110,15 +110,16 @@ absl::Status CheckSecret(std::string_view secret) {
   if (KeyOf(secret).size() >= kMinSecretBytes && secret.size() <= kMaxSecretBytes) {
     return absl::OkStatus();
   }
-  return InvalidArgument("INVALID_SECRET",
-                         absl::StrCat("A webhook needs a secret of ", kMinSecretBytes, " to ",
-                                      kMaxSecretBytes, " bytes: plain text, or whsec_ and base64."));
+  return InvalidArgument(
+      "INVALID_SECRET", absl::StrCat("A webhook needs a secret of ", kMinSecretBytes, " to ",
+                                     kMaxSecretBytes, " bytes: plain text, or whsec_ and base64."));
 }
 
 std::vector<std::string> WebhookHeaders(std::string_view id, std::string_view body,
                                         std::string_view secret, absl::Time now) {
   const int64_t seconds = absl::ToUnixSeconds(now);
-  const std::string signature = HmacSha256(KeyOf(secret), absl::StrCat(id, ".", seconds, ".", body));
+  const std::string signature =
+      HmacSha256(KeyOf(secret), absl::StrCat(id, ".", seconds, ".", body));
   return {"Content-Type: application/json", absl::StrCat("webhook-id: ", id),
           absl::StrCat("webhook-timestamp: ", seconds),
           absl::StrCat("webhook-signature: v1,", absl::Base64Escape(signature))};
@@ -134,17 +135,17 @@ bool IsMailAddress(std::string_view address) {
 
 Mail WriteMail(const v1::AlertEvent& event, std::string_view from, std::string_view to) {
   const std::string_view at_domain = from.substr(from.find('@'));
-  Mail mail{
-      .headers = {absl::StrCat("From: MISA <", from, ">"), absl::StrCat("To: <", to, ">"),
-                  "Subject: " + EncodeSubject(console::Headline(event)),
-                  absl::FormatTime("Date: %a, %d %b %Y %H:%M:%S +0000", rpc::ToTime(event.time()),
-                                   absl::UTCTimeZone()),
-                  absl::StrCat("Message-ID: <", event.id(), at_domain, ">"),
-                  "Auto-Submitted: auto-generated"},
-      .text = WriteText(event),
-      .gpx_name = absl::StrCat("alert-", event.alert().id(), ".gpx"),
-      .gpx = WriteGpx(event)};
-  if (event.type() == v1::AlertEvent::TYPE_CLEARED || event.type() == v1::AlertEvent::TYPE_WITHDRAWN) {
+  Mail mail{.headers = {absl::StrCat("From: MISA <", from, ">"), absl::StrCat("To: <", to, ">"),
+                        "Subject: " + EncodeSubject(console::Headline(event)),
+                        absl::FormatTime("Date: %a, %d %b %Y %H:%M:%S +0000",
+                                         rpc::ToTime(event.time()), absl::UTCTimeZone()),
+                        absl::StrCat("Message-ID: <", event.id(), at_domain, ">"),
+                        "Auto-Submitted: auto-generated"},
+            .text = WriteText(event),
+            .gpx_name = absl::StrCat("alert-", event.alert().id(), ".gpx"),
+            .gpx = WriteGpx(event)};
+  if (event.type() == v1::AlertEvent::TYPE_CLEARED ||
+      event.type() == v1::AlertEvent::TYPE_WITHDRAWN) {
     const std::string first = absl::StrCat("<", event.alert().id(), "-raised", at_domain, ">");
     mail.headers.push_back("In-Reply-To: " + first);
     mail.headers.push_back("References: " + first);

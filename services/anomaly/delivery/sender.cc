@@ -85,10 +85,13 @@ class Transfer {
     Set(CURLOPT_NOSIGNAL, CurlNumber{1});
     Set(CURLOPT_NOPROGRESS, CurlNumber{0});
     Set(CURLOPT_XFERINFODATA, &stop_);
-    Set(CURLOPT_XFERINFOFUNCTION, +[](void* token, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
-      return static_cast<std::stop_token*>(token)->stop_requested() ? 1 : 0;
-    });
-    Set(CURLOPT_WRITEFUNCTION, +[](char*, size_t size, size_t count, void*) { return size * count; });
+    Set(
+        CURLOPT_XFERINFOFUNCTION, +[](void* token, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+          return static_cast<std::stop_token*>(token)->stop_requested() ? 1 : 0;
+        });
+    Set(
+        CURLOPT_WRITEFUNCTION,
+        +[](char*, size_t size, size_t count, void*) { return size * count; });
     if (!ca_file.empty()) Set(CURLOPT_CAINFO, ca_file.c_str());
     if (IsOnThisMachine(url)) Set(CURLOPT_PROXY, "");
   }
@@ -156,8 +159,9 @@ absl::Status Sender::Check(const Recipient& recipient) const {
   }
   const std::string scheme = UrlPart(recipient.address, CURLUPART_SCHEME);
   if (scheme == "http" || scheme == "https") return CheckSecret(recipient.secret);
-  return InvalidArgument("INVALID_ADDRESS",
-                         "Give a mail address, or a webhook's URL that starts with https:// or http://.");
+  return InvalidArgument(
+      "INVALID_ADDRESS",
+      "Give a mail address, or a webhook's URL that starts with https:// or http://.");
 }
 
 absl::Status Sender::Send(const Recipient& recipient, const v1::AlertEvent& event,

@@ -42,8 +42,9 @@ absl::StatusOr<v1::FieldPack> ReadPack(std::string_view bytes) {
     return InvalidArgument("NOT_A_PACK", "This is not a field pack. `misa field pack` makes one.");
   }
   if (!absl::ConsumePrefix(&bytes, kPackVersion)) {
-    return InvalidArgument("PACK_FORMAT_UNSUPPORTED",
-                           "Another version of MISA made this pack. Use the same one on both machines.");
+    return InvalidArgument(
+        "PACK_FORMAT_UNSUPPORTED",
+        "Another version of MISA made this pack. Use the same one on both machines.");
   }
   const std::string_view body = bytes.substr(std::min(bytes.size(), kDigestSize));
   v1::FieldPack pack;
@@ -57,13 +58,16 @@ std::string ToGeoJson(const v1::AreaOutline& outline) {
   std::vector<std::string> features;
   for (const v1::AreaOutline::Polygon& polygon : outline.polygons()) {
     std::vector<std::string> rings;
-    for (const auto& ring : polygon.rings()) rings.push_back(absl::StrCat("[", Positions(ring), "]"));
+    for (const auto& ring : polygon.rings())
+      rings.push_back(absl::StrCat("[", Positions(ring), "]"));
     features.push_back(Feature("Polygon", absl::StrJoin(rings, ",")));
   }
   for (const v1::AreaOutline::Line& line : outline.lines()) {
-    features.push_back(Feature(line.latitudes_size() == 1 ? "MultiPoint" : "LineString", Positions(line)));
+    features.push_back(
+        Feature(line.latitudes_size() == 1 ? "MultiPoint" : "LineString", Positions(line)));
   }
-  return absl::StrCat(R"({"type":"FeatureCollection","features":[)", absl::StrJoin(features, ","), "]}");
+  return absl::StrCat(R"({"type":"FeatureCollection","features":[)", absl::StrJoin(features, ","),
+                      "]}");
 }
 
 }  // namespace misa::anomaly

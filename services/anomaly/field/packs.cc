@@ -36,11 +36,13 @@ absl::StatusOr<Response> ListAll(const rpc::Client& ingestion, const rpc::Call& 
 }
 
 // Sets `study` to the name that the first piece gives.
-absl::StatusOr<v1::FieldPack> ReceivePack(rpc::Reader<v1::LoadFieldPackRequest>& reader, std::string& study) {
+absl::StatusOr<v1::FieldPack> ReceivePack(rpc::Reader<v1::LoadFieldPackRequest>& reader,
+                                          std::string& study) {
   std::string bytes;
   for (v1::LoadFieldPackRequest piece; !piece.finish();) {
     ABSL_ASSIGN_OR_RETURN(const bool more, reader.Read(piece));
-    if (!more) return InvalidArgument("UPLOAD_CUT_OFF", "The upload was cut off. Nothing was loaded.");
+    if (!more)
+      return InvalidArgument("UPLOAD_CUT_OFF", "The upload was cut off. Nothing was loaded.");
     if (bytes.empty() && study.empty()) study = piece.study();
     if (bytes.size() + piece.data().size() > kMaxPackBytes) return PackTooLarge();
     bytes += piece.data();
@@ -64,7 +66,8 @@ absl::StatusOr<std::vector<LoadedModel>> OpenModels(const v1::FieldPack& pack) {
 
 // Returns the animal's uid here.
 absl::StatusOr<std::string> SeedAnimal(const rpc::Client& ingestion, const rpc::Call& call,
-                                       const std::string& study, const v1::FieldPack::PackedAnimal& animal) {
+                                       const std::string& study,
+                                       const v1::FieldPack::PackedAnimal& animal) {
   v1::AppendFixesRequest fixes;
   fixes.set_study(study);
   fixes.set_animal(animal.id());
@@ -108,9 +111,11 @@ void Packs::AddTo(rpc::Router& router) const {
   router.Add(this, &Packs::LoadFieldPack);
 }
 
-absl::Status Packs::ExportFieldPack(const rpc::Call& call, const v1::ExportFieldPackRequest& request,
+absl::Status Packs::ExportFieldPack(const rpc::Call& call,
+                                    const v1::ExportFieldPackRequest& request,
                                     rpc::Writer<v1::ExportFieldPackResponse>& writer) const {
-  ABSL_ASSIGN_OR_RETURN(const v1::Study study, GetPreciseStudy(sources_.ingestion(), call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        GetPreciseStudy(sources_.ingestion(), call, request.study()));
   ABSL_ASSIGN_OR_RETURN(const v1::FieldPack pack, Pack(call, study));
   const std::string bytes = WritePack(pack);
   if (bytes.size() > kMaxPackBytes) return PackTooLarge();
@@ -126,15 +131,17 @@ absl::StatusOr<v1::FieldPack> Packs::Pack(const rpc::Call& call, const v1::Study
   v1::FieldPack pack;
   *pack.mutable_study() = study;
   *pack.mutable_create_time() = rpc::ToProto(absl::Now());
-  ABSL_ASSIGN_OR_RETURN(const auto animals, ListAll<v1::ListAnimalsResponse>(
-      sources_.ingestion(), call, study.name(), v1::ListAnimalsRequest()));
+  ABSL_ASSIGN_OR_RETURN(const auto animals,
+                        ListAll<v1::ListAnimalsResponse>(sources_.ingestion(), call, study.name(),
+                                                         v1::ListAnimalsRequest()));
   std::map<int, Models::Handle> models;
   for (const v1::Animal& animal : animals.animals()) {
     if (animal.fix_count() == 0) continue;
     ABSL_RETURN_IF_ERROR(PackAnimal(call, animal.uid(), models, pack));
   }
   if (pack.animals().empty()) {
-    return FailedPrecondition("TOO_LITTLE_DATA", "The study has no usable fix, so there is nothing to pack.");
+    return FailedPrecondition("TOO_LITTLE_DATA",
+                              "The study has no usable fix, so there is nothing to pack.");
   }
   for (const auto& [version, model] : models) {
     if (version == 0) continue;
@@ -144,7 +151,9 @@ absl::StatusOr<v1::FieldPack> Packs::Pack(const rpc::Call& call, const v1::Study
   }
   v1::ListAreasRequest with_outlines;
   with_outlines.set_include_outlines(true);
-  ABSL_ASSIGN_OR_RETURN(const auto areas, ListAll<v1::ListAreasResponse>(sources_.ingestion(), call, study.name(), with_outlines));
+  ABSL_ASSIGN_OR_RETURN(
+      const auto areas,
+      ListAll<v1::ListAreasResponse>(sources_.ingestion(), call, study.name(), with_outlines));
   *pack.mutable_areas() = areas.areas();
   return pack;
 }
@@ -153,11 +162,14 @@ absl::Status Packs::PackAnimal(const rpc::Call& call, const std::string& uid,
                                std::map<int, Models::Handle>& models, v1::FieldPack& pack) const {
   ABSL_ASSIGN_OR_RETURN(const std::optional<WatchedAnimal> watched,
                         database_.Read([&](Sql& sql) { return roster::Find(sql, uid); }));
-  ABSL_ASSIGN_OR_RETURN(const Checkpoint origin,
-                        database_.Read([&](Sql& sql) { return checkpoints::FindOrigin(sql, uid, call.view); }));
-  ABSL_ASSIGN_OR_RETURN(const NewFixes fixes, sources_.ReadAfter(call, pack.study().id(), uid, origin.time()));
+  ABSL_ASSIGN_OR_RETURN(const Checkpoint origin, database_.Read([&](Sql& sql) {
+    return checkpoints::FindOrigin(sql, uid, call.view);
+  }));
+  ABSL_ASSIGN_OR_RETURN(const NewFixes fixes,
+                        sources_.ReadAfter(call, pack.study().id(), uid, origin.time()));
   ABSL_ASSIGN_OR_RETURN(const Norms norms, sources_.FindNorms(call, fixes));
-  ABSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Resume(norms.model->detector, norms.areas, uid, origin.state));
+  ABSL_ASSIGN_OR_RETURN(Tracker tracker,
+                        Tracker::Resume(norms.model->detector, norms.areas, uid, origin.state));
   tracker.ObserveAll(fixes.animal);
   models[norms.model->description.version()] = norms.model;
   v1::FieldPack::PackedAnimal& packed = *pack.add_animals();
@@ -177,9 +189,10 @@ absl::StatusOr<v1::LoadFieldPackResponse> Packs::LoadFieldPack(
   const absl::StatusOr<v1::Study> present = GetPreciseStudy(sources_.ingestion(), call, name);
   if (!present.ok() && !absl::IsNotFound(present.status())) return present.status();
   if (present.ok() && present->id() == pack.study().id()) {
-    return FailedPrecondition("PACK_OF_THIS_STUDY",
-                              "This MISA made the pack from that very study. Load it on the laptop, "
-                              "or under another name with --study.");
+    return FailedPrecondition(
+        "PACK_OF_THIS_STUDY",
+        "This MISA made the pack from that very study. Load it on the laptop, "
+        "or under another name with --study.");
   }
   v1::LoadFieldPackResponse response;
   response.set_study(name);

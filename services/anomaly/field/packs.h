@@ -37,7 +37,8 @@ class Packs {
 
   // Each step is safe to repeat, so loading again mends a load that was cut off.
   absl::Status Unpack(const rpc::Call& call, const v1::FieldPack& pack,
-                      const std::vector<LoadedModel>& models, v1::LoadFieldPackResponse& response) const;
+                      const std::vector<LoadedModel>& models,
+                      v1::LoadFieldPackResponse& response) const;
 
   storage::Database& database_;
   const Sources& sources_;

@@ -53,7 +53,8 @@ absl::StatusOr<v1::Alert> Present(const Row& row, const v1::Study& study) {
 
 void TurnBack(absl::Time as_of, v1::Alert& alert) {
   if (rpc::ToTime(alert.last_fix().time()) > as_of) alert.clear_last_fix();
-  if (alert.state() == v1::Alert::STATE_CLEARED && rpc::ToTime(alert.anomaly().clear_time()) > as_of) {
+  if (alert.state() == v1::Alert::STATE_CLEARED &&
+      rpc::ToTime(alert.anomaly().clear_time()) > as_of) {
     alert.set_state(v1::Alert::STATE_OPEN);
     alert.mutable_anomaly()->clear_clear_time();
   }
@@ -87,12 +88,13 @@ absl::Status Store(Sql& sql, std::string_view uid, const StoredAlert& stored) {
 
 absl::Status Publish(Sql& sql, const Subject& subject, const v1::Alert& alert,
                      v1::AlertEvent::Type type, absl::Time now) {
-  ABSL_ASSIGN_OR_RETURN(const std::optional<Row> earlier,
-                        sql.QueryRow("SELECT sequence FROM events WHERE alert_id = $1 AND type = $2",
-                                     alert.id(), static_cast<int>(type)));
-  if (earlier) return absl::OkStatus();
-  ABSL_ASSIGN_OR_RETURN(const std::optional<Row> sequence,
-                        sql.QueryRow("UPDATE event_counter SET latest = latest + 1 RETURNING latest"));
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Row> earlier,
+                        sql.Query("SELECT sequence FROM events WHERE alert_id = $1 AND type = $2",
+                                  alert.id(), static_cast<int>(type)));
+  if (!earlier.empty()) return absl::OkStatus();
+  ABSL_ASSIGN_OR_RETURN(
+      const std::optional<Row> sequence,
+      sql.QueryRow("UPDATE event_counter SET latest = latest + 1 RETURNING latest"));
   v1::AlertEvent event;
   event.set_id(absl::StrCat(
       alert.id(), "-",
@@ -100,17 +102,19 @@ absl::Status Publish(Sql& sql, const Subject& subject, const v1::Alert& alert,
   event.set_sequence(sequence->Int(0));
   event.set_type(type);
   *event.mutable_time() = rpc::ToProto(now);
-  *event.mutable_alert() = Present(alert, subject.study, subject.animal.id, subject.animal.last_fix);
+  *event.mutable_alert() =
+      Present(alert, subject.study, subject.animal.id, subject.animal.last_fix);
   *event.mutable_recent_fixes() = subject.recent_fixes;
-  ABSL_RETURN_IF_ERROR(sql.Execute("INSERT INTO events VALUES ($1, $2, $3, $4, $5)", event.sequence(),
-                                   subject.study.id(), alert.id(), static_cast<int>(type),
-                                   storage::Blob{event.SerializeAsString()}));
+  ABSL_RETURN_IF_ERROR(sql.Execute(
+      "INSERT INTO events VALUES ($1, $2, $3, $4, $5)", event.sequence(), subject.study.id(),
+      alert.id(), static_cast<int>(type), storage::Blob{event.SerializeAsString()}));
   return outbox::Add(sql, subject.study.id(), event.sequence());
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<StoredAlert>> ListAfter(Sql& sql, std::string_view uid, absl::Time time) {
+absl::StatusOr<std::vector<StoredAlert>> ListAfter(Sql& sql, std::string_view uid,
+                                                   absl::Time time) {
   ABSL_ASSIGN_OR_RETURN(const std::vector<Row> rows,
                         sql.Query("SELECT alert, muted FROM alerts WHERE animal_uid = $1 AND "
                                   "end_ms > $2 ORDER BY detect_ms",
@@ -123,7 +127,8 @@ absl::StatusOr<std::vector<StoredAlert>> ListAfter(Sql& sql, std::string_view ui
   return stored;
 }
 
-absl::Status Apply(Sql& sql, const Subject& subject, const std::vector<Edit>& edits, absl::Time now) {
+absl::Status Apply(Sql& sql, const Subject& subject, const std::vector<Edit>& edits,
+                   absl::Time now) {
   // Deletions come first, to free their ids.
   for (const Edit& edit : edits) {
     if (!edit.erase) continue;
@@ -134,7 +139,8 @@ absl::Status Apply(Sql& sql, const Subject& subject, const std::vector<Edit>& ed
     StoredAlert stored = edit.stored;
     v1::Alert& alert = stored.alert;
     if (alert.id().empty()) {
-      ABSL_ASSIGN_OR_RETURN(*alert.mutable_id(), NewId(sql, subject.animal.alert_seed, alert.anomaly()));
+      ABSL_ASSIGN_OR_RETURN(*alert.mutable_id(),
+                            NewId(sql, subject.animal.alert_seed, alert.anomaly()));
     }
     if (edit.Raises()) *alert.mutable_notify_time() = rpc::ToProto(now);
     ABSL_RETURN_IF_ERROR(Store(sql, subject.animal.uid, stored));
@@ -200,14 +206,16 @@ absl::StatusOr<v1::Alert> Review(Sql& sql, const v1::Study& study, std::string_v
 absl::StatusOr<std::map<int, int64_t>> CountOpen(Sql& sql) {
   ABSL_ASSIGN_OR_RETURN(
       const std::vector<Row> rows,
-      sql.Query("SELECT kind, COUNT(*) FROM alerts WHERE state = 1 AND decision <= 1 GROUP BY kind"));
+      sql.Query(
+          "SELECT kind, COUNT(*) FROM alerts WHERE state = 1 AND decision <= 1 GROUP BY kind"));
   std::map<int, int64_t> counts;
   for (const Row& row : rows) counts[row.Int(0)] = row.Int(1);
   return counts;
 }
 
 absl::StatusOr<int64_t> LatestSequence(Sql& sql) {
-  ABSL_ASSIGN_OR_RETURN(const std::optional<Row> row, sql.QueryRow("SELECT latest FROM event_counter"));
+  ABSL_ASSIGN_OR_RETURN(const std::optional<Row> row,
+                        sql.QueryRow("SELECT latest FROM event_counter"));
   return row->Int(0);
 }
 

@@ -31,7 +31,8 @@ struct Subject {
 
 // Makes the edits, logs their events and puts those in the outbox. An alert has at most one event
 // of each type, however often it is asked for.
-absl::Status Apply(Sql& sql, const Subject& subject, const std::vector<Edit>& edits, absl::Time now);
+absl::Status Apply(Sql& sql, const Subject& subject, const std::vector<Edit>& edits,
+                   absl::Time now);
 
 struct Query {
   std::string animal;  // Empty for all.

@@ -13,11 +13,13 @@ namespace checkpoints {
 
 int64_t WeekOf(absl::Time time) { return (time - absl::UniversalEpoch()) / absl::Hours(7 * 24); }
 
-absl::StatusOr<std::optional<Checkpoint>> FindBefore(Sql& sql, std::string_view uid, absl::Time time) {
-  ABSL_ASSIGN_OR_RETURN(const std::optional<storage::Row> row,
-                        sql.QueryRow("SELECT basis, state FROM checkpoints WHERE animal_uid = $1 AND "
-                                     "time_ms < $2 ORDER BY week DESC LIMIT 1",
-                                     uid, absl::ToUnixMillis(time)));
+absl::StatusOr<std::optional<Checkpoint>> FindBefore(Sql& sql, std::string_view uid,
+                                                     absl::Time time) {
+  ABSL_ASSIGN_OR_RETURN(
+      const std::optional<storage::Row> row,
+      sql.QueryRow("SELECT basis, state FROM checkpoints WHERE animal_uid = $1 AND "
+                   "time_ms < $2 ORDER BY week DESC LIMIT 1",
+                   uid, absl::ToUnixMillis(time)));
   if (!row) return std::nullopt;
   Checkpoint checkpoint{.basis = row->Text(0)};
   ABSL_RETURN_IF_ERROR(ParseCell(*row, 1, checkpoint.state));

@@ -33,7 +33,8 @@ inline constexpr int kWeekCount = 5;
 int64_t WeekOf(absl::Time time);
 
 // The latest that holds no fix from `time` on.
-absl::StatusOr<std::optional<Checkpoint>> FindBefore(Sql& sql, std::string_view uid, absl::Time time);
+absl::StatusOr<std::optional<Checkpoint>> FindBefore(Sql& sql, std::string_view uid,
+                                                     absl::Time time);
 
 // Replaces those later than `time`.
 absl::Status ReplaceAfter(Sql& sql, std::string_view uid, absl::Time time,

@@ -22,7 +22,8 @@ Recipient ToRecipient(const Row& row) {
 }  // namespace
 
 absl::Duration BackOff(int64_t failure_count) {
-  return std::min(absl::Seconds(1 << std::clamp<int64_t>(failure_count - 1, 0, 20)), kLongestBackOff);
+  return std::min(absl::Seconds(1 << std::clamp<int64_t>(failure_count - 1, 0, 20)),
+                  kLongestBackOff);
 }
 
 absl::StatusOr<std::string> AddDestination(Sql& sql, std::string_view study_id,
@@ -39,19 +40,21 @@ absl::StatusOr<std::string> AddDestination(Sql& sql, std::string_view study_id,
   ABSL_RETURN_IF_ERROR(roster::AddStudy(sql, study_id));
   ABSL_ASSIGN_OR_RETURN(
       const std::optional<Row> added,
-      sql.QueryRow("INSERT INTO destinations (id, study_id, channel, address, secret) VALUES ($1, $2, "
-                   "$3, $4, $5) ON CONFLICT (study_id, address) DO UPDATE SET secret = $5, "
-                   "retry_ms = 0 RETURNING id",
-                   RandomId(), study_id, static_cast<int>(recipient.channel), recipient.address,
-                   recipient.secret));
+      sql.QueryRow(
+          "INSERT INTO destinations (id, study_id, channel, address, secret) VALUES ($1, $2, "
+          "$3, $4, $5) ON CONFLICT (study_id, address) DO UPDATE SET secret = $5, "
+          "retry_ms = 0 RETURNING id",
+          RandomId(), study_id, static_cast<int>(recipient.channel), recipient.address,
+          recipient.secret));
   return added->Text(0);
 }
 
 absl::StatusOr<Recipient> GetRecipient(Sql& sql, std::string_view study_id, std::string_view id) {
   ABSL_ASSIGN_OR_RETURN(
       const std::optional<Row> row,
-      sql.QueryRow("SELECT channel, address, secret FROM destinations WHERE study_id = $1 AND id = $2",
-                   study_id, id));
+      sql.QueryRow(
+          "SELECT channel, address, secret FROM destinations WHERE study_id = $1 AND id = $2",
+          study_id, id));
   if (row) return ToRecipient(*row);
   return NotFound("DESTINATION_NOT_FOUND",
                   "The study has no destination with that id. `misa notify` lists them.");
@@ -65,10 +68,11 @@ absl::Status DeleteDestination(Sql& sql, std::string_view study_id, std::string_
 absl::StatusOr<std::vector<v1::Destination>> ListDestinations(Sql& sql, std::string_view study_id) {
   ABSL_ASSIGN_OR_RETURN(
       const std::vector<Row> rows,
-      sql.Query("SELECT id, channel, address, error, delivery_ms, COUNT(sequence), MAX(attempt_count) "
-                "FROM destinations LEFT JOIN outbox ON destination_id = id WHERE study_id = $1 "
-                "GROUP BY id ORDER BY id",
-                study_id));
+      sql.Query(
+          "SELECT id, channel, address, error, delivery_ms, COUNT(sequence), MAX(attempt_count) "
+          "FROM destinations LEFT JOIN outbox ON destination_id = id WHERE study_id = $1 "
+          "GROUP BY id ORDER BY id",
+          study_id));
   std::vector<v1::Destination> destinations;
   for (const Row& row : rows) {
     v1::Destination& destination = destinations.emplace_back();
@@ -85,9 +89,10 @@ absl::StatusOr<std::vector<v1::Destination>> ListDestinations(Sql& sql, std::str
 }
 
 absl::Status Add(Sql& sql, std::string_view study_id, int64_t sequence) {
-  ABSL_RETURN_IF_ERROR(sql.Execute(
-      "INSERT INTO outbox (destination_id, sequence) SELECT id, $2 FROM destinations WHERE study_id = $1",
-      study_id, sequence));
+  ABSL_RETURN_IF_ERROR(
+      sql.Execute("INSERT INTO outbox (destination_id, sequence) SELECT id, $2 FROM destinations "
+                  "WHERE study_id = $1",
+                  study_id, sequence));
   return sql.Execute("UPDATE destinations SET retry_ms = 0 WHERE study_id = $1", study_id);
 }
 
@@ -110,7 +115,8 @@ absl::StatusOr<std::optional<Delivery>> Next(Sql& sql, std::string_view id, absl
       SELECT 1 FROM events AS earlier JOIN outbox AS waiting USING (sequence)
       WHERE earlier.alert_id = events.alert_id AND earlier.sequence < events.sequence
         AND waiting.destination_id = $1)
-    ORDER BY attempt_count, events.sequence LIMIT 1)sql", id, absl::ToUnixMillis(now)));
+    ORDER BY attempt_count, events.sequence LIMIT 1)sql",
+                                                                   id, absl::ToUnixMillis(now)));
   if (!row) return std::nullopt;
   Delivery delivery{.recipient = ToRecipient(*row)};
   ABSL_RETURN_IF_ERROR(ParseCell(*row, 3, delivery.event));
@@ -120,14 +126,15 @@ absl::StatusOr<std::optional<Delivery>> Next(Sql& sql, std::string_view id, absl
 absl::Status RecordAttempt(Sql& sql, std::string_view id, int64_t sequence,
                            const absl::Status& outcome, absl::Time now) {
   if (outcome.ok()) {
-    ABSL_RETURN_IF_ERROR(
-        sql.Execute("DELETE FROM outbox WHERE destination_id = $1 AND sequence = $2", id, sequence));
-    return sql.Execute("UPDATE destinations SET failure_count = 0, delivery_ms = $2 WHERE id = $1", id,
-                       absl::ToUnixMillis(now));
+    ABSL_RETURN_IF_ERROR(sql.Execute(
+        "DELETE FROM outbox WHERE destination_id = $1 AND sequence = $2", id, sequence));
+    return sql.Execute("UPDATE destinations SET failure_count = 0, delivery_ms = $2 WHERE id = $1",
+                       id, absl::ToUnixMillis(now));
   }
-  ABSL_RETURN_IF_ERROR(sql.Execute(
-      "UPDATE outbox SET attempt_count = attempt_count + 1 WHERE destination_id = $1 AND sequence = $2",
-      id, sequence));
+  ABSL_RETURN_IF_ERROR(
+      sql.Execute("UPDATE outbox SET attempt_count = attempt_count + 1 WHERE destination_id = $1 "
+                  "AND sequence = $2",
+                  id, sequence));
   ABSL_ASSIGN_OR_RETURN(const std::optional<Row> failures,
                         sql.QueryRow("UPDATE destinations SET failure_count = failure_count + 1, "
                                      "error = $2 WHERE id = $1 RETURNING failure_count",

@@ -21,7 +21,8 @@ constexpr std::string_view kSelectAnimal =
 
 // $1 is the time. A condition on the animals follows.
 constexpr std::string_view kOrderChecks =
-    "INSERT INTO checks (animal_uid, number, order_ms) SELECT uid, (SELECT COALESCE(MAX(number), 0) "
+    "INSERT INTO checks (animal_uid, number, order_ms) SELECT uid, (SELECT COALESCE(MAX(number), "
+    "0) "
     "+ 1 FROM checks WHERE animal_uid = uid), $1 FROM animals WHERE ";
 
 std::optional<int64_t> ToCell(std::optional<absl::Time> time) {
@@ -32,7 +33,8 @@ std::optional<absl::Time> TimeIn(const Row& row, int column) {
   return row.IsNull(column) ? std::nullopt : std::optional(absl::FromUnixMillis(row.Int(column)));
 }
 
-absl::StatusOr<std::optional<WatchedAnimal>> ToAnimal(const absl::StatusOr<std::optional<Row>>& found) {
+absl::StatusOr<std::optional<WatchedAnimal>> ToAnimal(
+    const absl::StatusOr<std::optional<Row>>& found) {
   ABSL_RETURN_IF_ERROR(found.status());
   if (!found->has_value()) return std::nullopt;
   const Row& row = **found;
@@ -94,14 +96,16 @@ absl::Status ApplyChange(Sql& sql, const v1::Change& change, absl::Time now) {
 }
 
 absl::Status OrderChecks(Sql& sql, std::string_view study_id, absl::Time now) {
-  return sql.Execute(absl::StrCat(kOrderChecks, "study_id = $2"), absl::ToUnixMillis(now), study_id);
+  return sql.Execute(absl::StrCat(kOrderChecks, "study_id = $2"), absl::ToUnixMillis(now),
+                     study_id);
 }
 
 absl::Status OrderDueChecks(Sql& sql, const std::map<std::string, std::string>& model_versions,
                             absl::Time now) {
   const int64_t now_ms = absl::ToUnixMillis(now);
   ABSL_RETURN_IF_ERROR(sql.Execute(absl::StrCat(kOrderChecks, "wake_ms <= $1"), now_ms));
-  ABSL_RETURN_IF_ERROR(sql.Execute("UPDATE animals SET wake_ms = NULL WHERE wake_ms <= $1", now_ms));
+  ABSL_RETURN_IF_ERROR(
+      sql.Execute("UPDATE animals SET wake_ms = NULL WHERE wake_ms <= $1", now_ms));
   ABSL_ASSIGN_OR_RETURN(const std::vector<Row> studies,
                         sql.Query("SELECT id, model_versions FROM studies"));
   for (const Row& study : studies) {
@@ -109,8 +113,8 @@ absl::Status OrderDueChecks(Sql& sql, const std::map<std::string, std::string>& 
     const std::string versions = found == model_versions.end() ? "" : found->second;
     if (versions == study.Text(1)) continue;
     ABSL_RETURN_IF_ERROR(OrderChecks(sql, study.Text(0), now));
-    ABSL_RETURN_IF_ERROR(
-        sql.Execute("UPDATE studies SET model_versions = $2 WHERE id = $1", study.Text(0), versions));
+    ABSL_RETURN_IF_ERROR(sql.Execute("UPDATE studies SET model_versions = $2 WHERE id = $1",
+                                     study.Text(0), versions));
   }
   return absl::OkStatus();
 }
@@ -137,7 +141,8 @@ absl::StatusOr<DueCheck> ReadDue(Sql& sql, std::string_view uid) {
 }
 
 absl::Status FinishCheck(Sql& sql, std::string_view uid, const DueCheck& check) {
-  return sql.Execute("DELETE FROM checks WHERE animal_uid = $1 AND number <= $2", uid, check.number);
+  return sql.Execute("DELETE FROM checks WHERE animal_uid = $1 AND number <= $2", uid,
+                     check.number);
 }
 
 absl::Status PostponeCheck(Sql& sql, std::string_view uid, absl::Time until) {
@@ -145,12 +150,14 @@ absl::Status PostponeCheck(Sql& sql, std::string_view uid, absl::Time until) {
                      absl::ToUnixMillis(until));
 }
 
-absl::StatusOr<bool> IsChecked(Sql& sql, std::string_view study_id, std::string_view model_versions) {
+absl::StatusOr<bool> IsChecked(Sql& sql, std::string_view study_id,
+                               std::string_view model_versions) {
   ABSL_ASSIGN_OR_RETURN(
       const std::optional<Row> behind,
-      sql.QueryRow("SELECT id FROM studies WHERE id = $1 AND (model_versions <> $2 OR EXISTS (SELECT "
-                   "1 FROM checks JOIN animals ON uid = animal_uid WHERE study_id = $1))",
-                   study_id, model_versions));
+      sql.QueryRow(
+          "SELECT id FROM studies WHERE id = $1 AND (model_versions <> $2 OR EXISTS (SELECT "
+          "1 FROM checks JOIN animals ON uid = animal_uid WHERE study_id = $1))",
+          study_id, model_versions));
   return !behind.has_value();
 }
 

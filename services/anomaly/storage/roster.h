@@ -78,7 +78,8 @@ absl::Status FinishCheck(Sql& sql, std::string_view uid, const DueCheck& check);
 absl::Status PostponeCheck(Sql& sql, std::string_view uid, absl::Time until);
 
 // Whether no check of the study waits, with these models serving.
-absl::StatusOr<bool> IsChecked(Sql& sql, std::string_view study_id, std::string_view model_versions);
+absl::StatusOr<bool> IsChecked(Sql& sql, std::string_view study_id,
+                               std::string_view model_versions);
 absl::StatusOr<int64_t> CountUnchecked(Sql& sql);
 
 // Sets or removes an area's warning, and orders a forecast for each of the study's animals.

@@ -93,7 +93,8 @@ constexpr std::array<std::string_view, 1> kSchema = {R"sql(
 
 absl::Status Migrate(storage::Database& database) { return database.Migrate("alerts", kSchema); }
 
-absl::Status ParseCell(const storage::Row& row, int column, google::protobuf::MessageLite& message) {
+absl::Status ParseCell(const storage::Row& row, int column,
+                       google::protobuf::MessageLite& message) {
   if (message.ParseFromString(row.Text(column))) return absl::OkStatus();
   return Error(absl::StatusCode::kDataLoss, "DATABASE_DAMAGED",
                "A row of alerts.db is damaged. Restore it from a backup.");

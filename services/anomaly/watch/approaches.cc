@@ -26,7 +26,8 @@ std::vector<int> EntryDays(const v1::ForecastRouteResponse& forecast, const geo:
   for (const v1::Path& path : forecast.samples()) {
     geo::Vector from = geo::ToVector({forecast.origin().latitude(), forecast.origin().longitude()});
     for (int day = 0; day < std::min(horizon_days, path.points_size()); ++day) {
-      const geo::Vector to = geo::ToVector({path.points(day).latitude(), path.points(day).longitude()});
+      const geo::Vector to =
+          geo::ToVector({path.points(day).latitude(), path.points(day).longitude()});
       if (region.Touches(std::exchange(from, to), to)) {
         days.push_back(day + 1);
         break;
@@ -54,7 +55,8 @@ v1::Anomaly Approach(const v1::ForecastRouteResponse& forecast, const rpc::Study
   anomaly.set_explanation(absl::StrCat(
       "The route forecast (", forecast.model().method(), ") gives it a chance of ", Percent(chance),
       " of entering ", area.area.name(), " within ", Count(warning.horizon_days(), "day"),
-      ". Half of the paths that enter do so within ", Count(days[(days.size() - 1) / 2], "day"), "."));
+      ". Half of the paths that enter do so within ", Count(days[(days.size() - 1) / 2], "day"),
+      "."));
   v1::Anomaly::Driver& driver = *anomaly.add_drivers();
   driver.set_input("chance of entering");
   driver.set_unit("%");
@@ -64,15 +66,18 @@ v1::Anomaly Approach(const v1::ForecastRouteResponse& forecast, const rpc::Study
   return anomaly;
 }
 
-bool HasOpen(const std::vector<StoredAlert>& open, v1::Anomaly::Kind kind, std::string_view area = "") {
+bool HasOpen(const std::vector<StoredAlert>& open, v1::Anomaly::Kind kind,
+             std::string_view area = "") {
   return std::ranges::any_of(open, [&](const StoredAlert& one) {
     return one.alert.anomaly().kind() == kind && one.alert.anomaly().area() == area;
   });
 }
 
 absl::StatusOr<std::vector<StoredAlert>> ListOpen(Sql& sql, const WatchedAnimal& animal) {
-  ABSL_ASSIGN_OR_RETURN(std::vector<StoredAlert> open, alerts::ListAfter(sql, animal.uid, animal.last_fix_time()));
-  std::erase_if(open, [](const StoredAlert& one) { return one.alert.state() != v1::Alert::STATE_OPEN; });
+  ABSL_ASSIGN_OR_RETURN(std::vector<StoredAlert> open,
+                        alerts::ListAfter(sql, animal.uid, animal.last_fix_time()));
+  std::erase_if(open,
+                [](const StoredAlert& one) { return one.alert.state() != v1::Alert::STATE_OPEN; });
   return open;
 }
 
@@ -95,20 +100,22 @@ absl::StatusOr<std::vector<Edit>> Approaches::Forecast(const rpc::Call& call,
     if (!latest || !head || outlook.study.id().empty()) return std::vector<Edit>();
     ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAlert> open, ListOpen(sql, *latest));
     std::vector<Edit> edits = Decide(open, outlook, *latest);
-    ABSL_RETURN_IF_ERROR(
-        alerts::Apply(sql, {outlook.study, *latest, head->state.recent_fixes()}, edits, absl::Now()));
+    ABSL_RETURN_IF_ERROR(alerts::Apply(sql, {outlook.study, *latest, head->state.recent_fixes()},
+                                       edits, absl::Now()));
     return edits;
   });
 }
 
 absl::StatusOr<Approaches::Outlook> Approaches::LookAhead(const rpc::Call& call,
                                                           const WatchedAnimal& animal) const {
-  const absl::StatusOr<v1::Study> study = rpc::GetStudyById(sources_.ingestion(), call, animal.study_id);
+  const absl::StatusOr<v1::Study> study =
+      rpc::GetStudyById(sources_.ingestion(), call, animal.study_id);
   if (absl::IsNotFound(study.status())) return Outlook();
   ABSL_RETURN_IF_ERROR(study.status());
   ABSL_ASSIGN_OR_RETURN(const Areas areas, sources_.FindAreas(call, *study));
-  ABSL_ASSIGN_OR_RETURN(const auto warnings,
-                        database_.Read([&](Sql& sql) { return roster::ListWarnings(sql, study->id()); }));
+  ABSL_ASSIGN_OR_RETURN(const auto warnings, database_.Read([&](Sql& sql) {
+    return roster::ListWarnings(sql, study->id());
+  }));
   ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAlert> open,
                         database_.Read([&](Sql& sql) { return ListOpen(sql, animal); }));
   Outlook outlook{*study};
@@ -127,10 +134,12 @@ absl::StatusOr<Approaches::Outlook> Approaches::LookAhead(const rpc::Call& call,
   request.set_animal(animal.id);
   request.set_sample_count(kApproachPathCount);
   const auto forecast = route_.Ask<v1::ForecastRouteResponse>(call, request);
-  if (absl::IsFailedPrecondition(forecast.status()) || absl::IsNotFound(forecast.status())) return outlook;
+  if (absl::IsFailedPrecondition(forecast.status()) || absl::IsNotFound(forecast.status()))
+    return outlook;
   ABSL_RETURN_IF_ERROR(forecast.status());
   // The forecast may begin inside an area, at a fix that has not been checked yet.
-  const geo::Vector origin = geo::ToVector({forecast->origin().latitude(), forecast->origin().longitude()});
+  const geo::Vector origin =
+      geo::ToVector({forecast->origin().latitude(), forecast->origin().longitude()});
   for (const rpc::StudyArea& area : *areas) {
     const auto warning = warnings.find(area.area.id());
     if (warning == warnings.end() || area.region.Contains(origin)) continue;

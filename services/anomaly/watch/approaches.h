@@ -23,7 +23,8 @@ class Approaches {
 
   // Does the forecast that is ordered for `animal`, and returns the edits that it made. An animal
   // that the route service cannot forecast keeps its warnings as they are.
-  absl::StatusOr<std::vector<Edit>> Forecast(const rpc::Call& call, const WatchedAnimal& animal) const;
+  absl::StatusOr<std::vector<Edit>> Forecast(const rpc::Call& call,
+                                             const WatchedAnimal& animal) const;
 
  private:
   struct Outlook;

@@ -38,7 +38,8 @@ struct Checker::Work {
   std::optional<v1::Anomaly> silence;  // If the tag is silent now.
 };
 
-absl::StatusOr<std::vector<Edit>> Checker::Check(const rpc::Call& call, const std::string& uid) const {
+absl::StatusOr<std::vector<Edit>> Checker::Check(const rpc::Call& call,
+                                                 const std::string& uid) const {
   Work work;
   ABSL_RETURN_IF_ERROR(database_.Read([&](Sql& sql) -> absl::Status {
     ABSL_ASSIGN_OR_RETURN(const std::optional<WatchedAnimal> animal, roster::Find(sql, uid));
@@ -74,10 +75,12 @@ absl::StatusOr<Tracker> Checker::Resume(const rpc::Call& call, Work& work) const
   if (latest) {
     absl::StatusOr<Tracker> tracker = ResumeFrom(call, *latest, work);
     // A checkpoint in another version's format is no loss: the track is read again.
-    if (tracker.ok() ? work.norms.basis == latest->basis : work.norms.model == nullptr) return tracker;
+    if (tracker.ok() ? work.norms.basis == latest->basis : work.norms.model == nullptr)
+      return tracker;
   }
-  ABSL_ASSIGN_OR_RETURN(const Checkpoint origin,
-                        database_.Read([&](Sql& sql) { return checkpoints::FindOrigin(sql, uid); }));
+  ABSL_ASSIGN_OR_RETURN(const Checkpoint origin, database_.Read([&](Sql& sql) {
+    return checkpoints::FindOrigin(sql, uid);
+  }));
   return ResumeFrom(call, origin, work);
 }
 
@@ -85,7 +88,8 @@ absl::StatusOr<Tracker> Checker::ResumeFrom(const rpc::Call& call, const Checkpo
                                             Work& work) const {
   const WatchedAnimal& animal = work.animal;
   work.start_time = start.time();
-  ABSL_ASSIGN_OR_RETURN(work.fixes, sources_.ReadAfter(call, animal.study_id, animal.uid, work.start_time));
+  ABSL_ASSIGN_OR_RETURN(work.fixes,
+                        sources_.ReadAfter(call, animal.study_id, animal.uid, work.start_time));
   ABSL_ASSIGN_OR_RETURN(work.norms, sources_.FindNorms(call, work.fixes));
   return Tracker::Resume(work.norms.model->detector, work.norms.areas, animal.uid, start.state);
 }
@@ -104,7 +108,8 @@ absl::Status Checker::Replay(const rpc::Call& call, Tracker& tracker, Work& work
       work.checkpoints.push_back({work.norms.basis, tracker.Save()});
     }
   }
-  const Checkpoint& head = work.checkpoints.emplace_back(Checkpoint{work.norms.basis, tracker.Save()});
+  const Checkpoint& head =
+      work.checkpoints.emplace_back(Checkpoint{work.norms.basis, tracker.Save()});
   work.findings = {tracker.Episodes(), work.animal.last_fix_time(), head.time()};
   if (work.due.live) {
     work.findings.live_start = work.due.live->start;
@@ -116,7 +121,8 @@ absl::Status Checker::Replay(const rpc::Call& call, Tracker& tracker, Work& work
   return absl::OkStatus();
 }
 
-absl::Status Checker::WatchForSilence(const rpc::Call& call, const Tracker& tracker, Work& work) const {
+absl::Status Checker::WatchForSilence(const rpc::Call& call, const Tracker& tracker,
+                                      Work& work) const {
   WatchedAnimal& animal = work.animal;
   Findings& findings = work.findings;
   animal.wake_time.reset();
@@ -149,7 +155,8 @@ absl::StatusOr<std::vector<Edit>> Checker::Commit(Sql& sql, Work& work) {
   ABSL_ASSIGN_OR_RETURN(const std::optional<WatchedAnimal> still, roster::Find(sql, animal.uid));
   if (!still) return std::vector<Edit>();
 
-  ABSL_ASSIGN_OR_RETURN(std::vector<StoredAlert> stored, alerts::ListAfter(sql, animal.uid, work.start_time));
+  ABSL_ASSIGN_OR_RETURN(std::vector<StoredAlert> stored,
+                        alerts::ListAfter(sql, animal.uid, work.start_time));
   const auto is_open_silence = [](const StoredAlert& one) {
     return one.alert.state() == v1::Alert::STATE_OPEN &&
            one.alert.anomaly().kind() == v1::Anomaly::KIND_SILENT_TAG;
@@ -162,14 +169,16 @@ absl::StatusOr<std::vector<Edit>> Checker::Commit(Sql& sql, Work& work) {
   });
   std::vector<Edit> edits = Reconcile(stored, findings);
   const Checkpoint& head = work.checkpoints.back();
-  ABSL_RETURN_IF_ERROR(alerts::Apply(sql, {work.fixes.study, animal, head.state.recent_fixes()}, edits, absl::Now()));
+  ABSL_RETURN_IF_ERROR(alerts::Apply(sql, {work.fixes.study, animal, head.state.recent_fixes()},
+                                     edits, absl::Now()));
 
   if (!work.due.live || !edits.empty() ||
       ForecastSlot(findings.last_fix_time) != ForecastSlot(findings.earlier_last_fix_time)) {
     ABSL_RETURN_IF_ERROR(roster::OrderForecast(sql, animal));
   }
   if (head.state.recent_fixes().empty()) work.checkpoints.clear();
-  ABSL_RETURN_IF_ERROR(checkpoints::ReplaceAfter(sql, animal.uid, work.start_time, work.checkpoints));
+  ABSL_RETURN_IF_ERROR(
+      checkpoints::ReplaceAfter(sql, animal.uid, work.start_time, work.checkpoints));
   ABSL_RETURN_IF_ERROR(roster::Save(sql, animal));
   ABSL_RETURN_IF_ERROR(roster::FinishCheck(sql, animal.uid, work.due));
   return edits;

@@ -35,7 +35,8 @@ class Checker {
   struct Work;
 
   absl::StatusOr<Tracker> Resume(const rpc::Call& call, Work& work) const;
-  absl::StatusOr<Tracker> ResumeFrom(const rpc::Call& call, const Checkpoint& start, Work& work) const;
+  absl::StatusOr<Tracker> ResumeFrom(const rpc::Call& call, const Checkpoint& start,
+                                     Work& work) const;
   static absl::Status Replay(const rpc::Call& call, Tracker& tracker, Work& work);
   absl::Status WatchForSilence(const rpc::Call& call, const Tracker& tracker, Work& work) const;
   static absl::StatusOr<std::vector<Edit>> Commit(Sql& sql, Work& work);

@@ -26,19 +26,22 @@ absl::StatusOr<NewFixes> Sources::ReadAfter(const rpc::Call& call, std::string_v
 
 absl::StatusOr<Areas> Sources::FindAreas(const rpc::Call& call, const v1::Study& study) const {
   if (study.area_revision() == 0) return std::make_shared<std::vector<rpc::StudyArea>>();
-  return areas_.Get(absl::StrCat(study.id(), "/", study.area_revision()), [&]() -> absl::StatusOr<Areas> {
-    absl::StatusOr<std::vector<rpc::StudyArea>> areas = rpc::ReadAreas(ingestion_, call, study.name());
-    if (absl::IsNotFound(areas.status())) {
-      return absl::UnavailableError("The study was renamed between two calls.");
-    }
-    ABSL_RETURN_IF_ERROR(areas.status());
-    return std::make_shared<std::vector<rpc::StudyArea>>(*std::move(areas));
-  });
+  return areas_.Get(absl::StrCat(study.id(), "/", study.area_revision()),
+                    [&]() -> absl::StatusOr<Areas> {
+                      absl::StatusOr<std::vector<rpc::StudyArea>> areas =
+                          rpc::ReadAreas(ingestion_, call, study.name());
+                      if (absl::IsNotFound(areas.status())) {
+                        return absl::UnavailableError("The study was renamed between two calls.");
+                      }
+                      ABSL_RETURN_IF_ERROR(areas.status());
+                      return std::make_shared<std::vector<rpc::StudyArea>>(*std::move(areas));
+                    });
 }
 
 absl::StatusOr<Norms> Sources::FindNorms(const rpc::Call& call, const NewFixes& fixes) const {
   const v1::Study& study = fixes.study;
-  absl::StatusOr<Models::Handle> model = models_.Find(study, fixes.animal.animal.taxon(), call.view);
+  absl::StatusOr<Models::Handle> model =
+      models_.Find(study, fixes.animal.animal.taxon(), call.view);
   if (!model.ok() && !absl::IsUnavailable(model.status())) {
     ABSL_LOG_EVERY_N_SEC(ERROR, 60) << "The plain rules stand in for a model of the study "
                                     << study.id() << ". Train again. " << model.status().message();
@@ -63,11 +66,13 @@ absl::StatusOr<bool> Sources::IsUntagged(const rpc::Call& call, const NewFixes& 
          });
 }
 
-absl::Status Sources::RequireAnimal(const rpc::Call& call, const v1::Study& study, std::string_view id) const {
+absl::Status Sources::RequireAnimal(const rpc::Call& call, const v1::Study& study,
+                                    std::string_view id) const {
   return id.empty() ? absl::OkStatus() : ListDeployments(call, study, id).status();
 }
 
-absl::StatusOr<v1::ListDeploymentsResponse> Sources::ListDeployments(const rpc::Call& call, const v1::Study& study, std::string_view animal) const {
+absl::StatusOr<v1::ListDeploymentsResponse> Sources::ListDeployments(
+    const rpc::Call& call, const v1::Study& study, std::string_view animal) const {
   v1::ListDeploymentsRequest request;
   request.set_study(study.name());
   request.set_animal(animal);

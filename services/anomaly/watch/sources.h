@@ -47,16 +47,20 @@ class Sources {
   absl::StatusOr<Norms> FindNorms(const rpc::Call& call, const NewFixes& fixes) const;
 
   // Whether every deployment of the animal has an end, and the last of them is before `time`.
-  absl::StatusOr<bool> IsUntagged(const rpc::Call& call, const NewFixes& fixes, absl::Time time) const;
+  absl::StatusOr<bool> IsUntagged(const rpc::Call& call, const NewFixes& fixes,
+                                  absl::Time time) const;
 
   // Tells an animal with no results from a misspelt one. An empty `id` passes.
-  absl::Status RequireAnimal(const rpc::Call& call, const v1::Study& study, std::string_view id) const;
+  absl::Status RequireAnimal(const rpc::Call& call, const v1::Study& study,
+                             std::string_view id) const;
 
   const rpc::Client& ingestion() const { return ingestion_; }
   const Models& models() const { return models_; }
 
  private:
-  absl::StatusOr<v1::ListDeploymentsResponse> ListDeployments(const rpc::Call& call, const v1::Study& study, std::string_view animal) const;
+  absl::StatusOr<v1::ListDeploymentsResponse> ListDeployments(const rpc::Call& call,
+                                                              const v1::Study& study,
+                                                              std::string_view animal) const;
 
   const rpc::Client ingestion_;
   const Models& models_;

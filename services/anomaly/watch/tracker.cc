@@ -47,7 +47,8 @@ absl::StatusOr<Tracker> Tracker::Resume(const Detector& detector, Areas areas, s
   if (areas == nullptr) areas = std::make_shared<std::vector<rpc::StudyArea>>();
   if (state.recent_fixes().empty()) return Tracker(Monitor(detector, uid), std::move(areas));
   ABSL_ASSIGN_OR_RETURN(Monitor monitor, Monitor::Restore(detector, state.monitor()));
-  ABSL_ASSIGN_OR_RETURN(const std::vector<Fix> fixes, rpc::ReadFixes(state.recent_fixes(), "recent_fixes"));
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Fix> fixes,
+                        rpc::ReadFixes(state.recent_fixes(), "recent_fixes"));
   Tracker tracker(std::move(monitor), std::move(areas));
   for (int i = 0; i < std::ssize(fixes); ++i) {
     tracker.recent_.emplace_back(fixes[i], rpc::ToReadings(state.recent_fixes(i).readings()));
@@ -113,7 +114,8 @@ v1::AnimalState Tracker::Save() const {
   v1::AnimalState state;
   state.set_monitor(monitor_.Save());
   for (const auto& [name, visit] : visits_) *state.add_visits() = visit;
-  for (const auto& [fix, readings] : recent_) *state.add_recent_fixes() = rpc::ToProto(fix, readings);
+  for (const auto& [fix, readings] : recent_)
+    *state.add_recent_fixes() = rpc::ToProto(fix, readings);
   return state;
 }
 

@@ -44,9 +44,10 @@ Watch::Watch(storage::Database& database, const Sources& sources, Bell& news, Op
       checker_(database, sources, options.silence_grace),
       follower_(database, sources.ingestion(),
                 {.wants = [](const v1::Change&) { return true; },
-                 .apply = [](Sql& sql, const v1::Change& change) {
-                   return roster::ApplyChange(sql, change, absl::Now());
-                 },
+                 .apply =
+                     [](Sql& sql, const v1::Change& change) {
+                       return roster::ApplyChange(sql, change, absl::Now());
+                     },
                  .committed = [this] { checks_.Ring(); }}) {
   // A series must exist before its first event for a rate to see that.
   for (int kind = 1; kind <= v1::Anomaly::Kind_MAX; ++kind) {
@@ -54,11 +55,13 @@ Watch::Watch(storage::Database& database, const Sources& sources, Bell& news, Op
   }
   if (options.route) {
     approaches_.emplace(database, sources, *std::move(options.route));
-    workers_.emplace_back("forecast for area warnings", forecasts_, std::bind_front(&Watch::ForecastOne, this));
+    workers_.emplace_back("forecast for area warnings", forecasts_,
+                          std::bind_front(&Watch::ForecastOne, this));
   }
   workers_.emplace_back("keep the alerts' clock", never_, std::bind_front(&Watch::Tick, this));
   for (int i = 0; i <= options.thread_count; ++i) {
-    workers_.emplace_back("check an animal", checks_, std::bind_front(&Watch::CheckOne, this, i == 0));
+    workers_.emplace_back("check an animal", checks_,
+                          std::bind_front(&Watch::CheckOne, this, i == 0));
   }
 }
 
@@ -90,24 +93,27 @@ absl::Status Watch::Check(const std::string& uid, const std::stop_token& stop) {
     Announce(*edits);
     forecasts_.Ring();
   } else if (!absl::IsUnavailable(edits.status()) && !stop.stop_requested()) {
-    ABSL_RETURN_IF_ERROR(database_.Stage(
-        [&](Sql& sql) { return roster::PostponeCheck(sql, uid, absl::Now() + kFailedCheckDelay); }));
+    ABSL_RETURN_IF_ERROR(database_.Stage([&](Sql& sql) {
+      return roster::PostponeCheck(sql, uid, absl::Now() + kFailedCheckDelay);
+    }));
   }
   return edits.status();
 }
 
 absl::StatusOr<bool> Watch::ForecastOne(const std::stop_token& stop) {
-  ABSL_ASSIGN_OR_RETURN(const std::optional<WatchedAnimal> animal, database_.Read(roster::NextToForecast));
+  ABSL_ASSIGN_OR_RETURN(const std::optional<WatchedAnimal> animal,
+                        database_.Read(roster::NextToForecast));
   if (!animal) return false;
-  ABSL_ASSIGN_OR_RETURN(const std::vector<Edit> edits, approaches_->Forecast({.stop = stop}, *animal));
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Edit> edits,
+                        approaches_->Forecast({.stop = stop}, *animal));
   Announce(edits);
   return true;
 }
 
 absl::StatusOr<bool> Watch::Tick(const std::stop_token&) {
   ABSL_ASSIGN_OR_RETURN(const auto versions, sources_.models().ServingVersions());
-  ABSL_RETURN_IF_ERROR(
-      database_.Stage([&](Sql& sql) { return roster::OrderDueChecks(sql, versions, absl::Now()); }));
+  ABSL_RETURN_IF_ERROR(database_.Stage(
+      [&](Sql& sql) { return roster::OrderDueChecks(sql, versions, absl::Now()); }));
   checks_.Ring();
   ABSL_RETURN_IF_ERROR(database_.Read(PublishGauges));
   return false;
@@ -117,7 +123,8 @@ void Watch::Announce(const std::vector<Edit>& edits) {
   for (const Edit& edit : edits) {
     if (edit.Raises()) RaisedCounter(edit.stored.alert.anomaly().kind()).Increment();
   }
-  if (std::ranges::any_of(edits, [](const Edit& edit) { return !edit.events.empty(); })) news_.Ring();
+  if (std::ranges::any_of(edits, [](const Edit& edit) { return !edit.events.empty(); }))
+    news_.Ring();
 }
 
 }  // namespace misa::anomaly

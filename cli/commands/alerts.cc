@@ -1,0 +1,215 @@
+#include "cli/commands/alerts.h"
+
+#include <iostream>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+#include "absl/time/clock.h"
+
+#include "common/console/alert_report.h"
+#include "common/console/format.h"
+#include "common/console/table.h"
+#include "common/rpc/json.h"
+#include "misa/v1/anomaly.pb.h"
+
+namespace misa::cli {
+namespace {
+
+constexpr absl::Duration kCheckPatience = absl::Seconds(30);
+constexpr absl::Duration kCheckPollInterval = absl::Milliseconds(100);
+constexpr absl::Duration kRewatchDelay = absl::Milliseconds(500);
+
+// "FATE_TAG_DROPPED" gives "tag dropped".
+std::string EnumWords(std::string_view name) {
+  return absl::StrReplaceAll(absl::AsciiStrToLower(name.substr(name.find('_') + 1)), {{"_", " "}});
+}
+
+std::string DecisionOf(const v1::Review& review) {
+  if (review.decision() == v1::Review::DECISION_UNSPECIFIED) return "not reviewed";
+  if (review.decision() == v1::Review::DECISION_RESOLVED) {
+    return "fate: " + EnumWords(v1::Review::Fate_Name(review.fate()));
+  }
+  return EnumWords(v1::Review::Decision_Name(review.decision()));
+}
+
+std::string DescribeAlert(const v1::Alert& alert) {
+  const v1::Anomaly& anomaly = alert.anomaly();
+  std::string text = absl::StrCat(
+      alert.id(), "  ", alert.animal(), ": ", console::Headline(anomaly), ", since ",
+      console::Minute(anomaly.start_time()), " UTC",
+      anomaly.has_clear_time() ? ", over " + console::Minute(anomaly.clear_time()) : "", " (",
+      DecisionOf(alert.review()), ")\n", console::DescribeEvidence(anomaly, "  "));
+  if (alert.has_last_fix())
+    absl::StrAppend(&text, "\n  Last fix: ", console::DescribeFix(alert.last_fix()));
+  if (!alert.review().note().empty()) absl::StrAppend(&text, "\n  Note: ", alert.review().note());
+  return text;
+}
+
+std::string MorningList(const v1::Study& study, const v1::ListAlertsResponse& list) {
+  if (list.alerts().empty()) {
+    return Title(study) + ": no alert needs a look. `misa alerts --all` lists the history.";
+  }
+  std::set<std::string> animals;
+  std::string text;
+  // What nobody has seen to comes first, and what is over comes last.
+  for (const int group : {0, 1, 2}) {
+    for (const v1::Alert& alert : list.alerts()) {
+      if (group != (alert.state() == v1::Alert::STATE_OPEN ? alert.review().decision() : 2))
+        continue;
+      animals.insert(alert.animal());
+      absl::StrAppend(&text, "\n\n", DescribeAlert(alert));
+    }
+  }
+  return absl::StrCat(Title(study), ": ", console::Count(list.alerts_size(), "alert"), " on ",
+                      console::Count(animals.size(), "animal"), ".", text,
+                      "\n\nNext: `misa alerts acknowledge ID`, `dismiss ID` or `fate ID FATE`.");
+}
+
+std::string AlertHistory(const v1::Study& study, const v1::ListAlertsResponse& list) {
+  console::Table table(
+      {"alert", "animal", "what", "raised (UTC)", "ended", "state", "sent", "review", "note"});
+  for (const v1::Alert& alert : list.alerts()) {
+    const v1::Anomaly& anomaly = alert.anomaly();
+    table.Add({alert.id(), alert.animal(), console::Headline(anomaly),
+               console::Minute(anomaly.detect_time()),
+               anomaly.has_clear_time() ? console::Date(anomaly.clear_time()) : "",
+               EnumWords(v1::Alert::State_Name(alert.state())),
+               alert.has_notify_time() ? "yes" : "",
+               alert.has_review() ? DecisionOf(alert.review()) : "",
+               absl::StrReplaceAll(alert.review().note(), {{"\n", " "}})});
+  }
+  return absl::StrCat(Title(study), "\n", table.ToString());
+}
+
+// Whoever reads the list should learn that others did not get it. Only the owner may ask.
+void WarnOfFailingDeliveries(const Session& session, const v1::Study& study) {
+  v1::ListDestinationsRequest request;
+  request.set_study(study.name());
+  const auto listed = session.anomaly.Ask<v1::ListDestinationsResponse>(session.call, request);
+  if (!listed.ok()) return;
+  for (const v1::Destination& destination : listed->destinations()) {
+    if (destination.error_message().empty()) continue;
+    console::Warn(
+        absl::StrCat("Alerts are not reaching ", destination.address(), ". See `misa notify`."));
+  }
+}
+
+absl::Status PrintEvent(const Session& session, const v1::AlertEvent& event) {
+  if (session.flags.json) {
+    ABSL_ASSIGN_OR_RETURN(const std::string line, rpc::ToJson(event));
+    std::cout << line << '\n' << std::flush;
+  } else {
+    console::Say(absl::StrCat(event.sequence(), " ", console::Headline(event), "\n",
+                              DescribeAlert(event.alert()), "\n"));
+  }
+  return std::cout ? absl::OkStatus() : absl::AbortedError("Cannot write the events.");
+}
+
+}  // namespace
+
+absl::Status ListAlerts(const Session& session, const AlertFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
+  v1::ListAlertsRequest request;
+  request.set_study(study.name());
+  request.set_animal(flags.animal);
+  request.set_show_all(flags.all);
+  request.set_page_size(1);
+  bool up_to_date = false;
+  for (const absl::Time deadline = absl::Now() + kCheckPatience; absl::Now() < deadline;
+       absl::SleepFor(kCheckPollInterval)) {
+    ABSL_ASSIGN_OR_RETURN(const auto page,
+                          session.anomaly.Ask<v1::ListAlertsResponse>(session.call, request));
+    up_to_date = page.up_to_date();
+    if (up_to_date) break;
+  }
+  ABSL_ASSIGN_OR_RETURN(auto all,
+                        session.ListAll<v1::ListAlertsResponse>(session.anomaly, request));
+  all.set_up_to_date(up_to_date);
+  ABSL_RETURN_IF_ERROR(
+      session.Show(all, flags.all ? AlertHistory(study, all) : MorningList(study, all)));
+  if (!up_to_date) console::Warn("Some animals are still being checked, so this list may change.");
+  WarnOfFailingDeliveries(session, study);
+  return absl::OkStatus();
+}
+
+absl::Status ReviewAlerts(const Session& session, const std::string& decision,
+                          const ReviewFlags& flags) {
+  const auto enum_name = [](std::string_view prefix, const std::string& word) {
+    return absl::StrCat(prefix, absl::StrReplaceAll(absl::AsciiStrToUpper(word), {{"-", "_"}}));
+  };
+  v1::Review::Decision decided = v1::Review::DECISION_UNSPECIFIED;
+  v1::Review::Fate fate = v1::Review::FATE_UNSPECIFIED;
+  if (!v1::Review::Decision_Parse(enum_name("DECISION_", decision), &decided) ||
+      (!flags.fate.empty() && !v1::Review::Fate_Parse(enum_name("FATE_", flags.fate), &fate))) {
+    return InvalidArgument("INVALID_REVIEW", "See `misa alerts fate --help` for the fates.");
+  }
+  ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::ReviewAlertRequest>());
+  request.mutable_review()->set_decision(decided);
+  request.mutable_review()->set_fate(fate);
+  request.mutable_review()->set_note(flags.note);
+  for (const std::string& id : flags.alerts) {
+    request.set_alert(id);
+    ABSL_ASSIGN_OR_RETURN(const auto response,
+                          session.anomaly.Ask<v1::ReviewAlertResponse>(session.call, request));
+    const v1::Alert& alert = response.alert();
+    ABSL_RETURN_IF_ERROR(session.Show(
+        response, absl::StrCat(alert.animal(), ", ", console::Headline(alert.anomaly()), " (",
+                               DecisionOf(alert.review()), ").")));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status WatchAlerts(const Session& session, std::optional<int64_t> after_sequence) {
+  ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::WatchAlertsRequest>());
+  bool ever_connected = false;
+  while (true) {
+    if (after_sequence) request.set_after_sequence(*after_sequence);
+    bool connected = false;
+    absl::Status ended = session.anomaly.Stream<v1::WatchAlertsResponse>(
+        session.call, request, [&](const v1::WatchAlertsResponse& message) {
+          if (!std::exchange(connected, true)) console::Warn("Watching for alerts.");
+          after_sequence = message.sequence();
+          return message.has_event() ? PrintEvent(session, message.event()) : absl::OkStatus();
+        });
+    ever_connected |= connected;
+    if (!ever_connected || !(absl::IsUnavailable(ended) || absl::IsCancelled(ended))) return ended;
+    if (connected) console::Warn("The server is away. Nothing will be missed.");
+    absl::SleepFor(kRewatchDelay);
+  }
+}
+
+absl::Status SetAreaWarning(const Session& session, const WarningFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::SetAreaWarningRequest>());
+  request.mutable_warning()->set_area(flags.area);
+  request.mutable_warning()->set_probability(flags.chance);
+  request.mutable_warning()->set_horizon_days(flags.days);
+  request.set_remove(flags.off);
+  ABSL_ASSIGN_OR_RETURN(const auto response,
+                        session.anomaly.Ask<v1::SetAreaWarningResponse>(session.call, request));
+  std::string text =
+      flags.off ? absl::StrCat("Only entries into ", flags.area, " raise alerts now.")
+                : absl::StrCat("MISA warns when an animal has a chance of ",
+                               console::Percent(flags.chance), " or more of entering ", flags.area,
+                               " within ", console::Count(flags.days, "day"), ".");
+  for (const std::string& note : response.notes()) absl::StrAppend(&text, "\nNote: ", note);
+  return session.Show(response, text);
+}
+
+absl::Status ListAreaWarnings(const Session& session) {
+  ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListAreaWarningsRequest>());
+  ABSL_ASSIGN_OR_RETURN(const auto all,
+                        session.ListAll<v1::ListAreaWarningsResponse>(session.anomaly, request));
+  console::Table table({"area", "chance", "days"});
+  for (const v1::AreaWarning& warning : all.warnings()) {
+    table.Add({warning.area(), console::Percent(warning.probability()),
+               absl::StrCat(warning.horizon_days())});
+  }
+  return session.Show(all, all.warnings().empty()
+                               ? "No area has a warning. Set one with `misa alerts warn`."
+                               : table.ToString());
+}
+
+}  // namespace misa::cli
