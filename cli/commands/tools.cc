@@ -46,7 +46,7 @@ absl::Status Evaluate(const Session& session, const std::string& kind, const Eva
                                         absl::StrCat("--folds=", flags.folds),
                                         absl::StrCat("--seed=", flags.seed)};
   if (flags.false_alerts > 0)
-    arguments.push_back(absl::StrCat("--false-alerts=", flags.false_alerts));
+    arguments.push_back(absl::StrCat("--false_alerts=", flags.false_alerts));
   return RunTool(kind, std::move(arguments), session.flags.json);
 }
 

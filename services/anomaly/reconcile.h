@@ -27,7 +27,7 @@ struct Edit {
 };
 
 // What a check found, from the point at which it took up the track.
-struct Findings {
+struct Replayed {
   std::vector<v1::Anomaly> episodes;  // Those that were open at that point, and all later ones.
   absl::Time earlier_last_fix_time = absl::InfinitePast();  // As of the check before.
   absl::Time last_fix_time = absl::InfinitePast();
@@ -37,12 +37,12 @@ struct Findings {
   bool last_fix_came_live = false;
 };
 
-// The edits that make `stored` agree with the findings. `stored` holds the alerts that were open at
+// The edits that make `stored` agree with what was replayed. `stored` holds the alerts that were open at
 // the same point, and all later ones, by detect time.
 //
 // An episode that moved, as after a correction or with a new model, keeps its alert, and so its id
 // and its review. An alert whose episode is gone is erased, unless people know of it.
-std::vector<Edit> Reconcile(absl::Span<const StoredAlert> stored, Findings findings);
+std::vector<Edit> Reconcile(absl::Span<const StoredAlert> stored, Replayed replayed);
 
 // Ends an open alert, and tells those who heard of it. `state` is cleared or withdrawn.
 Edit Close(StoredAlert stored, v1::Alert::State state, absl::Time time);

@@ -6,15 +6,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/strip.h"
 
-#include "services/anomaly/digest.h"
+#include "common/base/archive.h"
 
 namespace misa::anomaly {
 namespace {
 
-constexpr std::string_view kPackName = "MISA field pack ";
-constexpr std::string_view kPackVersion = "1\n";
+constexpr ArchiveFormat kPackFormat{"MISA field pack ", 1, "PACK", "The field pack",
+                                    "Copy it again, or make it with this version of MISA."};
 
 std::string Positions(const v1::AreaOutline::Line& line) {
   std::vector<std::string> positions(std::min(line.latitudes_size(), line.longitudes_size()));
@@ -33,24 +32,21 @@ std::string Feature(std::string_view type, std::string_view coordinates) {
 }  // namespace
 
 std::string WritePack(const v1::FieldPack& pack) {
-  const std::string body = pack.SerializeAsString();
-  return absl::StrCat(kPackName, kPackVersion, Sha256(body), body);
+  ArchiveWriter writer;
+  writer(pack.SerializeAsString());
+  return writer.Seal(kPackFormat);
 }
 
 absl::StatusOr<v1::FieldPack> ReadPack(std::string_view bytes) {
-  if (!absl::ConsumePrefix(&bytes, kPackName)) {
+  if (!bytes.starts_with(kPackFormat.magic)) {
     return InvalidArgument("NOT_A_PACK", "This is not a field pack. `misa field pack` makes one.");
   }
-  if (!absl::ConsumePrefix(&bytes, kPackVersion)) {
-    return InvalidArgument(
-        "PACK_FORMAT_UNSUPPORTED",
-        "Another version of MISA made this pack. Use the same one on both machines.");
-  }
-  const std::string_view body = bytes.substr(std::min(bytes.size(), kDigestSize));
+  ABSL_ASSIGN_OR_RETURN(ArchiveReader reader, ArchiveReader::Open(bytes, kPackFormat));
+  std::string body;
+  reader(body);
+  ABSL_RETURN_IF_ERROR(reader.Finish());
   v1::FieldPack pack;
-  if (!bytes.starts_with(Sha256(body)) || !pack.ParseFromString(body)) {
-    return InvalidArgument("PACK_DAMAGED", "The pack is damaged or cut short. Copy it again.");
-  }
+  if (!pack.ParseFromString(body)) return kPackFormat.Damaged();
   return pack;
 }
 

@@ -1,4 +1,4 @@
-// A field pack as bytes: a line that names the format, a SHA-256, and the v1::FieldPack.
+// A field pack as bytes: a v1::FieldPack in a versioned, checksummed archive.
 
 #ifndef MISA_SERVICES_ANOMALY_FIELD_PACK_FILE_H_
 #define MISA_SERVICES_ANOMALY_FIELD_PACK_FILE_H_

@@ -167,11 +167,11 @@ absl::Status Packs::PackAnimal(const rpc::Call& call, const std::string& uid,
   }));
   ABSL_ASSIGN_OR_RETURN(const NewFixes fixes,
                         sources_.ReadAfter(call, pack.study().id(), uid, origin.time()));
-  ABSL_ASSIGN_OR_RETURN(const Norms norms, sources_.FindNorms(call, fixes));
+  ABSL_ASSIGN_OR_RETURN(const Yardstick yardstick, sources_.FindYardstick(call, fixes));
   ABSL_ASSIGN_OR_RETURN(Tracker tracker,
-                        Tracker::Resume(norms.model->detector, norms.areas, uid, origin.state));
+                        Tracker::Resume(yardstick.model->detector, yardstick.areas, uid, origin.state));
   tracker.ObserveAll(fixes.animal);
-  models[norms.model->description.version()] = norms.model;
+  models[yardstick.model->description.version()] = yardstick.model;
   v1::FieldPack::PackedAnimal& packed = *pack.add_animals();
   packed.set_id(fixes.animal.animal.id());
   packed.set_alert_seed(watched ? watched->alert_seed : uid);

@@ -32,9 +32,9 @@ struct Checker::Work {
   DueCheck due;
   absl::Time start_time;  // The fixes after this are read.
   NewFixes fixes;
-  Norms norms;
+  Yardstick yardstick;
   std::vector<Checkpoint> checkpoints;  // The last is the state after all the fixes.
-  Findings findings;
+  Replayed replayed;
   std::optional<v1::Anomaly> silence;  // If the tag is silent now.
 };
 
@@ -75,7 +75,7 @@ absl::StatusOr<Tracker> Checker::Resume(const rpc::Call& call, Work& work) const
   if (latest) {
     absl::StatusOr<Tracker> tracker = ResumeFrom(call, *latest, work);
     // A checkpoint in another version's format is no loss: the track is read again.
-    if (tracker.ok() ? work.norms.basis == latest->basis : work.norms.model == nullptr)
+    if (tracker.ok() ? work.yardstick.basis == latest->basis : work.yardstick.model == nullptr)
       return tracker;
   }
   ABSL_ASSIGN_OR_RETURN(const Checkpoint origin, database_.Read([&](Sql& sql) {
@@ -90,8 +90,8 @@ absl::StatusOr<Tracker> Checker::ResumeFrom(const rpc::Call& call, const Checkpo
   work.start_time = start.time();
   ABSL_ASSIGN_OR_RETURN(work.fixes,
                         sources_.ReadAfter(call, animal.study_id, animal.uid, work.start_time));
-  ABSL_ASSIGN_OR_RETURN(work.norms, sources_.FindNorms(call, work.fixes));
-  return Tracker::Resume(work.norms.model->detector, work.norms.areas, animal.uid, start.state);
+  ABSL_ASSIGN_OR_RETURN(work.yardstick, sources_.FindYardstick(call, work.fixes));
+  return Tracker::Resume(work.yardstick.model->detector, work.yardstick.areas, animal.uid, start.state);
 }
 
 absl::Status Checker::Replay(const rpc::Call& call, Tracker& tracker, Work& work) {
@@ -105,15 +105,15 @@ absl::Status Checker::Replay(const rpc::Call& call, Tracker& tracker, Work& work
     const int64_t week = WeekOf(fixes[i].time);
     if (i + 1 < fixes.size() && WeekOf(fixes[i + 1].time) > week &&
         week > WeekOf(fixes.back().time) - checkpoints::kWeekCount) {
-      work.checkpoints.push_back({work.norms.basis, tracker.Save()});
+      work.checkpoints.push_back({work.yardstick.basis, tracker.Save()});
     }
   }
   const Checkpoint& head =
-      work.checkpoints.emplace_back(Checkpoint{work.norms.basis, tracker.Save()});
-  work.findings = {tracker.Episodes(), work.animal.last_fix_time(), head.time()};
+      work.checkpoints.emplace_back(Checkpoint{work.yardstick.basis, tracker.Save()});
+  work.replayed = {tracker.Episodes(), work.animal.last_fix_time(), head.time()};
   if (work.due.live) {
-    work.findings.live_start = work.due.live->start;
-    work.findings.live_end = work.due.live->end;
+    work.replayed.live_start = work.due.live->start;
+    work.replayed.live_end = work.due.live->end;
   }
   const auto& recent = head.state.recent_fixes();
   work.animal.last_fix = recent.empty() ? v1::Fix() : *recent.rbegin();
@@ -124,18 +124,18 @@ absl::Status Checker::Replay(const rpc::Call& call, Tracker& tracker, Work& work
 absl::Status Checker::WatchForSilence(const rpc::Call& call, const Tracker& tracker,
                                       Work& work) const {
   WatchedAnimal& animal = work.animal;
-  Findings& findings = work.findings;
+  Replayed& replayed = work.replayed;
   animal.wake_time.reset();
   std::optional<v1::Anomaly> silence = tracker.Silence();
   if (!silence) return absl::OkStatus();
   const absl::Time now = absl::Now();
   const absl::Time silent_from = rpc::ToTime(silence->detect_time());
-  if (findings.last_fix_time > findings.earlier_last_fix_time) {
+  if (replayed.last_fix_time > replayed.earlier_last_fix_time) {
     animal.is_current = silent_from > now - kArchivedAfter;
     animal.heard_time.reset();
   }
-  if (!animal.heard_time && findings.live_end >= findings.last_fix_time) animal.heard_time = now;
-  findings.last_fix_came_live = animal.heard_time.has_value();
+  if (!animal.heard_time && replayed.live_end >= replayed.last_fix_time) animal.heard_time = now;
+  replayed.last_fix_came_live = animal.heard_time.has_value();
   if (!animal.is_current) return absl::OkStatus();
 
   const absl::Time raise_time =
@@ -151,7 +151,7 @@ absl::Status Checker::WatchForSilence(const rpc::Call& call, const Tracker& trac
 
 absl::StatusOr<std::vector<Edit>> Checker::Commit(Sql& sql, Work& work) {
   const WatchedAnimal& animal = work.animal;
-  Findings& findings = work.findings;
+  Replayed& replayed = work.replayed;
   ABSL_ASSIGN_OR_RETURN(const std::optional<WatchedAnimal> still, roster::Find(sql, animal.uid));
   if (!still) return std::vector<Edit>();
 
@@ -162,18 +162,18 @@ absl::StatusOr<std::vector<Edit>> Checker::Commit(Sql& sql, Work& work) {
            one.alert.anomaly().kind() == v1::Anomaly::KIND_SILENT_TAG;
   };
   if (work.silence && (!HasFinalFate(stored) || std::ranges::any_of(stored, is_open_silence))) {
-    findings.episodes.push_back(*work.silence);
+    replayed.episodes.push_back(*work.silence);
   }
   std::erase_if(stored, [](const StoredAlert& one) {
     return one.alert.anomaly().kind() == v1::Anomaly::KIND_AREA_APPROACH;
   });
-  std::vector<Edit> edits = Reconcile(stored, findings);
+  std::vector<Edit> edits = Reconcile(stored, replayed);
   const Checkpoint& head = work.checkpoints.back();
   ABSL_RETURN_IF_ERROR(alerts::Apply(sql, {work.fixes.study, animal, head.state.recent_fixes()},
                                      edits, absl::Now()));
 
   if (!work.due.live || !edits.empty() ||
-      ForecastSlot(findings.last_fix_time) != ForecastSlot(findings.earlier_last_fix_time)) {
+      ForecastSlot(replayed.last_fix_time) != ForecastSlot(replayed.earlier_last_fix_time)) {
     ABSL_RETURN_IF_ERROR(roster::OrderForecast(sql, animal));
   }
   if (head.state.recent_fixes().empty()) work.checkpoints.clear();

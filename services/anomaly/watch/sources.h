@@ -17,7 +17,7 @@
 namespace misa::anomaly {
 
 // What an animal's fixes are judged by.
-struct Norms {
+struct Yardstick {
   // Changes when the model or an area does.
   std::string basis;
   Models::Handle model;
@@ -44,7 +44,7 @@ class Sources {
   absl::StatusOr<Areas> FindAreas(const rpc::Call& call, const v1::Study& study) const;
 
   // A model that cannot be loaded gives way to the plain rules, so that alerts go on.
-  absl::StatusOr<Norms> FindNorms(const rpc::Call& call, const NewFixes& fixes) const;
+  absl::StatusOr<Yardstick> FindYardstick(const rpc::Call& call, const NewFixes& fixes) const;
 
   // Whether every deployment of the animal has an end, and the last of them is before `time`.
   absl::StatusOr<bool> IsUntagged(const rpc::Call& call, const NewFixes& fixes,

@@ -1,1 +1,3 @@
 add_subdirectory(model)
+
+misa_test(alerts_test SOURCES letters_test.cc reconcile_test.cc storage_test.cc PRIVATE misa_alerts)

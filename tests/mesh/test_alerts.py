@@ -1,0 +1,173 @@
+import json
+
+from animals import TODAY, add_area, alerts, append, as_csv, events, morning_list, roaming, still, summary
+from harness import fix, tracks_csv, wait_for
+
+
+def stop_live(mesh, study, animal="a"):
+    """Returns the alert of an animal that stops on day 40."""
+    append(mesh, study, animal, roaming(0, 40) + still(40, 46))
+    (alert,) = alerts(mesh, study, "--animal", animal)
+    assert summary(alert) == ("STATIONARY", "OPEN")
+    return alert
+
+
+def test_an_episode_is_one_alert_with_an_all_clear_however_its_fixes_arrive(mesh, name):
+    track = roaming(0, 40) + still(40, 46) + roaming(46, 50)
+    append(mesh, name, "a", track[:310])
+    for one in track[310:]:
+        append(mesh, name, "a", [one])
+        wait_for(lambda: mesh.call("/v1/alerts", study=name)["up_to_date"])
+    (alert,) = alerts(mesh, name)
+    at_once = mesh.call("/v1/anomalies:detect", {"study": name, "history": track})
+    assert [alert["anomaly"]] == at_once["anomalies"]
+    assert events(mesh, name) == [f"{alert['id']}-raised", f"{alert['id']}-cleared"]
+    assert morning_list(mesh, name) == [alert["id"]]  # It came and went unseen.
+
+    (then,) = alerts(mesh, name, "--as-of", fix(45)["time"])
+    assert then["state"] == "STATE_OPEN"
+    assert "last_fix" not in then
+    assert alerts(mesh, name, "--as-of", fix(40)["time"]) == []
+    assert "PRECISE_VIEW_REQUIRED" in mesh.error("alerts", "--study", name, "--public")
+
+
+def test_an_import_fills_the_history_and_only_a_live_fix_sends_out_what_lasts(mesh, name):
+    mesh.load(name, as_csv(a=roaming(0, 30) + still(30, 36) + roaming(36, 80) + still(80, 90, 40.1)))
+    over, lasting = alerts(mesh, name)
+    assert (over["state"], lasting["state"]) == ("STATE_CLEARED", "STATE_OPEN")
+    assert morning_list(mesh, name) == [lasting["id"]]
+    assert events(mesh, name) == []
+    append(mesh, name, "a", still(90, 91, 40.1))
+    assert events(mesh, name) == [f"{lasting['id']}-raised"]
+
+
+def test_a_manager_works_the_morning_list(mesh, name):
+    a, b, c = (stop_live(mesh, name, animal)["id"] for animal in "abc")
+    mesh.run("alerts", "acknowledge", a, "--note", "Ann drives out", "--study", name)
+    mesh.run("alerts", "dismiss", b, "--study", name)
+    text = mesh.run("alerts", "--study", name)
+    assert "2 alerts on 2 animals" in text
+    assert text.index(c) < text.index(a) < text.index("Ann drives out")
+    assert "Last fix: 40.0000" in text
+
+    review = mesh.json("alerts", "fate", a, "tag-dropped", "--study", name)["alert"]["review"]
+    assert (review["fate"], review["note"]) == ("FATE_TAG_DROPPED", "Ann drives out")
+    assert mesh.json("alerts", "fate", a, "tag-dropped", "--study", name)["alert"]["review"] == review
+    mesh.run("alerts", "reopen", b, "--study", name)
+    assert sorted(morning_list(mesh, name)) == sorted([b, c])
+    assert "ALERT_NOT_FOUND" in mesh.error("alerts", "dismiss", "none", "--study", name)
+    assert "ANIMAL_NOT_FOUND" in mesh.error("alerts", "--animal", "none", "--study", name)
+
+    pages = [mesh.call("/v1/alerts", study=name, show_all="true", page_size=2)]
+    token = pages[0]["next_page_token"]
+    pages.append(mesh.call("/v1/alerts", study=name, show_all="true", page_token=token))
+    assert sorted(one["id"] for page in pages for one in page["alerts"]) == sorted([a, b, c])
+
+
+def test_a_decision_survives_late_fixes_corrections_renames_and_a_new_model(mesh, name):
+    mesh.load(name, as_csv(**{f"other{i}": roaming(0, 100, phase=i) for i in range(3)}))
+    alert = stop_live(mesh, name)
+    mesh.run("alerts", "acknowledge", alert["id"], "--study", name)
+    append(mesh, name, "a", [fix(39.95), fix(2.01)])
+    (moved,) = alerts(mesh, name, "--animal", "a")
+    assert moved["anomaly"]["start_time"] == fix(39.95)["time"]
+
+    mesh.run("fixes", "hide", "--study", name, "--animal", "a", "--at", fix(39.95)["time"])
+    mesh.run("animals", "rename", "Ada", "--study", name, "--animal", "a")
+    mesh.run("studies", "rename", name + "-new", "--study", name)
+    name += "-new"
+    mesh.run("train", "anomaly", "--study", name)
+    append(mesh, name, "Ada", still(46, 47))
+    (kept,) = [one for one in alerts(mesh, name) if summary(one)[0] == "STATIONARY"]
+    assert (kept["id"], kept["animal"], kept["study"]) == (alert["id"], "Ada", name)
+    assert kept["review"]["decision"] == "DECISION_ACKNOWLEDGED"
+    assert events(mesh, name) == [f"{alert['id']}-raised"]
+
+
+def test_hiding_its_fixes_withdraws_an_alert_and_restoring_them_brings_it_back(mesh, name):
+    alert = stop_live(mesh, name)
+    span = ["--study", name, "--animal", "a", "--from", fix(40)["time"], "--to", fix(50)["time"]]
+    mesh.run("fixes", "hide", *span)
+    assert [summary(one) for one in alerts(mesh, name)] == [("STATIONARY", "WITHDRAWN")]
+    assert morning_list(mesh, name) == []
+    mesh.run("fixes", "restore", *span)
+    assert alerts(mesh, name) == [alert]
+    assert events(mesh, name) == [f"{alert['id']}-raised", f"{alert['id']}-withdrawn"]
+
+    mesh.run("animals", "delete", "--study", name, "--animal", "a", "--yes")
+    assert alerts(mesh, name) == []
+    assert events(mesh, name) == []
+
+
+def test_the_clock_finds_silent_tags_and_spares_an_archive(start_mesh):
+    mesh = start_mesh("--no-demo", "--services", "anomaly", MISA_SILENCE_GRACE_SECONDS="2")
+    recent = roaming(TODAY - 40, TODAY - 10)
+    mesh.load("s", as_csv(archived=roaming(0, 30), imported=recent))
+    append(mesh, "s", "replayed", roaming(0, 30))
+    append(mesh, "s", "live", recent)
+    (silent,) = wait_for(lambda: alerts(mesh, "s", "--animal", "live"))
+    found = {(one["animal"], *summary(one)) for one in alerts(mesh, "s")}
+    assert found == {("imported", "SILENT_TAG", "OPEN"), ("live", "SILENT_TAG", "OPEN")}
+    assert events(mesh, "s") == [f"{silent['id']}-raised"]
+
+    append(mesh, "s", "live", roaming(TODAY - 10, TODAY) + [fix(TODAY)])  # Back in coverage.
+    assert events(mesh, "s") == [f"{silent['id']}-raised", f"{silent['id']}-cleared"]
+    (deployment,) = mesh.json("deployments", "--animal", "imported")["deployments"]
+    mesh.run("deployments", "trim", "--deployment", deployment["id"], "--to", recent[-1]["time"])
+    assert alerts(mesh, "s", "--animal", "imported") == []
+
+
+def test_entering_or_crossing_an_area_raises_one_alert_a_visit(mesh, name):
+    append(mesh, name, "a", [fix(0, 40, 9), fix(0.1, 40, 9.1)])
+    add_area(mesh, name, "Wind farm", 39.9, 9.9, 40.1, 10.1)
+    add_area(mesh, name, "Road", 39, 10.5, 41, 10.501)
+    append(mesh, name, "a", [fix(0.5, 40, 10), fix(0.6, 40, 10.2), fix(0.7, 40, 10.05)])
+    (farm,) = alerts(mesh, name)
+    assert (farm["anomaly"]["area"], *summary(farm)) == ("Wind farm", "AREA_ENTRY", "OPEN")
+    append(mesh, name, "a", [fix(1.2, 40, 10.4), fix(1.3, 40, 10.6), fix(1.8, 40, 10.8)])
+    _, road = alerts(mesh, name)
+    assert "crosses Road" in road["anomaly"]["explanation"]
+
+    add_area(mesh, name, "Reserve", 39.9, 10.7, 40.1, 10.9)  # It is there already: no news.
+    mesh.call("/v1/areas:delete", {"study": name, "area": "Road"})
+    assert [summary(one)[1] for one in alerts(mesh, name)] == ["CLEARED", "WITHDRAWN", "OPEN"]
+    sent = [(farm, "raised"), (farm, "cleared"), (road, "raised"), (road, "withdrawn")]
+    assert sorted(events(mesh, name)) == sorted(f"{one['id']}-{what}" for one, what in sent)
+
+
+def test_the_forecast_warns_of_an_area_ahead_and_not_of_one_far_away(mesh, name):
+    mesh.load(name, tracks_csv(animals=6))
+    mesh.run("train", "route", "--study", name)
+    add_area(mesh, name, "Ahead", 38, 18, 45, 19)
+    add_area(mesh, name, "Far", 10, 18, 11, 19)
+    for area in ("Ahead", "Far"):
+        mesh.run("alerts", "warn", "--study", name, "--area", area, "--chance", "0.4", "--days", "10")
+    assert len(mesh.json("alerts", "warnings", "--study", name)["warnings"]) == 2
+    track = [fix(step / 2, 41.2, 10 + step / 6) for step in range(52)]
+    append(mesh, name, "new", track[:40])
+    (warning,) = wait_for(lambda: alerts(mesh, name, "--animal", "new"))
+    assert (warning["anomaly"]["area"], *summary(warning)) == ("Ahead", "AREA_APPROACH", "OPEN")
+    assert warning["anomaly"]["drivers"][0]["seen"] >= 40
+
+    append(mesh, name, "new", track[40:])
+    wait_for(lambda: alerts(mesh, name, "--animal", "new")[0]["state"] == "STATE_CLEARED")
+    _, entry = alerts(mesh, name, "--animal", "new")
+    assert events(mesh, name) == [f"{warning['id']}-raised", f"{entry['id']}-raised"]
+
+
+def test_a_watcher_misses_nothing_across_a_crash(start_mesh):
+    mesh = start_mesh("--no-demo", "--services", "anomaly")
+    first = stop_live(mesh, "s", "a")
+    watcher = mesh.spawn("alerts", "watch", "--json", "--after", "0")
+    try:
+        assert json.loads(watcher.stdout.readline())["id"] == f"{first['id']}-raised"
+        append(mesh, "s", "b", roaming(0, 40) + still(40, 46))
+        mesh.crash_and_recover("anomaly")
+        append(mesh, "s", "a", roaming(46, 50))
+        later = [json.loads(watcher.stdout.readline()) for _ in range(2)]
+    finally:
+        watcher.kill()
+        watcher.communicate()
+    happened = {(event["alert"]["animal"], event["type"]) for event in later}
+    assert happened == {("b", "TYPE_RAISED"), ("a", "TYPE_CLEARED")}
+    assert mesh.refusal("/v1/alerts:watch", study="s", after_sequence=4) == (400, "INVALID_SEQUENCE")

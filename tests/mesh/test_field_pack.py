@@ -1,0 +1,72 @@
+"""A server and a laptop, as two real meshes."""
+
+import json
+
+import pytest
+from animals import add_area, alerts, append, as_csv, roaming, still, summary
+from harness import Mesh, fix
+
+
+@pytest.fixture
+def start_laptop(tmp_path):
+    laptops = []
+
+    def start(*arguments):
+        laptops.append(Mesh(tmp_path, "--services", "gateway,ingestion,anomaly", *arguments))
+        return laptops[-1]
+
+    yield start
+    for laptop in laptops:
+        laptop.stop()
+
+
+def comparable(found, after):
+    """What had not ended when the pack was made."""
+    lasting = [one for one in found if one["anomaly"].get("clear_time", "9999") > after]
+    return [(one["id"], one["animal"], one["state"], one["anomaly"]) for one in lasting]
+
+
+def test_a_laptop_raises_the_same_alerts_as_the_server(mesh, name, start_laptop, tmp_path):
+    # The first alert rests on fixes from before the pack, and more of them than the pack holds.
+    past = {f"a{i}": roaming(0, 200, phase=i) for i in range(4)}
+    past["a0"] = roaming(0, 195) + still(195, 200)
+    past["a1"] = roaming(0, 199, phase=1) + still(199, 200, 40.01)
+    mesh.load(name, as_csv(**past))
+    add_area(mesh, name, "Wind farm", 40.3, 9, 40.5, 11)
+    mesh.run("train", "anomaly", "--study", name)
+    pack = tmp_path / "study.misapack"
+    mesh.run("field", "pack", pack, "--study", name)
+    assert pack.stat().st_mode & 0o077 == 0
+
+    laptop = start_laptop(pack)
+    assert laptop.studies() == [name]
+    assert "no route service" in laptop.run("alerts", "warn", "--area", "Wind farm")
+    away = [fix(200 + step / 8, 40 + step / 5, 10) for step in range(80)]
+    news = {"a0": still(200, 201) + roaming(201, 205), "a1": still(200, 206, 40.01), "a2": away}
+    for site in (mesh, laptop):
+        for animal, fixes in news.items():
+            append(site, name, animal, fixes[:3])
+            append(site, name, animal, fixes[3:])
+    on_server = alerts(mesh, name)
+    kinds = {(one["animal"], summary(one)[0]) for one in on_server}
+    assert kinds >= {("a0", "STATIONARY"), ("a1", "STATIONARY"), ("a2", "AREA_ENTRY"), ("a2", "OFF_ROUTE")}
+    expected = comparable(on_server, fix(200)["time"])
+    assert comparable(alerts(laptop, name), fix(200)["time"]) == expected
+
+    laptop.stop()
+    laptop.start("--services", "gateway,ingestion,anomaly", pack)  # Loading it again does no harm.
+    assert comparable(alerts(laptop, name), fix(200)["time"]) == expected
+    assert len(laptop.json("models", "--kind", "anomaly")["models"]) == 1
+
+
+def test_a_bad_pack_is_refused_and_stores_nothing(mesh, study, tmp_path):
+    pack = tmp_path / "pack"
+    mesh.run("field", "pack", "-o", pack, "--study", study)
+    assert "PACK_OF_THIS_STUDY" in mesh.error("field", "load", pack)
+    pack.write_bytes(pack.read_bytes()[:-1])
+    assert "PACK_DAMAGED" in mesh.error("field", "load", pack, "--study", "unloaded")
+    pack.write_text(json.dumps({}))
+    assert "NOT_A_PACK" in mesh.error("field", "load", pack, "--study", "unloaded")
+    assert "FILE_EXISTS" in mesh.error("field", "pack", pack, "--study", study)
+    assert "PRECISE_VIEW" in mesh.refusal("/v1/fieldPacks:export", None, {"misa-precision": "public"}, study=study)[1]
+    assert "unloaded" not in mesh.studies()

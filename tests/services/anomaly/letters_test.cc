@@ -1,0 +1,51 @@
+#include "services/anomaly/delivery/letters.h"
+
+#include "absl/strings/str_split.h"
+
+#include "services/anomaly/delivery/sender.h"
+#include "tests/support/status.h"
+
+namespace misa::anomaly {
+namespace {
+
+using ::testing::Contains;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+TEST(LettersTest, ASignatureCoversTheIdTheTimeAndTheBody) {
+  // From: printf 'id.1700000000.{}' | openssl dgst -sha256 -hmac 0123456789abcdef -binary | base64
+  const std::string expected = "webhook-signature: v1,fLI62rljyaBYPPtwvQ1d42+e6CI0W1i/3Gy3IUFQo+k=";
+  const absl::Time time = absl::FromUnixSeconds(1'700'000'000);
+  EXPECT_THAT(WebhookHeaders("id", "{}", "0123456789abcdef", time), Contains(expected));
+  EXPECT_THAT(WebhookHeaders("id", "{}", "whsec_MDEyMzQ1Njc4OWFiY2RlZg==", time), Contains(expected));
+  EXPECT_EQ(testing::Reason(CheckSecret("whsec_this is not base64 at all!")), "INVALID_SECRET");
+}
+
+TEST(LettersTest, OnlyOnePlainAddressIsAMailAddress) {
+  EXPECT_TRUE(IsMailAddress("ann.o'neil+storks@example.org"));
+  for (const char* text : {"", "ann", "@example.org", "ann@", "Ann <ann@example.org>",
+                           "ann@example.org\r\nbob", "ann@example.org,bob@example.org"}) {
+    EXPECT_FALSE(IsMailAddress(text)) << text;
+  }
+}
+
+TEST(LettersTest, ANameStaysTextInHeadersAndInGpx) {
+  v1::AlertEvent event = TestEvent("storks", absl::UnixEpoch());
+  event.mutable_alert()->set_animal("Ada\r\nSecond line <&> é" + std::string(300, 'x'));
+  const Mail mail = WriteMail(event, "misa@example.org", "ann@example.org");
+  for (const std::string& header : mail.headers) {
+    for (const std::string_view line : absl::StrSplit(header, "\r\n ")) {
+      EXPECT_EQ(line.find_first_of("\r\n"), std::string_view::npos);
+      EXPECT_LE(line.size(), 76);
+    }
+  }
+  EXPECT_THAT(mail.gpx, HasSubstr("&lt;&amp;&gt;"));
+  EXPECT_THAT(mail.gpx, Not(HasSubstr("<&>")));
+}
+
+TEST(LettersTest, AListedUrlHasNoPartThatMayBeSecret) {
+  EXPECT_EQ(ShortenUrl("https://ann:word@example.org:8443/T0/KEY?token=x"), "https://example.org:8443");
+}
+
+}  // namespace
+}  // namespace misa::anomaly
