@@ -37,8 +37,8 @@ struct Replayed {
   bool last_fix_came_live = false;
 };
 
-// The edits that make `stored` agree with what was replayed. `stored` holds the alerts that were open at
-// the same point, and all later ones, by detect time.
+// The edits that make `stored` agree with what was replayed. `stored` holds the alerts that were
+// open at the same point, and all later ones, by detect time.
 //
 // An episode that moved, as after a correction or with a new model, keeps its alert, and so its id
 // and its review. An alert whose episode is gone is erased, unless people know of it.

@@ -1,6 +1,17 @@
 import json
 
-from animals import TODAY, add_area, alerts, append, as_csv, events, morning_list, roaming, still, summary
+from animals import (
+    TODAY,
+    add_area,
+    alerts,
+    append,
+    as_csv,
+    events,
+    morning_list,
+    roaming,
+    still,
+    summary,
+)
 from harness import fix, tracks_csv, wait_for
 
 
@@ -32,7 +43,9 @@ def test_an_episode_is_one_alert_with_an_all_clear_however_its_fixes_arrive(mesh
 
 
 def test_an_import_fills_the_history_and_only_a_live_fix_sends_out_what_lasts(mesh, name):
-    mesh.load(name, as_csv(a=roaming(0, 30) + still(30, 36) + roaming(36, 80) + still(80, 90, 40.1)))
+    mesh.load(
+        name, as_csv(a=roaming(0, 30) + still(30, 36) + roaming(36, 80) + still(80, 90, 40.1))
+    )
     over, lasting = alerts(mesh, name)
     assert (over["state"], lasting["state"]) == ("STATE_CLEARED", "STATE_OPEN")
     assert morning_list(mesh, name) == [lasting["id"]]
@@ -52,7 +65,9 @@ def test_a_manager_works_the_morning_list(mesh, name):
 
     review = mesh.json("alerts", "fate", a, "tag-dropped", "--study", name)["alert"]["review"]
     assert (review["fate"], review["note"]) == ("FATE_TAG_DROPPED", "Ann drives out")
-    assert mesh.json("alerts", "fate", a, "tag-dropped", "--study", name)["alert"]["review"] == review
+    assert (
+        mesh.json("alerts", "fate", a, "tag-dropped", "--study", name)["alert"]["review"] == review
+    )
     mesh.run("alerts", "reopen", b, "--study", name)
     assert sorted(morning_list(mesh, name)) == sorted([b, c])
     assert "ALERT_NOT_FOUND" in mesh.error("alerts", "dismiss", "none", "--study", name)
@@ -141,7 +156,9 @@ def test_the_forecast_warns_of_an_area_ahead_and_not_of_one_far_away(mesh, name)
     add_area(mesh, name, "Ahead", 38, 18, 45, 19)
     add_area(mesh, name, "Far", 10, 18, 11, 19)
     for area in ("Ahead", "Far"):
-        mesh.run("alerts", "warn", "--study", name, "--area", area, "--chance", "0.4", "--days", "10")
+        mesh.run(
+            "alerts", "warn", "--study", name, "--area", area, "--chance", "0.4", "--days", "10"
+        )
     assert len(mesh.json("alerts", "warnings", "--study", name)["warnings"]) == 2
     track = [fix(step / 2, 41.2, 10 + step / 6) for step in range(52)]
     append(mesh, name, "new", track[:40])
@@ -170,4 +187,7 @@ def test_a_watcher_misses_nothing_across_a_crash(start_mesh):
         watcher.communicate()
     happened = {(event["alert"]["animal"], event["type"]) for event in later}
     assert happened == {("b", "TYPE_RAISED"), ("a", "TYPE_CLEARED")}
-    assert mesh.refusal("/v1/alerts:watch", study="s", after_sequence=4) == (400, "INVALID_SEQUENCE")
+    assert mesh.refusal("/v1/alerts:watch", study="s", after_sequence=4) == (
+        400,
+        "INVALID_SEQUENCE",
+    )

@@ -45,10 +45,18 @@ def test_a_mortality_signal_in_an_inline_history_is_used(mesh, study):
         ("anomalies:detect", {}, "ANIMAL_OR_HISTORY"),
         ("anomalies:detect", {"history": [fix(0, latitude=91)]}, "INVALID_FIX"),
         ("anomalies:detect", {"history": [fix(0)], "taxon": "Ciconia"}, "INVALID_TAXON"),
-        ("anomalies/models:train", {"false_alerts_per_animal_year": -1}, "FALSE_ALERT_RATE_INVALID"),
+        (
+            "anomalies/models:train",
+            {"false_alerts_per_animal_year": -1},
+            "FALSE_ALERT_RATE_INVALID",
+        ),
         ("routes/models:train", {"false_alerts_per_animal_year": 1}, "FALSE_ALERT_RATE_INVALID"),
         ("alerts:review", {"alert": "x", "review": {"fate": "FATE_DEAD"}}, "INVALID_REVIEW"),
-        ("alerts/areaWarnings:set", {"warning": {"area": "x", "probability": 2}}, "INVALID_WARNING"),
+        (
+            "alerts/areaWarnings:set",
+            {"warning": {"area": "x", "probability": 2}},
+            "INVALID_WARNING",
+        ),
         ("alerts/destinations:add", {"webhook_url": "ftp://127.0.0.1/"}, "INVALID_ADDRESS"),
         ("alerts/destinations:add", {"webhook_url": "http://127.0.0.1/"}, "INVALID_SECRET"),
         ("alerts/destinations:add", {"email": "a@example.org, b@example.org"}, "INVALID_ADDRESS"),
@@ -93,5 +101,5 @@ def test_the_season_in_which_an_animal_stopped_ranks_first(mesh, name):
 def test_evaluate_runs_the_tool_and_stores_nothing(mesh, name):
     mesh.load(name, tracks_csv(days=120, per_day=4))
     flags = ["--study", name, "--folds", "2", "--false-alerts", "2"]
-    assert "stationary" in mesh.run("evaluate", "anomaly", *flags)
+    assert "plain rules" in mesh.run("evaluate", "anomaly", *flags)
     assert versions(mesh, name) == []

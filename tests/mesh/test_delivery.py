@@ -98,7 +98,10 @@ def test_mail_goes_by_tls_with_the_last_position_and_a_gpx_file(start_mesh, rece
     (attachment,) = mail.iter_attachments()
     gpx = ElementTree.fromstring(attachment.get_content())
     last = gpx.find(f"{GPX}wpt")
-    assert (last.findtext(f"{GPX}name"), last.findtext(f"{GPX}time")) == (animal, STOPPED[-1]["time"])
+    assert (last.findtext(f"{GPX}name"), last.findtext(f"{GPX}time")) == (
+        animal,
+        STOPPED[-1]["time"],
+    )
     assert float(last.get("lat")) == pytest.approx(STOPPED[-1]["latitude"])
     assert len(gpx.findall(f".//{GPX}trkpt")) > 10
 
@@ -110,7 +113,9 @@ def test_mail_goes_by_tls_with_the_last_position_and_a_gpx_file(start_mesh, rece
 
 def test_mail_is_not_sent_in_the_clear_where_tls_is_required(start_mesh, receiver):
     smtp = receiver("smtp")
-    mesh = start_mesh("--services", "anomaly", "--no-demo", MISA_SMTP_URL=smtp.url, MISA_SMTP_TLS="required")
+    mesh = start_mesh(
+        "--services", "anomaly", "--no-demo", MISA_SMTP_URL=smtp.url, MISA_SMTP_TLS="required"
+    )
     append(mesh, "s", "a", STOPPED[:8])
     destination = mesh.json("notify", "add", "ann@example.org")["destination"]
     assert "SSL" in mesh.error("notify", "test", destination["id"])

@@ -49,7 +49,12 @@ def test_a_laptop_raises_the_same_alerts_as_the_server(mesh, name, start_laptop,
             append(site, name, animal, fixes[3:])
     on_server = alerts(mesh, name)
     kinds = {(one["animal"], summary(one)[0]) for one in on_server}
-    assert kinds >= {("a0", "STATIONARY"), ("a1", "STATIONARY"), ("a2", "AREA_ENTRY"), ("a2", "OFF_ROUTE")}
+    assert kinds >= {
+        ("a0", "STATIONARY"),
+        ("a1", "STATIONARY"),
+        ("a2", "AREA_ENTRY"),
+        ("a2", "OFF_ROUTE"),
+    }
     expected = comparable(on_server, fix(200)["time"])
     assert comparable(alerts(laptop, name), fix(200)["time"]) == expected
 
@@ -68,5 +73,8 @@ def test_a_bad_pack_is_refused_and_stores_nothing(mesh, study, tmp_path):
     pack.write_text(json.dumps({}))
     assert "NOT_A_PACK" in mesh.error("field", "load", pack, "--study", "unloaded")
     assert "FILE_EXISTS" in mesh.error("field", "pack", pack, "--study", study)
-    assert "PRECISE_VIEW" in mesh.refusal("/v1/fieldPacks:export", None, {"misa-precision": "public"}, study=study)[1]
+    assert (
+        "PRECISE_VIEW"
+        in mesh.refusal("/v1/fieldPacks:export", None, {"misa-precision": "public"}, study=study)[1]
+    )
     assert "unloaded" not in mesh.studies()

@@ -168,8 +168,8 @@ absl::Status Packs::PackAnimal(const rpc::Call& call, const std::string& uid,
   ABSL_ASSIGN_OR_RETURN(const NewFixes fixes,
                         sources_.ReadAfter(call, pack.study().id(), uid, origin.time()));
   ABSL_ASSIGN_OR_RETURN(const Yardstick yardstick, sources_.FindYardstick(call, fixes));
-  ABSL_ASSIGN_OR_RETURN(Tracker tracker,
-                        Tracker::Resume(yardstick.model->detector, yardstick.areas, uid, origin.state));
+  ABSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Resume(yardstick.model->detector, yardstick.areas,
+                                                         uid, origin.state));
   tracker.ObserveAll(fixes.animal);
   models[yardstick.model->description.version()] = yardstick.model;
   v1::FieldPack::PackedAnimal& packed = *pack.add_animals();

@@ -91,7 +91,8 @@ absl::StatusOr<Tracker> Checker::ResumeFrom(const rpc::Call& call, const Checkpo
   ABSL_ASSIGN_OR_RETURN(work.fixes,
                         sources_.ReadAfter(call, animal.study_id, animal.uid, work.start_time));
   ABSL_ASSIGN_OR_RETURN(work.yardstick, sources_.FindYardstick(call, work.fixes));
-  return Tracker::Resume(work.yardstick.model->detector, work.yardstick.areas, animal.uid, start.state);
+  return Tracker::Resume(work.yardstick.model->detector, work.yardstick.areas, animal.uid,
+                         start.state);
 }
 
 absl::Status Checker::Replay(const rpc::Call& call, Tracker& tracker, Work& work) {

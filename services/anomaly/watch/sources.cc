@@ -38,7 +38,8 @@ absl::StatusOr<Areas> Sources::FindAreas(const rpc::Call& call, const v1::Study&
                     });
 }
 
-absl::StatusOr<Yardstick> Sources::FindYardstick(const rpc::Call& call, const NewFixes& fixes) const {
+absl::StatusOr<Yardstick> Sources::FindYardstick(const rpc::Call& call,
+                                                 const NewFixes& fixes) const {
   const v1::Study& study = fixes.study;
   absl::StatusOr<Models::Handle> model =
       models_.Find(study, fixes.animal.animal.taxon(), call.view);
@@ -49,8 +50,8 @@ absl::StatusOr<Yardstick> Sources::FindYardstick(const rpc::Call& call, const Ne
   }
   ABSL_RETURN_IF_ERROR(model.status());
   ABSL_ASSIGN_OR_RETURN(Areas areas, FindAreas(call, study));
-  return Yardstick{absl::StrCat((*model)->description.version(), "/", study.area_revision()), *model,
-               std::move(areas)};
+  return Yardstick{absl::StrCat((*model)->description.version(), "/", study.area_revision()),
+                   *model, std::move(areas)};
 }
 
 absl::StatusOr<bool> Sources::IsUntagged(const rpc::Call& call, const NewFixes& fixes,

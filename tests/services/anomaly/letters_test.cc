@@ -17,7 +17,8 @@ TEST(LettersTest, ASignatureCoversTheIdTheTimeAndTheBody) {
   const std::string expected = "webhook-signature: v1,fLI62rljyaBYPPtwvQ1d42+e6CI0W1i/3Gy3IUFQo+k=";
   const absl::Time time = absl::FromUnixSeconds(1'700'000'000);
   EXPECT_THAT(WebhookHeaders("id", "{}", "0123456789abcdef", time), Contains(expected));
-  EXPECT_THAT(WebhookHeaders("id", "{}", "whsec_MDEyMzQ1Njc4OWFiY2RlZg==", time), Contains(expected));
+  EXPECT_THAT(WebhookHeaders("id", "{}", "whsec_MDEyMzQ1Njc4OWFiY2RlZg==", time),
+              Contains(expected));
   EXPECT_EQ(testing::Reason(CheckSecret("whsec_this is not base64 at all!")), "INVALID_SECRET");
 }
 
@@ -44,7 +45,8 @@ TEST(LettersTest, ANameStaysTextInHeadersAndInGpx) {
 }
 
 TEST(LettersTest, AListedUrlHasNoPartThatMayBeSecret) {
-  EXPECT_EQ(ShortenUrl("https://ann:word@example.org:8443/T0/KEY?token=x"), "https://example.org:8443");
+  EXPECT_EQ(ShortenUrl("https://ann:word@example.org:8443/T0/KEY?token=x"),
+            "https://example.org:8443");
 }
 
 }  // namespace

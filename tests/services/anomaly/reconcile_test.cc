@@ -30,7 +30,8 @@ v1::Anomaly Spell(int start, std::optional<int> clear = {},
 StoredAlert Quiet(const v1::Anomaly& anomaly) {
   StoredAlert stored;
   stored.alert.set_id("known");
-  stored.alert.set_state(anomaly.has_clear_time() ? v1::Alert::STATE_CLEARED : v1::Alert::STATE_OPEN);
+  stored.alert.set_state(anomaly.has_clear_time() ? v1::Alert::STATE_CLEARED
+                                                  : v1::Alert::STATE_OPEN);
   *stored.alert.mutable_anomaly() = anomaly;
   return stored;
 }
