@@ -1,6 +1,6 @@
 misa_library(misa_base
-  SOURCES base/archive.cc base/files.cc base/metrics.cc base/random_id.cc base/settings.cc
-          base/status.cc base/stop_signal.cc base/text.cc base/workload.cc
+  SOURCES base/archive.cc base/csv.cc base/files.cc base/metrics.cc base/random_id.cc
+          base/settings.cc base/status.cc base/stop_signal.cc base/text.cc base/workload.cc
   PUBLIC absl::absl_check absl::absl_log absl::cleanup absl::flat_hash_map absl::flat_hash_set
          absl::status absl::status_builder absl::statusor absl::str_format absl::strings
          absl::synchronization absl::time prometheus-cpp::core
@@ -10,7 +10,10 @@ misa_library(misa_geo
   SOURCES geo/arcs.cc geo/area.cc geo/map_shapes.cc geo/region.cc geo/sphere.cc
   PUBLIC misa_base)
 
-misa_library(misa_track SOURCES track/seasons.cc track/simulator.cc track/stays.cc PUBLIC misa_geo)
+misa_library(misa_track
+  SOURCES track/season_corrections.cc track/season_outline.cc track/seasons.cc track/simulator.cc
+          track/stays.cc track/visits.cc
+  PUBLIC misa_geo)
 
 misa_library(misa_storage
   SOURCES storage/database.cc storage/sqlite.cc

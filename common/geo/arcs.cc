@@ -77,8 +77,8 @@ void ArcIndex::ForEachNear(const Arc& probe, double distance_km,
     if (node.is_leaf()) {
       std::ranges::for_each(node.arcs, visit);
     } else {
-      pending.push_back(node.left());
       pending.push_back(node.right());
+      pending.push_back(node.left());
     }
   }
 }

@@ -40,7 +40,10 @@ class ArcIndex {
   // Holds all the arcs.
   const Circle& bounds() const { return circles_.front(); }
 
-  // Visits every arc within `distance_km` of `probe`, and some that are a little further.
+  // The place, among those that the index was made of, of an arc that ForEachNear() gave.
+  size_t PlaceOf(const Arc& arc) const { return &arc - arcs_.data(); }
+
+  // Visits in order every arc within `distance_km` of `probe`, and some that are a little further.
   void ForEachNear(const Arc& probe, double distance_km,
                    absl::FunctionRef<void(const Arc&)> visit) const;
 

@@ -158,8 +158,8 @@ absl::StatusOr<Region> Region::Create(const Outline& outline) {
 }
 
 bool Region::Contains(Vector place) const {
-  const auto& [center, radius_km] = edges_.bounds();
-  if (DistanceKm(center, place) > radius_km + buffer_km_) return false;
+  const auto [center, radius_km] = bounds();
+  if (DistanceKm(center, place) > radius_km) return false;
   const auto holds_place = [&](const ArcIndex& polygon) { return IsInside(place, polygon); };
   if (std::ranges::any_of(polygons_, holds_place)) return true;
   if (buffer_km_ == 0) return false;
@@ -172,8 +172,8 @@ bool Region::Contains(Vector place) const {
 
 std::vector<Region::Stretch> Region::Overlaps(Vector from, Vector to) const {
   const Arc arc{from, to};
-  const auto& [center, radius_km] = edges_.bounds();
-  if (DistanceToArcKm(center, arc) > radius_km + buffer_km_) return {};
+  const auto [center, radius_km] = bounds();
+  if (DistanceToArcKm(center, arc) > radius_km) return {};
   // Between two cuts the arc is all inside or all outside, so one place tells which.
   Cuts cuts(arc);
   edges_.ForEachNear(arc, buffer_km_, [&](const Arc& edge) { cuts.AddRim(edge, buffer_km_); });

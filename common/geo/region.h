@@ -40,6 +40,11 @@ class Region {
   // Fails with the reason INVALID_AREA. Each polygon must be within 9,000 km of its middle.
   static absl::StatusOr<Region> Create(const Outline& outline);
 
+  // Holds the whole region.
+  ArcIndex::Circle bounds() const {
+    return {edges_.bounds().center, edges_.bounds().radius_km + buffer_km_};
+  }
+
   bool Contains(Vector place) const;
 
   // The parts of the shorter great-circle arc between two places that are inside, in order.

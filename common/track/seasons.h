@@ -5,17 +5,19 @@
 #define MISA_COMMON_TRACK_SEASONS_H_
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "absl/time/time.h"
 #include "absl/types/span.h"
 
+#include "common/base/status.h"
 #include "common/geo/sphere.h"
 #include "common/track/track.h"
 
 namespace misa {
 
-// How long and how far a study's animals must stay and go. All are above 0.
+// How long and how far a study's animals must stay and go.
 struct SeasonScales {
   bool operator==(const SeasonScales&) const = default;
 
@@ -24,6 +26,9 @@ struct SeasonScales {
   double stopover_days = 2;    // The shortest stay that is a stopover.
   double journey_km = 50;      // The shortest move that is a journey.
 };
+
+// Fails with INVALID_SEASON_SCALES unless FindSeasons() can work with them.
+absl::Status CheckScales(const SeasonScales& scales);
 
 // The numbers are those of the API.
 enum class SeasonKind {
@@ -34,6 +39,9 @@ enum class SeasonKind {
   kRoaming = 5,     // It neither settled nor went anywhere in particular, as a nomad does.
   kUnknown = 6,     // The tag was silent for too long to tell, or the track is too short.
 };
+
+// "residence", "migration" and so on.
+std::string_view NameOf(SeasonKind kind);
 
 // A pause in a journey, from the first fix there to the last.
 struct Stopover {
@@ -60,7 +68,7 @@ struct Season {
   bool open_end = false;    // The fixes end here, so it may have gone on.
   bool start_corrected = false;
   bool end_corrected = false;
-  geo::LatLng origin;  // For a residence, both are its middle.
+  geo::LatLng origin;  // For a residence, and for a journey from or to it, its middle.
   geo::LatLng destination;
   double path_km = 0;  // At one fix a day, so that tags of different rates compare.
   int64_t fix_count = 0;
@@ -81,13 +89,21 @@ struct SeasonCorrection {
   absl::Time time;
 };
 
+// How far beyond a journey a correction may lie. It keeps one whose journey has gone, as after a
+// change of scales, from taking hold of another.
+inline constexpr int kMaxCorrectionDays = 120;
+
 // The seasons of one animal, from its first fix to its last, each starting when the one before
-// ends. `fixes` are in strictly increasing time. A correction that fits no journey is ignored.
+// ends. `fixes` are in strictly increasing time. Corrections apply in their order, and one that
+// fits no journey is ignored.
 //
 // This looks at the whole track, so later fixes can change earlier seasons: a stopover becomes a
 // residence once it has lasted long enough. A causal caller passes only the fixes up to its time.
 std::vector<Season> FindSeasons(absl::Span<const Fix> fixes, const SeasonScales& scales = {},
                                 absl::Span<const SeasonCorrection> corrections = {});
+
+// The journey that has this correction, or null if it was ignored or overruled.
+const Season* FindCorrected(absl::Span<const Season> seasons, const SeasonCorrection& correction);
 
 }  // namespace misa
 

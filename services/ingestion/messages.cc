@@ -1,24 +1,9 @@
 #include "services/ingestion/messages.h"
 
-#include "common/rpc/convert.h"
+#include "services/ingestion/handling.h"
 
 namespace misa::ingestion {
 namespace {
-
-// A bound that the request lacks is open.
-absl::StatusOr<TimeRange> ReadTimes(const auto& request) {
-  TimeRange times = TimeRange::All();
-  if (request.has_start_time()) {
-    ABSL_ASSIGN_OR_RETURN(const absl::Time start,
-                          rpc::ReadTime(request.start_time(), "start_time"));
-    times.start_ms = absl::ToUnixMillis(start);
-  }
-  if (request.has_end_time()) {
-    ABSL_ASSIGN_OR_RETURN(const absl::Time end, rpc::ReadTime(request.end_time(), "end_time"));
-    times.end_ms = absl::ToUnixMillis(end);
-  }
-  return times;
-}
 
 absl::StatusOr<TimeRange> ReadRequiredTimes(const auto& request) {
   if (request.has_start_time() && request.has_end_time()) return ReadTimes(request);
@@ -41,7 +26,9 @@ absl::StatusOr<TrackQuery> FromProto(const v1::ReadTracksRequest& request) {
   return TrackQuery{.animals = {request.animals().begin(), request.animals().end()},
                     .times = times,
                     .last_days = request.last_days(),
-                    .slot_seconds = request.slot_seconds()};
+                    .slot_seconds = request.slot_seconds(),
+                    .include_readings = request.include_readings(),
+                    .animal_uids = {request.animal_uids().begin(), request.animal_uids().end()}};
 }
 
 absl::StatusOr<TimeRange> FromProto(const v1::HideFixesRequest& request) {
@@ -66,6 +53,7 @@ StudyUpdate FromProto(const v1::UpdateStudyRequest& request) {
   if (request.has_max_speed_kmh()) update.max_speed_kmh = request.max_speed_kmh();
   if (request.has_public_delay_days()) update.public_delay_days = request.public_delay_days();
   if (request.has_public_grid_degrees()) update.public_grid_degrees = request.public_grid_degrees();
+  update.season_scales = request.season_scales();
   return update;
 }
 

@@ -6,6 +6,7 @@
 #include "absl/time/clock.h"
 
 #include "common/rpc/convert.h"
+#include "services/ingestion/handling.h"
 #include "services/ingestion/messages.h"
 #include "services/ingestion/queries/change_feed.h"
 #include "services/ingestion/queries/fixes.h"
@@ -23,28 +24,14 @@ using rpc::Call;
 // How soon a watch notices that its client has gone. A write wakes it at once.
 constexpr absl::Duration kWatchCheckInterval = absl::Milliseconds(250);
 
-CancelCheck CheckOf(const Call& call) {
-  return [&call] { return call.Check(); };
-}
-
-absl::StatusOr<Page> PageOf(const auto& request) {
-  ABSL_ASSIGN_OR_RETURN(const int size, rpc::ReadPageSize(request.page_size()));
-  return ReadPage(size, request.page_token());
-}
-
-absl::Status ReadPiece(rpc::Reader<v1::ImportFilesRequest>& reader, v1::ImportFilesRequest& piece) {
-  ABSL_ASSIGN_OR_RETURN(const bool found, reader.Read(piece));
-  if (found) return absl::OkStatus();
-  return InvalidArgument("UPLOAD_CUT_OFF",
-                         "The upload ended before a piece with `finish`, so nothing was stored. "
-                         "Send it again.");
-}
-
 }  // namespace
 
 IngestionService::IngestionService(std::unique_ptr<storage::Database> database,
                                    std::unique_ptr<Editor> editor)
-    : database_(std::move(database)), editor_(std::move(editor)) {}
+    : database_(std::move(database)),
+      editor_(std::move(editor)),
+      seasons_(*database_, *editor_),
+      areas_(*database_, *editor_) {}
 
 IngestionService::~IngestionService() = default;
 
@@ -74,19 +61,14 @@ void IngestionService::AddHandlers(rpc::Router& router) {
   router.Add(this, &IngestionService::ListDeployments);
   router.Add(this, &IngestionService::TrimDeployment);
   router.Add(this, &IngestionService::WatchChanges);
-}
-
-template <typename Body>
-auto IngestionService::ReadStudy(const Call& call, std::string_view study, Body body) const {
-  return database_->Read([&](Sql& sql) -> std::invoke_result_t<Body, const StudyView&> {
-    ABSL_ASSIGN_OR_RETURN(StudyRecord record, catalog::GetStudy(sql, study));
-    return body(StudyView(sql, std::move(record), call.view, absl::Now()));
-  });
+  seasons_.AddHandlers(router);
+  areas_.AddHandlers(router);
 }
 
 absl::StatusOr<v1::Study> IngestionService::DescribeStudy(const Call& call,
                                                           std::string_view name) const {
-  return ReadStudy(call, name, [](const StudyView& study) { return study.DescribeStudy(); });
+  return ReadStudy(*database_, call, name,
+                   [](const StudyView& study) { return study.DescribeStudy(); });
 }
 
 absl::StatusOr<v1::Study> IngestionService::DescribeStudyById(const Call& call,
@@ -100,18 +82,20 @@ absl::StatusOr<v1::Study> IngestionService::DescribeStudyById(const Call& call,
 absl::StatusOr<v1::Animal> IngestionService::DescribeAnimal(const Call& call,
                                                             std::string_view study,
                                                             std::string_view animal) const {
-  return ReadStudy(call, study, [&](const StudyView& view) -> absl::StatusOr<v1::Animal> {
-    ABSL_ASSIGN_OR_RETURN(const StoredAnimal stored,
-                          catalog::GetAnimal(view.sql(), view.record(), animal));
-    return view.DescribeAnimal(stored);
-  });
+  return ReadStudy(*database_, call, study,
+                   [&](const StudyView& view) -> absl::StatusOr<v1::Animal> {
+                     ABSL_ASSIGN_OR_RETURN(const StoredAnimal stored,
+                                           catalog::GetAnimal(view.sql(), view.record(), animal));
+                     return view.DescribeAnimal(stored);
+                   });
 }
 
 absl::StatusOr<v1::ImportFilesResponse> IngestionService::ImportFiles(
     const Call& call, rpc::Reader<v1::ImportFilesRequest>& reader) const {
   v1::ImportFilesRequest piece;
   ABSL_RETURN_IF_ERROR(ReadPiece(reader, piece));
-  const ImportOptions options{piece.study(), piece.max_speed_kmh(), piece.simulated()};
+  const ImportOptions options{piece.study(), piece.max_speed_kmh(), piece.simulated(),
+                              piece.live()};
   ABSL_RETURN_IF_ERROR(CheckImportOptions(options));
   ABSL_ASSIGN_OR_RETURN(const TimeParser times, TimeParser::Create(piece.time_zone()));
   Upload upload(editor_->spool_directory(), times, absl::Now());
@@ -136,35 +120,40 @@ absl::StatusOr<v1::AppendFixesResponse> IngestionService::AppendFixes(
   ABSL_ASSIGN_OR_RETURN(const std::vector<Fix> fixes, rpc::ReadFixes(request.fixes(), "fixes"));
   ABSL_ASSIGN_OR_RETURN(
       const AppendReport report,
-      Append(*editor_, {request.study(), request.animal(), request.tag(), absl::Now()}, fixes));
+      Append(*editor_, {request.study(), request.animal(), request.tag(), absl::Now()}, fixes,
+             rpc::ToReadings(request.fixes())));
   return ToProto(report);
 }
 
 absl::Status IngestionService::ReadTracks(const Call& call, const v1::ReadTracksRequest& request,
                                           rpc::Writer<v1::ReadTracksResponse>& writer) const {
   ABSL_ASSIGN_OR_RETURN(const TrackQuery query, FromProto(request));
-  return ReadStudy(call, request.study(), [&](const StudyView& study) {
-    return ingestion::ReadTracks(study, query,
+  return database_->Read([&](Sql& sql) -> absl::Status {
+    ABSL_ASSIGN_OR_RETURN(StudyRecord record, request.study_id().empty()
+                                                  ? catalog::GetStudy(sql, request.study())
+                                                  : catalog::GetStudyById(sql, request.study_id()));
+    return ingestion::ReadTracks(StudyView(sql, std::move(record), call.view, absl::Now()), query,
                                  [&](const auto& message) { return writer.Write(message); });
   });
 }
 
 absl::Status IngestionService::ExportFixes(const Call& call, const v1::ExportFixesRequest& request,
                                            rpc::Writer<v1::ExportFixesResponse>& writer) const {
+  ABSL_ASSIGN_OR_RETURN(const TimeRange times, ReadTimes(request));
   v1::ExportFixesResponse piece;
   const auto send = [&](std::string_view data) {
     piece.set_data(data);
     return writer.Write(piece);
   };
-  return ReadStudy(call, request.study(), [&](const StudyView& study) {
-    return ExportCsv(study, {request.animals().begin(), request.animals().end()}, send);
+  return ReadStudy(*database_, call, request.study(), [&](const StudyView& study) {
+    return ExportCsv(study, {request.animals().begin(), request.animals().end()}, times, send);
   });
 }
 
 absl::StatusOr<v1::ListSetAsideRowsResponse> IngestionService::ListSetAsideRows(
     const Call& call, const v1::ListSetAsideRowsRequest& request) const {
   ABSL_ASSIGN_OR_RETURN(const Page page, PageOf(request));
-  return ReadStudy(call, request.study(), [&](const StudyView& study) {
+  return ReadStudy(*database_, call, request.study(), [&](const StudyView& study) {
     return ingestion::ListSetAsideRows(study, request.animal(), request.reason(), page);
   });
 }
@@ -231,7 +220,7 @@ absl::StatusOr<v1::DeleteStudyResponse> IngestionService::DeleteStudy(
 absl::StatusOr<v1::ListAnimalsResponse> IngestionService::ListAnimals(
     const Call& call, const v1::ListAnimalsRequest& request) const {
   ABSL_ASSIGN_OR_RETURN(const Page page, PageOf(request));
-  return ReadStudy(call, request.study(),
+  return ReadStudy(*database_, call, request.study(),
                    [&](const StudyView& study) { return ingestion::ListAnimals(study, page); });
 }
 
@@ -256,14 +245,14 @@ absl::StatusOr<v1::DeleteAnimalResponse> IngestionService::DeleteAnimal(
 absl::StatusOr<v1::ListTagsResponse> IngestionService::ListTags(
     const Call& call, const v1::ListTagsRequest& request) const {
   ABSL_ASSIGN_OR_RETURN(const Page page, PageOf(request));
-  return ReadStudy(call, request.study(),
+  return ReadStudy(*database_, call, request.study(),
                    [&](const StudyView& study) { return ingestion::ListTags(study, page); });
 }
 
 absl::StatusOr<v1::ListDeploymentsResponse> IngestionService::ListDeployments(
     const Call& call, const v1::ListDeploymentsRequest& request) const {
   ABSL_ASSIGN_OR_RETURN(const Page page, PageOf(request));
-  return ReadStudy(call, request.study(), [&](const StudyView& study) {
+  return ReadStudy(*database_, call, request.study(), [&](const StudyView& study) {
     return ingestion::ListDeployments(study, request.animal(), page);
   });
 }
@@ -277,7 +266,7 @@ absl::StatusOr<v1::TrimDeploymentResponse> IngestionService::TrimDeployment(
   v1::TrimDeploymentResponse response;
   ABSL_ASSIGN_OR_RETURN(*response.mutable_animal(),
                         DescribeAnimal(call, request.study(), trimmed.animal_id));
-  ABSL_RETURN_IF_ERROR(ReadStudy(call, request.study(), [&](const StudyView& study) {
+  ABSL_RETURN_IF_ERROR(ReadStudy(*database_, call, request.study(), [&](const StudyView& study) {
     *response.mutable_deployment() = study.DescribeDeployment(trimmed);
     return absl::OkStatus();
   }));

@@ -11,6 +11,8 @@
 #include "common/server/service.h"
 #include "common/storage/database.h"
 #include "misa/v1/ingestion.pb.h"
+#include "services/ingestion/area_handlers.h"
+#include "services/ingestion/season_handlers.h"
 
 namespace misa::ingestion {
 
@@ -24,6 +26,9 @@ class IngestionService final : public Service {
   ~IngestionService() override;
 
   void AddHandlers(rpc::Router& router) override;
+
+  const SeasonHandlers& seasons() const { return seasons_; }
+  const AreaHandlers& areas() const { return areas_; }
 
   absl::StatusOr<v1::ImportFilesResponse> ImportFiles(
       const rpc::Call& call, rpc::Reader<v1::ImportFilesRequest>& reader) const;
@@ -65,10 +70,6 @@ class IngestionService final : public Service {
  private:
   IngestionService(std::unique_ptr<storage::Database> database, std::unique_ptr<Editor> editor);
 
-  // Passes `body` a StudyView of one snapshot, in the call's view.
-  template <typename Body>
-  auto ReadStudy(const rpc::Call& call, std::string_view study, Body body) const;
-
   absl::StatusOr<v1::Study> DescribeStudy(const rpc::Call& call, std::string_view name) const;
   absl::StatusOr<v1::Study> DescribeStudyById(const rpc::Call& call, std::string_view id) const;
   absl::StatusOr<v1::Animal> DescribeAnimal(const rpc::Call& call, std::string_view study,
@@ -76,6 +77,8 @@ class IngestionService final : public Service {
 
   const std::unique_ptr<storage::Database> database_;
   const std::unique_ptr<Editor> editor_;
+  const SeasonHandlers seasons_;
+  const AreaHandlers areas_;
 };
 
 }  // namespace misa::ingestion

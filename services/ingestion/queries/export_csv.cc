@@ -1,11 +1,9 @@
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 
+#include "common/base/csv.h"
 #include "services/ingestion/queries/fixes.h"
 #include "services/ingestion/rows/cells.h"
 #include "services/ingestion/rows/text.h"
@@ -15,22 +13,7 @@ namespace {
 
 constexpr size_t kPieceBytes = 256 << 10;
 
-// Appends a comma and a cell that reads back as `text`, in MISA and in a spreadsheet.
-void AppendText(std::string_view text, std::string& csv) {
-  const std::string_view guard = NeedsFormulaGuard(text) ? "'" : "";
-  const auto is_special = [](char c) { return c == ',' || c == '"' || c == '\r' || c == '\n'; };
-  if (text == "NA" || std::ranges::any_of(text, is_special)) {
-    absl::StrAppend(&csv, ",\"", guard, absl::StrReplaceAll(text, {{"\"", "\"\""}}), "\"");
-  } else {
-    csv.append(1, ',').append(guard).append(text);
-  }
-}
-
-// The shortest text that reads back as the same number.
-std::string FormatNumber(std::floating_point auto number) {
-  std::array<char, 32> digits;
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
-}
+void AppendText(std::string_view text, std::string& csv) { AppendCsvCell(text, csv += ','); }
 
 class CsvFormatter {
  public:
@@ -81,8 +64,9 @@ class CsvFormatter {
 
 }  // namespace
 
-absl::Status ExportCsv(const StudyView& study, std::vector<std::string> animals,
+absl::Status ExportCsv(const StudyView& study, std::vector<std::string> animals, TimeRange times,
                        absl::FunctionRef<absl::Status(std::string_view)> send) {
+  if (times.empty()) return EndsBeforeStart();
   ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAnimal> selected,
                         study.SelectAnimals(std::move(animals)));
   CsvFormatter formatter(study);
@@ -97,7 +81,7 @@ absl::Status ExportCsv(const StudyView& study, std::vector<std::string> animals,
       formatter.AppendRow(animal.record, row, csv);
       return absl::OkStatus();
     };
-    ABSL_RETURN_IF_ERROR(study.ScanFixes(animal, TimeRange::All(), Cells::kRead, append));
+    ABSL_RETURN_IF_ERROR(study.ScanFixes(animal, times, Cells::kRead, append));
   }
   return send(csv);
 }

@@ -21,13 +21,15 @@ struct TrackQuery {
   TimeRange times = TimeRange::All();
   int last_days = 0;
   int slot_seconds = 0;
+  bool include_readings = false;
+  std::vector<std::string> animal_uids;
 };
 
 absl::Status ReadTracks(const StudyView& study, const TrackQuery& query,
                         absl::FunctionRef<absl::Status(const v1::ReadTracksResponse&)> send);
 
 // Sends Movebank CSV in the web spelling, in pieces. No `animals` stand for all.
-absl::Status ExportCsv(const StudyView& study, std::vector<std::string> animals,
+absl::Status ExportCsv(const StudyView& study, std::vector<std::string> animals, TimeRange times,
                        absl::FunctionRef<absl::Status(std::string_view)> send);
 
 }  // namespace misa::ingestion

@@ -3,82 +3,13 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 
-#include "services/ingestion/rows/bytes.h"
 #include "services/ingestion/rows/cells.h"
 #include "services/ingestion/rows/text.h"
 
 namespace misa::ingestion {
 namespace {
-
-// A page of very wide rows ends early, to stay within the 4 MB that gRPC clients accept by default.
-constexpr size_t kMaxPageBytes = 2 << 20;
-
-absl::Status InvalidToken() {
-  return InvalidArgument(
-      "INVALID_PAGE_TOKEN",
-      "page_token must be the next_page_token of this list. Start again without.");
-}
-
-// Fills a response's items up to the page's size, and sets its token if one more is offered.
-template <typename Response, typename Item>
-class PageFiller {
- public:
-  PageFiller(const Page& page, google::protobuf::RepeatedPtrField<Item>* (Response::*items)())
-      : size_(page.size), items_(*(response_.*items)()) {}
-
-  // Returns false, and leaves the item out, if the page is full.
-  bool Add(std::string_view key, Item item) {
-    if (items_.size() == size_ || bytes_ >= kMaxPageBytes) {
-      response_.set_next_page_token(absl::WebSafeBase64Escape(last_key_));
-      return false;
-    }
-    last_key_ = key;
-    bytes_ += item.ByteSizeLong();
-    items_.Add(std::move(item));
-    return true;
-  }
-
-  bool full() const { return !response_.next_page_token().empty(); }
-  Response Finish() && { return std::move(response_); }
-
- private:
-  const int64_t size_;
-  Response response_;
-  google::protobuf::RepeatedPtrField<Item>& items_;
-  size_t bytes_ = 0;
-  std::string last_key_;
-};
-
-Page WithOneMore(const Page& page) { return {page.after, page.size + 1}; }
-
-// Where a set-aside row is: its animal, its time, and its place among the rows of that instant.
-struct RowKey {
-  static absl::StatusOr<RowKey> Decode(std::string_view bytes) {
-    if (bytes.empty()) return RowKey();
-    ByteReader reader(bytes);
-    RowKey key{std::string(reader.String()), static_cast<int64_t>(reader.Varint()),
-               reader.Varint()};
-    if (!reader.ok() || !reader.done()) return InvalidToken();
-    return key;
-  }
-
-  std::string Encode() const {
-    ByteWriter key;
-    key.String(animal);
-    key.Varint(time_ms);
-    key.Varint(ordinal);
-    return std::string(key.bytes());
-  }
-
-  auto operator<=>(const RowKey&) const = default;
-
-  std::string animal;
-  int64_t time_ms = TimeRange::kOpenStart;
-  uint64_t ordinal = 0;
-};
 
 v1::SetAsideRow Describe(const StudyRecord& study, const AnimalRecord& animal, const Row& row) {
   v1::SetAsideRow proto;
@@ -99,11 +30,11 @@ v1::SetAsideRow Describe(const StudyRecord& study, const AnimalRecord& animal, c
 using RowFiller = PageFiller<v1::ListSetAsideRowsResponse, v1::SetAsideRow>;
 
 absl::Status AddSetAsideRows(const StudyView& study, const AnimalRecord& animal,
-                             std::optional<Verdict> reason, const RowKey& after,
+                             std::optional<Verdict> reason, const ItemKey& after,
                              RowFiller& filler) {
   TimeRange times = study.times();
   if (animal.id == after.animal) times.start_ms = after.time_ms;
-  RowKey key{.animal = animal.id};
+  ItemKey key{.animal = animal.id};
   return tracks::Scan(
       study.sql(), animal.uid, times, Cells::kRead,
       [](const ChunkInfo& chunk) { return chunk.totals.set_aside_count > 0; },
@@ -120,12 +51,6 @@ absl::Status AddSetAsideRows(const StudyView& study, const AnimalRecord& animal,
 }
 
 }  // namespace
-
-absl::StatusOr<Page> ReadPage(int size, std::string_view token) {
-  Page page{.size = size};
-  if (!absl::WebSafeBase64Unescape(token, &page.after)) return InvalidToken();
-  return page;
-}
 
 absl::StatusOr<v1::ListStudiesResponse> ListStudies(Sql& sql, const View& view, absl::Time now,
                                                     const Page& page) {
@@ -188,10 +113,8 @@ absl::StatusOr<v1::ListSetAsideRowsResponse> ListSetAsideRows(const StudyView& s
                                        ". Choose from hidden, no_position, no_animal, future_date, "
                                        "outside_deployment, duplicate and impossible_jump."));
   }
-  ABSL_ASSIGN_OR_RETURN(const RowKey after, RowKey::Decode(page.after));
-  ABSL_ASSIGN_OR_RETURN(
-      std::vector<StoredAnimal> animals,
-      animal.empty() ? study.SelectAnimals({}) : study.SelectAnimals({std::string(animal)}));
+  ABSL_ASSIGN_OR_RETURN(const ItemKey after, ItemKey::Decode(page.after));
+  ABSL_ASSIGN_OR_RETURN(auto animals, study.SelectAnimalsFrom(animal, after.animal));
   if (animal.empty()) {
     ABSL_ASSIGN_OR_RETURN(const auto nobody, catalog::FindAnimal(study.sql(), study.record(), ""));
     if (nobody) animals.insert(animals.begin(), *nobody);

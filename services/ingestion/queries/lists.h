@@ -1,5 +1,4 @@
-// The paged lists. A page goes on from the last key of the one before, so a change between two
-// pages neither repeats nor skips the items that it leaves alone.
+// The paged lists of the catalogue, and of set-aside rows.
 
 #ifndef MISA_SERVICES_INGESTION_QUERIES_LISTS_H_
 #define MISA_SERVICES_INGESTION_QUERIES_LISTS_H_
@@ -11,12 +10,10 @@
 
 #include "common/base/status.h"
 #include "misa/v1/ingestion.pb.h"
+#include "services/ingestion/queries/paging.h"
 #include "services/ingestion/queries/study_view.h"
 
 namespace misa::ingestion {
-
-// The page that a request asks for. An empty token is the first page.
-absl::StatusOr<Page> ReadPage(int size, std::string_view token);
 
 absl::StatusOr<v1::ListStudiesResponse> ListStudies(Sql& sql, const View& view, absl::Time now,
                                                     const Page& page);

@@ -1,18 +1,39 @@
 #include <algorithm>
 #include <optional>
+#include <utility>
 
+#include "common/rpc/convert.h"
 #include "services/ingestion/queries/fixes.h"
 
 namespace misa::ingestion {
 namespace {
 
-// About 1 MB, well within the 4 MB that gRPC clients accept by default.
+// At most 2 MB, well within the 4 MB that gRPC clients accept by default.
 constexpr int kFixesPerMessage = 32'768;
 
 using Send = absl::FunctionRef<absl::Status(const v1::ReadTracksResponse&)>;
 
 int64_t SlotOf(int64_t time_ms, int64_t slot_ms) {
   return time_ms / slot_ms - (time_ms % slot_ms < 0 ? 1 : 0);
+}
+
+void AddFix(const Row& row, const TagReadings& readings, v1::ReadTracksResponse& message) {
+  if (!readings.empty() || !message.readings().empty()) {
+    while (message.readings_size() < message.unix_times_ms_size()) message.add_readings();
+    *message.add_readings() = rpc::ToProto(readings);
+  }
+  message.add_unix_times_ms(row.time_ms);
+  message.add_latitudes(row.place.latitude);
+  message.add_longitudes(row.place.longitude);
+  message.add_errors_m(row.error_m);
+}
+
+void RemoveLastFix(v1::ReadTracksResponse& message) {
+  message.mutable_unix_times_ms()->RemoveLast();
+  message.mutable_latitudes()->RemoveLast();
+  message.mutable_longitudes()->RemoveLast();
+  message.mutable_errors_m()->RemoveLast();
+  if (!message.readings().empty()) message.mutable_readings()->RemoveLast();
 }
 
 // Sends `message` with the animal's first fixes, and then the rest.
@@ -26,26 +47,34 @@ absl::Status SendFixes(const StudyView& study, const StoredAnimal& animal, const
   }
   const int64_t slot_ms = std::max<int64_t>(query.slot_seconds * 1000LL, 1);
   std::optional<int64_t> last_slot;
-  ABSL_RETURN_IF_ERROR(
-      study.ScanFixes(animal, times, Cells::kSkip, [&](const Row& row) -> absl::Status {
-        const int64_t slot = SlotOf(row.time_ms, slot_ms);
-        if (slot == last_slot) {
-          message.mutable_unix_times_ms()->RemoveLast();
-          message.mutable_latitudes()->RemoveLast();
-          message.mutable_longitudes()->RemoveLast();
-          message.mutable_errors_m()->RemoveLast();
-        } else if (message.unix_times_ms_size() == kFixesPerMessage) {
-          ABSL_RETURN_IF_ERROR(send(message));
-          message.Clear();
-        }
-        last_slot = slot;
-        message.add_unix_times_ms(row.time_ms);
-        message.add_latitudes(row.place.latitude);
-        message.add_longitudes(row.place.longitude);
-        message.add_errors_m(row.error_m);
-        return absl::OkStatus();
-      }));
+  const auto add = [&](const Row& row, const TagReadings& readings) -> absl::Status {
+    const int64_t slot = SlotOf(row.time_ms, slot_ms);
+    if (slot == last_slot) {
+      RemoveLastFix(message);
+    } else if (message.unix_times_ms_size() == kFixesPerMessage) {
+      ABSL_RETURN_IF_ERROR(send(message));
+      message.Clear();
+    }
+    last_slot = slot;
+    AddFix(row, readings, message);
+    return absl::OkStatus();
+  };
+  ABSL_RETURN_IF_ERROR(query.include_readings
+                           ? study.ScanReadings(animal, times, add)
+                           : study.ScanFixes(animal, times, Cells::kSkip,
+                                             [&](const Row& row) { return add(row, {}); }));
   return send(message);
+}
+
+absl::StatusOr<std::vector<StoredAnimal>> AnimalsOf(const StudyView& study,
+                                                    const TrackQuery& query) {
+  std::vector<std::string> ids = query.animals;
+  for (const std::string& uid : query.animal_uids) {
+    ABSL_ASSIGN_OR_RETURN(const StoredAnimal animal,
+                          catalog::GetAnimalByUid(study.sql(), study.record(), uid));
+    ids.push_back(animal.record.id);
+  }
+  return study.SelectAnimals(std::move(ids));
 }
 
 }  // namespace
@@ -56,8 +85,7 @@ absl::Status ReadTracks(const StudyView& study, const TrackQuery& query, Send se
                            "end_time cannot be before start_time, and last_days and slot_seconds "
                            "cannot be negative.");
   }
-  ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAnimal> animals,
-                        study.SelectAnimals(query.animals));
+  ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAnimal> animals, AnimalsOf(study, query));
   v1::ReadTracksResponse message;
   ABSL_ASSIGN_OR_RETURN(*message.mutable_study(), study.DescribeStudy());
   if (animals.empty()) return send(message);

@@ -7,8 +7,13 @@
 #include "absl/strings/str_cat.h"
 #include "google/protobuf/util/time_util.h"
 
+#include "common/rpc/study_seasons.h"
+#include "services/ingestion/reading/readings.h"
+
 namespace misa::ingestion {
 namespace {
+
+constexpr int64_t kReadingLifeMs = 3'600'000;
 
 double RoundToGrid(double degrees, double grid_degrees, double limit) {
   // Dividing by 10 gives 0.3 where multiplying by 0.1 would give 0.30000000000000004.
@@ -35,6 +40,8 @@ absl::StatusOr<v1::Study> StudyView::DescribeStudy() const {
   study.set_max_speed_kmh(study_.max_speed_kmh);
   study.set_public_delay_days(study_.public_delay_days);
   study.set_public_grid_degrees(study_.public_grid_degrees);
+  *study.mutable_season_scales() = rpc::ToProto(study_.season_scales);
+  study.set_area_revision(study_.area_revision);
 
   ABSL_ASSIGN_OR_RETURN(const StudySummary summary,
                         catalog::Summarize(sql_, study_, times_.end_ms));
@@ -111,6 +118,14 @@ absl::StatusOr<std::vector<StoredAnimal>> StudyView::SelectAnimals(
   return animals;
 }
 
+absl::StatusOr<std::vector<StoredAnimal>> StudyView::SelectAnimalsFrom(
+    std::string_view only, std::string_view first) const {
+  ABSL_ASSIGN_OR_RETURN(std::vector<StoredAnimal> animals,
+                        only.empty() ? SelectAnimals({}) : SelectAnimals({std::string(only)}));
+  std::erase_if(animals, [&](const StoredAnimal& animal) { return animal.record.id < first; });
+  return animals;
+}
+
 absl::StatusOr<TimeRange> StudyView::FixTimesUntil(const StoredAnimal& animal,
                                                    int64_t end_ms) const {
   end_ms = std::min(end_ms, times_.end_ms);
@@ -132,6 +147,47 @@ absl::Status StudyView::ScanFixes(const StoredAnimal& animal, TimeRange range, C
         }
         return true;
       });
+}
+
+absl::Status StudyView::ScanReadings(
+    const StoredAnimal& animal, TimeRange range,
+    absl::FunctionRef<absl::Status(const Row&, const TagReadings&)> visit) const {
+  const ReadingColumns columns(study_.columns);
+  if (is_public_ || columns.empty()) {
+    return ScanFixes(animal, range, Cells::kSkip, [&](const Row& row) { return visit(row, {}); });
+  }
+  range = range.Intersect(times_);
+  const int64_t start_ms =
+      std::max(range.start_ms, TimeRange::kOpenStart + kReadingLifeMs) - kReadingLifeMs;
+  std::vector<Row> unplaced;  // Since the last fix.
+  const auto take = [&](const Row& row) {
+    if (row.verdict == Verdict::kNoPosition) unplaced.push_back(row);
+    if (!row.is_usable()) return absl::OkStatus();
+    TagReadings readings;
+    for (const Row& other : unplaced) {
+      if (other.time_ms >= row.time_ms - kReadingLifeMs) columns.Read(other.cells, readings);
+    }
+    unplaced.clear();
+    columns.Read(row.cells, readings);
+    return range.Contains(row.time_ms) ? visit(row, readings) : absl::OkStatus();
+  };
+  return tracks::Scan(
+      sql_, animal.record.uid, {start_ms, range.end_ms}, Cells::kRead,
+      [](const ChunkInfo&) { return true; },
+      [&](absl::Span<Row> rows) -> absl::StatusOr<bool> {
+        for (const Row& row : rows) ABSL_RETURN_IF_ERROR(take(row));
+        return true;
+      });
+}
+
+absl::StatusOr<std::vector<Fix>> StudyView::ReadFixes(const StoredAnimal& animal,
+                                                      TimeRange range) const {
+  std::vector<Fix> fixes;
+  ABSL_RETURN_IF_ERROR(ScanFixes(animal, range, Cells::kSkip, [&](const Row& row) {
+    fixes.push_back({absl::FromUnixMillis(row.time_ms), row.place, row.error_m});
+    return absl::OkStatus();
+  }));
+  return fixes;
 }
 
 Row StudyView::Coarsen(const Row& row) const {

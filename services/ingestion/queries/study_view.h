@@ -11,6 +11,8 @@
 #include "absl/time/time.h"
 
 #include "common/base/status.h"
+#include "common/track/sensors.h"
+#include "common/track/track.h"
 #include "common/track/view.h"
 #include "misa/v1/catalog.pb.h"
 #include "services/ingestion/judging/speed_limits.h"
@@ -37,6 +39,9 @@ class StudyView {
 
   // By id, each once. No ids select all animals.
   absl::StatusOr<std::vector<StoredAnimal>> SelectAnimals(std::vector<std::string> ids) const;
+  // The animal `only`, or all if that is empty, but none whose id comes before `first`.
+  absl::StatusOr<std::vector<StoredAnimal>> SelectAnimalsFrom(std::string_view only,
+                                                              std::string_view first) const;
 
   // The times of the animal's first fix and of its last one up to `end_ms`.
   absl::StatusOr<TimeRange> FixTimesUntil(const StoredAnimal& animal, int64_t end_ms) const;
@@ -44,6 +49,14 @@ class StudyView {
   // Calls `visit` with each usable fix in `range`, in order of time.
   absl::Status ScanFixes(const StoredAnimal& animal, TimeRange range, Cells cells,
                          absl::FunctionRef<absl::Status(const Row&)> visit) const;
+
+  // The same, with what the tag's other sensors reported in the fix's own row or, as some tags do,
+  // in a row with no position within the hour before it.
+  absl::Status ScanReadings(
+      const StoredAnimal& animal, TimeRange range,
+      absl::FunctionRef<absl::Status(const Row&, const TagReadings&)> visit) const;
+
+  absl::StatusOr<std::vector<Fix>> ReadFixes(const StoredAnimal& animal, TimeRange range) const;
 
  private:
   Row Coarsen(const Row& row) const;

@@ -12,6 +12,7 @@
 #include "arrow/util/utf8.h"
 #include "utf8_validity.h"
 
+#include "common/base/csv.h"
 #include "services/ingestion/reading/file_error.h"
 #include "services/ingestion/rows/cells.h"
 

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/track/seasons.h"
 #include "services/ingestion/rows/row.h"
 
 namespace misa::ingestion {
@@ -30,6 +31,8 @@ struct StudyRecord {
   int public_delay_days = 30;
   double public_grid_degrees = 0.1;
   std::vector<std::string> columns;  // Names the column numbers in rows' cells. It only grows.
+  SeasonScales season_scales;
+  int64_t area_revision = 0;
 };
 
 struct DeploymentRecord {

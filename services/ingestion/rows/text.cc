@@ -3,7 +3,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "utf8_validity.h"
@@ -26,6 +25,10 @@ absl::Status CheckName(std::string_view name, std::string_view what) {
   return InvalidArgument("INVALID_NAME", absl::StrCat(what, " ", fault, "."));
 }
 
+absl::Status EndsBeforeStart() {
+  return InvalidArgument("INVALID_TIME_RANGE", "The end is before the start. Change one of them.");
+}
+
 std::string Quoted(std::string_view text) {
   constexpr size_t kMaxShownBytes = 120;
   const std::string_view head = text.substr(0, kMaxShownBytes);
@@ -40,14 +43,6 @@ std::string Quoted(std::string_view text) {
 std::string FormatTime(int64_t time_ms) {
   return absl::FormatTime("%E4Y-%m-%d %H:%M:%E3S", absl::FromUnixMillis(time_ms),
                           absl::UTCTimeZone());
-}
-
-bool NeedsFormulaGuard(std::string_view text) {
-  // Text that already looks guarded gets another apostrophe, so that import can undo it.
-  const size_t start = text.find_first_not_of('\'');
-  if (start == std::string_view::npos || !absl::StrContains("=+-@\t\r", text[start])) return false;
-  double number = 0;
-  return !absl::SimpleAtod(text.substr(start), &number);
 }
 
 }  // namespace misa::ingestion

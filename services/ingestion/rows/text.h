@@ -3,6 +3,9 @@
 #ifndef MISA_SERVICES_INGESTION_ROWS_TEXT_H_
 #define MISA_SERVICES_INGESTION_ROWS_TEXT_H_
 
+#include <array>
+#include <charconv>
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -18,18 +21,20 @@ inline constexpr size_t kMaxNameBytes = 500;
 // either end. `what` starts the message: "A study's name".
 absl::Status CheckName(std::string_view name, std::string_view what);
 
+// The error for a period that a user gave the wrong way round.
+absl::Status EndsBeforeStart();
+
 // Any bytes as a short piece of valid UTF-8 in quotes, for a message.
 std::string Quoted(std::string_view text);
 
+// The shortest text that reads back as the same number.
+std::string FormatNumber(std::floating_point auto number) {
+  std::array<char, 32> digits;
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
+}
+
 // "2024-05-31 13:29:31.998", as Movebank writes times.
 std::string FormatTime(int64_t time_ms);
-
-// A spreadsheet runs a cell that starts with one of "=+-@" as a formula, unless an apostrophe comes
-// first. Export adds one where NeedsFormulaGuard() says so, and import takes it off again.
-bool NeedsFormulaGuard(std::string_view text);
-inline std::string_view WithoutFormulaGuard(std::string_view text) {
-  return text.starts_with('\'') && NeedsFormulaGuard(text.substr(1)) ? text.substr(1) : text;
-}
 
 }  // namespace misa::ingestion
 

@@ -14,7 +14,8 @@ using storage::Blob;
 
 constexpr std::string_view kSelectStudies =
     "SELECT id, name, revision, create_time_ms, simulated, max_speed_kmh, public_delay_days, "
-    "public_grid_degrees, column_names FROM studies ";
+    "public_grid_degrees, column_names, residence_days, range_km, stopover_days, journey_km, "
+    "area_revision FROM studies ";
 constexpr std::string_view kSelectAnimals =
     "SELECT uid, id, taxon, taxon_source, excluded_from_training, attributes, fix_count, "
     "set_aside_count, first_fix_ms, last_fix_ms FROM animals ";
@@ -48,7 +49,9 @@ StudyRecord ToStudy(const storage::Row& row) {
                     .simulated = row.Int(4) != 0,
                     .max_speed_kmh = row.Real(5),
                     .public_delay_days = static_cast<int>(row.Int(6)),
-                    .public_grid_degrees = row.Real(7)};
+                    .public_grid_degrees = row.Real(7),
+                    .season_scales = {row.Real(9), row.Real(10), row.Real(11), row.Real(12)},
+                    .area_revision = row.Int(13)};
   for (ByteReader reader(row.Text(8)); !reader.done();) study.columns.emplace_back(reader.String());
   return study;
 }
@@ -195,12 +198,15 @@ absl::StatusOr<StudySummary> Summarize(Sql& sql, const StudyRecord& study, int64
 absl::Status SaveStudy(Sql& sql, const StudyRecord& study) {
   ByteWriter columns;
   for (const std::string& name : study.columns) columns.String(name);
+  const SeasonScales& scales = study.season_scales;
   return sql.Execute(
-      "INSERT INTO studies VALUES ($1, $2, 0, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO UPDATE "
-      "SET name = $2, simulated = $4, max_speed_kmh = $5, public_delay_days = $6, "
-      "public_grid_degrees = $7, column_names = $8",
+      "INSERT INTO studies VALUES ($1, $2, 0, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, 0) "
+      "ON CONFLICT (id) DO UPDATE SET name = $2, simulated = $4, max_speed_kmh = $5, "
+      "public_delay_days = $6, public_grid_degrees = $7, column_names = $8, residence_days = $9, "
+      "range_km = $10, stopover_days = $11, journey_km = $12",
       study.id, study.name, study.create_time_ms, study.simulated, study.max_speed_kmh,
-      study.public_delay_days, study.public_grid_degrees, Blob{columns.bytes()});
+      study.public_delay_days, study.public_grid_degrees, Blob{columns.bytes()},
+      scales.residence_days, scales.range_km, scales.stopover_days, scales.journey_km);
 }
 
 absl::Status DeleteStudy(Sql& sql, const StudyRecord& study) {
@@ -224,6 +230,15 @@ absl::StatusOr<StoredAnimal> GetAnimal(Sql& sql, const StudyRecord& study, std::
   ABSL_ASSIGN_OR_RETURN(std::optional<StoredAnimal> animal, FindAnimal(sql, study, id));
   if (!animal) return AnimalNotFound(study, id);
   return *std::move(animal);
+}
+
+absl::StatusOr<StoredAnimal> GetAnimalByUid(Sql& sql, const StudyRecord& study,
+                                            std::string_view uid) {
+  ABSL_ASSIGN_OR_RETURN(auto animals,
+                        Select(sql, ToAnimal, kSelectAnimals,
+                               "WHERE study_id = $1 AND uid = $2 AND id <> ''", study.id, uid));
+  if (animals.empty()) return AnimalNotFound(study, uid);
+  return std::move(animals.front());
 }
 
 absl::StatusOr<std::vector<StoredAnimal>> ListAnimals(Sql& sql, const StudyRecord& study,

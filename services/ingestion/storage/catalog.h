@@ -54,15 +54,17 @@ absl::StatusOr<StudyRecord> GetStudyById(Sql& sql, std::string_view id);
 absl::StatusOr<std::vector<StudyRecord>> ListStudies(Sql& sql, const Page& page);
 // Counts the fixes up to `end_ms`, but for the animals that have fixes on both sides of it.
 absl::StatusOr<StudySummary> Summarize(Sql& sql, const StudyRecord& study, int64_t end_ms);
-// Leaves the revision to the change log.
+// Leaves the revision to the change log, and `area_revision` to the areas.
 absl::Status SaveStudy(Sql& sql, const StudyRecord& study);
 absl::Status DeleteStudy(Sql& sql, const StudyRecord& study);
 
-// These three leave the records' deployments and former ids empty. Only FindAnimal() gives the
+// These four leave the records' deployments and former ids empty. Only FindAnimal() gives the
 // record of nobody.
 absl::StatusOr<std::optional<StoredAnimal>> FindAnimal(Sql& sql, const StudyRecord& study,
                                                        std::string_view id);
 absl::StatusOr<StoredAnimal> GetAnimal(Sql& sql, const StudyRecord& study, std::string_view id);
+absl::StatusOr<StoredAnimal> GetAnimalByUid(Sql& sql, const StudyRecord& study,
+                                            std::string_view uid);
 absl::StatusOr<std::vector<StoredAnimal>> ListAnimals(Sql& sql, const StudyRecord& study,
                                                       const Page& page);
 

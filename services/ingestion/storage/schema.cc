@@ -99,13 +99,43 @@ CREATE TABLE changes (
   PRIMARY KEY (revision, animal_uid));
 )sql";
 
+// An outline is a misa.v1.AreaOutline.
+constexpr std::string_view kVersion2 = R"sql(
+ALTER TABLE tail_rows ADD COLUMN cells BYTEA NOT NULL DEFAULT '';
+
+ALTER TABLE studies ADD COLUMN residence_days DOUBLE PRECISION NOT NULL DEFAULT 30;
+ALTER TABLE studies ADD COLUMN range_km DOUBLE PRECISION NOT NULL DEFAULT 25;
+ALTER TABLE studies ADD COLUMN stopover_days DOUBLE PRECISION NOT NULL DEFAULT 2;
+ALTER TABLE studies ADD COLUMN journey_km DOUBLE PRECISION NOT NULL DEFAULT 50;
+ALTER TABLE studies ADD COLUMN area_revision BIGINT NOT NULL DEFAULT 0;
+
+CREATE TABLE season_corrections (
+  animal_uid TEXT NOT NULL REFERENCES animals ON DELETE CASCADE,
+  ordinal INTEGER NOT NULL,
+  boundary INTEGER NOT NULL,
+  time_ms BIGINT NOT NULL,
+  PRIMARY KEY (animal_uid, ordinal));
+
+CREATE TABLE areas (
+  id TEXT PRIMARY KEY,
+  study_id TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+  name TEXT NOT NULL,
+  revision BIGINT NOT NULL,
+  update_time_ms BIGINT NOT NULL,
+  polygon_count INTEGER NOT NULL,
+  line_count INTEGER NOT NULL,
+  buffer_km DOUBLE PRECISION NOT NULL,
+  outline BYTEA NOT NULL,
+  UNIQUE (study_id, name));
+)sql";
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<storage::Database>> OpenDatabase(
     const std::filesystem::path& directory) {
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
                         storage::Database::Open(directory / "ingestion.db"));
-  ABSL_RETURN_IF_ERROR(database->Migrate("ingestion", {kVersion1}));
+  ABSL_RETURN_IF_ERROR(database->Migrate("ingestion", {kVersion1, kVersion2}));
   return database;
 }
 

@@ -96,9 +96,9 @@ absl::Status ReplaceTail(Sql& sql, std::string_view animal_uid, const std::vecto
   for (size_t ordinal = same_count; ordinal < after.size(); ++ordinal) {
     const Row& row = after[ordinal];
     ABSL_RETURN_IF_ERROR(
-        sql.Execute("INSERT INTO tail_rows VALUES ($1, $2, $3, $4, $5, $6, $7, $8)", animal_uid,
+        sql.Execute("INSERT INTO tail_rows VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)", animal_uid,
                     ordinal, row.time_ms, row.place.latitude, row.place.longitude,
-                    double{row.error_m}, PackFlags(row), row.tag));
+                    double{row.error_m}, PackFlags(row), row.tag, storage::Blob{row.cells}));
   }
   return absl::OkStatus();
 }
@@ -160,7 +160,7 @@ absl::StatusOr<std::vector<Row>> ReadChunk(Sql& sql, std::string_view chunk_id, 
 absl::StatusOr<std::vector<Row>> ReadTail(Sql& sql, std::string_view animal_uid) {
   ABSL_ASSIGN_OR_RETURN(
       const auto stored,
-      sql.Query("SELECT time_ms, latitude, longitude, error_m, flags, tag FROM tail_rows "
+      sql.Query("SELECT time_ms, latitude, longitude, error_m, flags, tag, cells FROM tail_rows "
                 "WHERE animal_uid = $1 ORDER BY ordinal",
                 animal_uid));
   std::vector<Row> rows;
@@ -169,7 +169,8 @@ absl::StatusOr<std::vector<Row>> ReadTail(Sql& sql, std::string_view animal_uid)
     rows.push_back({.time_ms = row.Int(0),
                     .place = {row.Real(1), row.Real(2)},
                     .error_m = static_cast<float>(row.Real(3)),
-                    .tag = row.Text(5)});
+                    .tag = row.Text(5),
+                    .cells = row.Text(6)});
     UnpackFlags(row.Int(4), rows.back());
   }
   return rows;

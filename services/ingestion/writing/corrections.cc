@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "common/rpc/study_seasons.h"
 #include "services/ingestion/rows/text.h"
 
 namespace misa::ingestion {
@@ -30,10 +31,6 @@ absl::Status Check(const StudyUpdate& update) {
   return InvalidArgument("INVALID_PUBLIC_VIEW",
                          absl::StrCat("public_grid_degrees must be from ", kMinPublicGridDegrees,
                                       " to ", kMaxPublicGridDegrees, "."));
-}
-
-absl::Status EndsBeforeStart() {
-  return InvalidArgument("INVALID_TIME_RANGE", "The end is before the start. Change one of them.");
 }
 
 // Old files still use a former id, and importing one again would mix two animals' tracks.
@@ -80,7 +77,8 @@ absl::Status Corrector::UpdateStudy(const StudyUpdate& update) {
     study.max_speed_kmh = update.max_speed_kmh.value_or(study.max_speed_kmh);
     study.public_delay_days = update.public_delay_days.value_or(study.public_delay_days);
     study.public_grid_degrees = update.public_grid_degrees.value_or(study.public_grid_degrees);
-    return absl::OkStatus();
+    study.season_scales = rpc::ToScales(update.season_scales, study.season_scales);
+    return CheckScales(study.season_scales);
   });
 }
 

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "common/base/status.h"
+#include "misa/v1/seasons.pb.h"
 #include "services/ingestion/rows/row.h"
 #include "services/ingestion/writing/editor.h"
 
@@ -20,6 +21,7 @@ struct StudyUpdate {
   std::optional<double> max_speed_kmh;
   std::optional<int> public_delay_days;
   std::optional<double> public_grid_degrees;
+  v1::SeasonScales season_scales;
 };
 
 struct AnimalUpdate {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/cleanup/cleanup.h"
 #include "absl/log/absl_log.h"
 #include "absl/memory/memory.h"
@@ -40,7 +41,7 @@ absl::StatusOr<Editor::Edited> Editor::Edit(std::string_view study, Cause cause,
   ABSL_ASSIGN_OR_RETURN(Draft draft, database_.Read([&](Sql& sql) {
     return Draft::Load(sql, study, spool_directory_);
   }));
-  if (!draft.stored_study && cause != Cause::kImport) return catalog::StudyNotFound(study);
+  if (!draft.stored_study && cause == Cause::kCorrection) return catalog::StudyNotFound(study);
   ABSL_RETURN_IF_ERROR(plan(draft));
   ABSL_RETURN_IF_ERROR(StageRows(database_, check, draft));
   ABSL_RETURN_IF_ERROR(check());
@@ -66,6 +67,7 @@ absl::StatusOr<Editor::Appended> Editor::Append(std::string_view study, LiveFixe
       ABSL_RETURN_IF_ERROR(catalog::SaveStudy(sql, record.emplace(NewStudy(study))));
       changes[""];
     }
+    ABSL_RETURN_IF_ERROR(AdoptColumns(sql, *record, fixes));
     ABSL_ASSIGN_OR_RETURN(outcome, AddLiveFixes(sql, *record, fixes));
     if (!outcome.changed()) return record->revision;
     changes[outcome.animal_uid] = outcome.tally.changed;
@@ -73,6 +75,7 @@ absl::StatusOr<Editor::Appended> Editor::Append(std::string_view study, LiveFixe
   };
 
   absl::ReleasableMutexLock lock(commit_mutex_);
+  ABSL_RETURN_IF_ERROR(AwaitColumns(study, fixes.columns));
   ABSL_ASSIGN_OR_RETURN(const int64_t revision, database_.Write(append));
   if (journal_ && outcome.changed()) (*journal_)[outcome.animal_uid].push_back(std::move(fixes));
   lock.Release();
@@ -83,6 +86,18 @@ absl::StatusOr<Editor::Appended> Editor::Append(std::string_view study, LiveFixe
     edit_mutex_.unlock();
   }
   return Appended{.tally = outcome.tally, .revision = revision};
+}
+
+absl::Status Editor::Annotate(std::string_view study, const Annotation& write) {
+  ABSL_ASSIGN_OR_RETURN(
+      const int64_t revision, database_.Write([&](Sql& sql) -> absl::StatusOr<int64_t> {
+        ABSL_ASSIGN_OR_RETURN(const StudyRecord record, catalog::GetStudy(sql, study));
+        ABSL_ASSIGN_OR_RETURN(const int64_t latest, change_log::LatestRevision(sql));
+        ABSL_ASSIGN_OR_RETURN(const Changes changes, write(sql, record, latest + 1));
+        return changes.empty() ? 0 : change_log::Add(sql, record.id, Cause::kCorrection, changes);
+      }));
+  Announce(revision);
+  return absl::OkStatus();
 }
 
 absl::Status Editor::DeleteStudy(std::string_view study) {
@@ -107,6 +122,19 @@ void Editor::WaitForWrite(int64_t revision, absl::Duration timeout, const std::s
   std::unique_lock lock(announce_mutex_);
   announced_.wait_for(lock, stop, absl::ToChronoMilliseconds(timeout),
                       [&] { return announced_revision_ > revision; });
+}
+
+absl::Status Editor::AwaitColumns(std::string_view study, const std::vector<std::string>& columns) {
+  if (!journal_ || columns.empty()) return absl::OkStatus();
+  ABSL_ASSIGN_OR_RETURN(const std::optional<StudyRecord> record,
+                        database_.Read([&](Sql& sql) { return catalog::FindStudy(sql, study); }));
+  const auto is_known = [&](const std::string& name) {
+    return record && absl::c_linear_search(record->columns, name);
+  };
+  if (std::ranges::all_of(columns, is_known)) return absl::OkStatus();
+  const auto no_edit = [this]() ABSL_SHARED_LOCKS_REQUIRED(commit_mutex_) { return !journal_; };
+  commit_mutex_.Await(absl::Condition(&no_edit));
+  return absl::OkStatus();
 }
 
 absl::Status Editor::Delete(absl::FunctionRef<absl::StatusOr<int64_t>(Sql&)> body) {

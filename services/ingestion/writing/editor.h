@@ -10,7 +10,9 @@
 #include <mutex>
 #include <optional>
 #include <stop_token>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/synchronization/mutex.h"
@@ -45,12 +47,19 @@ class Editor {
                                                         std::filesystem::path spool_directory);
 
   // Lets `plan` change a draft of the study, judges the rows that this affects, and stores the
-  // outcome. Only an import may make a study.
+  // outcome. A correction cannot make a study.
   absl::StatusOr<Edited> Edit(std::string_view study, Cause cause, const CancelCheck& check,
                               absl::FunctionRef<absl::Status(Draft&)> plan);
 
-  // Makes the study and the animal if they are new.
+  // Makes the study and the animal if they are new. Fixes that bring a study a new column, as its
+  // first readings of a sensor do, wait for a running edit: that may be numbering columns too.
   absl::StatusOr<Appended> Append(std::string_view study, LiveFixes fixes);
+
+  // A short write to tables that no edit touches, logged as a correction. `write` is told the
+  // revision that it will get, and says what it changed.
+  using Annotation =
+      absl::FunctionRef<absl::StatusOr<Changes>(Sql&, const StudyRecord&, int64_t revision)>;
+  absl::Status Annotate(std::string_view study, const Annotation& write);
 
   absl::Status DeleteStudy(std::string_view study);
   absl::Status DeleteAnimal(std::string_view study, std::string_view animal);
@@ -63,6 +72,9 @@ class Editor {
  private:
   Editor(storage::Database& database, std::filesystem::path spool_directory);
 
+  // Returns once the study has these columns, or no edit is running.
+  absl::Status AwaitColumns(std::string_view study, const std::vector<std::string>& columns)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(commit_mutex_);
   absl::Status Delete(absl::FunctionRef<absl::StatusOr<int64_t>(Sql&)> body);
   void Announce(int64_t revision);
   // A failure is only logged, since the next sweep will catch up.

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "services/ingestion/reading/readings.h"
 #include "services/ingestion/rows/cells.h"
 #include "services/ingestion/rows/text.h"
 #include "services/ingestion/writing/reference_data.h"
@@ -63,8 +64,9 @@ absl::StatusOr<ImportReport> Import(Editor& editor, const ImportOptions& options
     report.deployment_count = ApplyReferenceData(contents.reference_rows, draft);
     return AddTracks(contents, draft);
   };
-  ABSL_ASSIGN_OR_RETURN(const Editor::Edited edited,
-                        editor.Edit(options.study, Cause::kImport, check, plan));
+  ABSL_ASSIGN_OR_RETURN(
+      const Editor::Edited edited,
+      editor.Edit(options.study, options.live ? Cause::kLive : Cause::kImport, check, plan));
 
   report.study_id = edited.draft.study.id;
   report.changed = edited.changed;
@@ -81,7 +83,8 @@ absl::StatusOr<ImportReport> Import(Editor& editor, const ImportOptions& options
 }
 
 absl::StatusOr<AppendReport> Append(Editor& editor, const AppendOptions& options,
-                                    absl::Span<const Fix> fixes) {
+                                    absl::Span<const Fix> fixes,
+                                    absl::Span<const TagReadings> readings) {
   ABSL_RETURN_IF_ERROR(CheckName(options.animal, "The animal's id"));
   if (!options.tag.empty()) {
     ABSL_RETURN_IF_ERROR(CheckName(options.tag, "The tag's id"));
@@ -101,6 +104,9 @@ absl::StatusOr<AppendReport> Append(Editor& editor, const AppendOptions& options
                          .error_m = fix.error_m,
                          .future_dated = time_ms > latest_ms,
                          .tag = options.tag});
+  }
+  for (size_t i = 0; i < readings.size(); ++i) {
+    live.rows[i].cells = WriteReadings(readings[i], fixes[i].error_m, live.columns);
   }
   std::ranges::stable_sort(live.rows, {}, &Row::time_ms);
   ABSL_ASSIGN_OR_RETURN(const Editor::Appended appended,

@@ -12,6 +12,7 @@
 #include "absl/time/time.h"
 
 #include "common/base/status.h"
+#include "common/track/sensors.h"
 #include "common/track/track.h"
 #include "services/ingestion/judging/speed_limits.h"
 #include "services/ingestion/reading/contents.h"
@@ -28,6 +29,7 @@ struct ImportOptions {
   std::string study;
   double max_speed_kmh = 0;  // If above 0, it becomes the study's limit.
   bool simulated = false;    // For a new study.
+  bool live = false;         // The rows are news, and are logged as live fixes.
 };
 
 // So that an upload can be refused before it is read.
@@ -59,9 +61,10 @@ struct AppendReport {
   int64_t revision = 0;
 };
 
-// `fixes` may be in any order.
+// `fixes` may be in any order. There are `readings` for each of them, or none.
 absl::StatusOr<AppendReport> Append(Editor& editor, const AppendOptions& options,
-                                    absl::Span<const Fix> fixes);
+                                    absl::Span<const Fix> fixes,
+                                    absl::Span<const TagReadings> readings = {});
 
 }  // namespace misa::ingestion
 

@@ -5,6 +5,7 @@
 
 #include "common/base/random_id.h"
 #include "services/ingestion/judging/speed_limits.h"
+#include "services/ingestion/rows/cells.h"
 #include "services/ingestion/storage/tracks.h"
 #include "services/ingestion/writing/revise.h"
 
@@ -60,6 +61,17 @@ absl::StatusOr<size_t> AddCluster(Sql& sql, const AnimalRecord& animal, double l
 }
 
 }  // namespace
+
+absl::Status AdoptColumns(Sql& sql, StudyRecord& study, LiveFixes& fixes) {
+  if (fixes.columns.empty()) return absl::OkStatus();
+  const size_t count_before = study.columns.size();
+  std::vector<int> numbers;
+  for (const std::string& name : std::exchange(fixes.columns, {})) {
+    ABSL_ASSIGN_OR_RETURN(numbers.emplace_back(), NumberColumn(name, study.columns));
+  }
+  for (Row& row : fixes.rows) row.cells = RenumberCells(row.cells, numbers);
+  return study.columns.size() == count_before ? absl::OkStatus() : catalog::SaveStudy(sql, study);
+}
 
 absl::StatusOr<LiveOutcome> AddLiveFixes(Sql& sql, const StudyRecord& study,
                                          const LiveFixes& fixes) {

@@ -17,6 +17,8 @@ struct LiveFixes {
   std::string animal;
   std::string tag;
   std::vector<Row> rows;
+  std::vector<std::string>
+      columns;  // Names the numbers in the rows' cells; none if the study does.
 };
 
 struct LiveOutcome {
@@ -27,6 +29,9 @@ struct LiveOutcome {
   bool replaced_chunks = false;
   Tally tally;
 };
+
+// Gives the rows' cells the study's column numbers, and stores the columns that it lacked.
+absl::Status AdoptColumns(Sql& sql, StudyRecord& study, LiveFixes& fixes);
 
 // Makes the animal if it is new. Reads and writes only near the fixes, and logs nothing.
 absl::StatusOr<LiveOutcome> AddLiveFixes(Sql& sql, const StudyRecord& study,
