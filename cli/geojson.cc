@@ -10,6 +10,7 @@
 #include "common/console/skill_report.h"
 #include "common/geo/map_shapes.h"
 #include "common/rpc/convert.h"
+#include "common/rpc/study_seasons.h"
 
 namespace misa::cli {
 namespace {
@@ -30,12 +31,20 @@ Json Positions(const geo::Line& line) {
   return positions;
 }
 
-Json PathGeometry(const v1::Fix& origin, const v1::Path& path) {
-  geo::Line line = {PlaceOf(origin)};
-  for (const v1::Point& point : path.points()) line.push_back(PlaceOf(point));
+Json PointGeometry(geo::LatLng place) {
+  return {{"type", "Point"}, {"coordinates", Position(place)}};
+}
+
+Json LineGeometry(const geo::Line& line) {
   Json parts = Json::array();
   for (const geo::Line& part : geo::CutLineAtDateLine(line)) parts.push_back(Positions(part));
   return {{"type", "MultiLineString"}, {"coordinates", parts}};
+}
+
+Json PathGeometry(const v1::Fix& origin, const v1::Path& path) {
+  geo::Line line = {PlaceOf(origin)};
+  for (const v1::Point& point : path.points()) line.push_back(PlaceOf(point));
+  return LineGeometry(line);
 }
 
 Json EllipseGeometry(const v1::Ellipse& ellipse) {
@@ -76,8 +85,27 @@ void AddFeatures(const v1::ForecastRouteResponse& forecast, Json& features) {
       {"skill", console::SkillSummary(forecast.model().route_skill(), forecast.model().method(),
                                       forecast.days_size())}};
   if (forecast.has_arrival()) details["arrival_probability"] = forecast.arrival().probability();
-  add("origin", {{"type", "Point"}, {"coordinates", Position(PlaceOf(forecast.origin()))}},
-      details);
+  add("origin", PointGeometry(PlaceOf(forecast.origin())), details);
+}
+
+void AddFeatures(const v1::Season& proto, Json& features) {
+  const auto add = [&](std::string_view kind, const auto& period, double distance_km,
+                       Json geometry) {
+    const Json properties = {{"animal", proto.animal()},
+                             {"kind", kind},
+                             {"start_time", console::Instant(rpc::ToProto(period.start))},
+                             {"end_time", console::Instant(rpc::ToProto(period.end))},
+                             {"duration_days", absl::ToDoubleHours(period.end - period.start) / 24},
+                             {"distance_km", distance_km}};
+    features.push_back({{"type", "Feature"}, {"properties", properties}, {"geometry", geometry}});
+  };
+  const Season season = rpc::ToSeason(proto);
+  geo::Line line = {season.origin};
+  for (const Stopover& stopover : season.stopovers) line.push_back(stopover.place);
+  line.push_back(season.destination);
+  add(NameOf(season.kind), season, season.distance_km(),
+      season.origin == season.destination ? PointGeometry(season.origin) : LineGeometry(line));
+  for (const Stopover& stop : season.stopovers) add("stopover", stop, 0, PointGeometry(stop.place));
 }
 
 // The only element of an array.
@@ -101,6 +129,12 @@ const Json& RingOf(const Json& object) {
 std::string ToGeoJson(absl::Span<const v1::ForecastRouteResponse> forecasts) {
   Json features = Json::array();
   for (const v1::ForecastRouteResponse& forecast : forecasts) AddFeatures(forecast, features);
+  return Json{{"type", "FeatureCollection"}, {"features", std::move(features)}}.dump();
+}
+
+std::string ToGeoJson(const v1::ListSeasonsResponse& seasons) {
+  Json features = Json::array();
+  for (const v1::Season& season : seasons.seasons()) AddFeatures(season, features);
   return Json{{"type", "FeatureCollection"}, {"features", std::move(features)}}.dump();
 }
 

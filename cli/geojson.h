@@ -1,4 +1,4 @@
-// Forecasts and areas as GeoJSON (RFC 7946).
+// Forecasts, seasons and areas as GeoJSON (RFC 7946).
 
 #ifndef MISA_CLI_GEOJSON_H_
 #define MISA_CLI_GEOJSON_H_
@@ -10,12 +10,17 @@
 
 #include "common/base/status.h"
 #include "misa/v1/route.pb.h"
+#include "misa/v1/seasons.pb.h"
 
 namespace misa::cli {
 
 // A FeatureCollection. Each feature's `kind` is "origin", "median", "sample" or "region", and a
 // region has a feature for each of its ellipses. Lines and polygons are cut at the date line.
 std::string ToGeoJson(absl::Span<const v1::ForecastRouteResponse> forecasts);
+
+// A FeatureCollection. A residence and a stopover are points, and any other season is a line from
+// its origin through its stopovers to its destination.
+std::string ToGeoJson(const v1::ListSeasonsResponse& seasons);
 
 // Reads one polygon with no holes: bare, as a Feature, or as a collection's only feature.
 absl::StatusOr<v1::Area> ReadGeoJsonArea(std::string_view json);

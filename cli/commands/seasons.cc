@@ -1,0 +1,193 @@
+#include "cli/commands/seasons.h"
+
+#include "absl/strings/str_cat.h"
+
+#include "cli/arguments.h"
+#include "cli/export.h"
+#include "cli/geojson.h"
+#include "common/base/csv.h"
+#include "common/console/format.h"
+#include "common/console/table.h"
+#include "common/rpc/convert.h"
+#include "common/rpc/study_seasons.h"
+#include "common/rpc/study_tracks.h"
+
+namespace misa::cli {
+namespace {
+
+using Seasons = google::protobuf::RepeatedPtrField<v1::Season>;
+
+constexpr int kDegreeDecimals = 5;
+
+double DaysOf(const v1::Stopover& stopover) {
+  return absl::ToDoubleHours(rpc::ToTime(stopover.end_time()) -
+                             rpc::ToTime(stopover.start_time())) /
+         24;
+}
+
+std::string SeasonTable(const Seasons& seasons) {
+  if (seasons.empty()) return "There are no fixes, so there are no seasons.";
+  console::Table table({"animal", "season", "from", "to", "days", "km", "stopovers"});
+  const auto marked = [](const auto& time, bool is_open, bool is_corrected) {
+    return absl::StrCat(console::Date(time), is_open ? "?" : "", is_corrected ? "*" : "");
+  };
+  for (const v1::Season& season : seasons) {
+    table.Add(
+        {season.animal(), std::string(NameOf(rpc::ToSeason(season).kind)),
+         marked(season.start_time(), season.open_start(), season.start_corrected()),
+         marked(season.end_time(), season.open_end(), season.end_corrected()),
+         console::Measure(season.duration_days()),
+         season.kind() == v1::Season::KIND_RESIDENCE ? "" : console::Measure(season.distance_km()),
+         season.stopovers().empty() ? "" : console::Count(season.stopovers_size())});
+  }
+  return table.ToString() + "\n? The fixes begin or end here.  * A user set this date.";
+}
+
+std::string StopoverTable(const Seasons& seasons) {
+  console::Table table({"animal", "journey of", "from", "to", "days", "latitude", "longitude"});
+  for (const v1::Season& season : seasons) {
+    for (const v1::Stopover& stop : season.stopovers()) {
+      table.Add({season.animal(), console::Date(season.start_time()),
+                 console::Date(stop.start_time()), console::Date(stop.end_time()),
+                 console::Measure(DaysOf(stop)), NumberCell(stop.place().latitude()),
+                 NumberCell(stop.place().longitude())});
+    }
+  }
+  return table.ToString();
+}
+
+std::string SeasonCsv(const Seasons& seasons) {
+  std::string csv =
+      "animal,kind,start_time,end_time,duration_days,distance_km,path_km,origin_latitude,"
+      "origin_longitude,destination_latitude,destination_longitude,stopover_count,stopover_days,"
+      "fix_count,longest_gap_days,open_start,open_end,start_corrected,end_corrected\n";
+  for (const v1::Season& season : seasons) {
+    double stopover_days = 0;
+    for (const v1::Stopover& stop : season.stopovers()) stopover_days += DaysOf(stop);
+    csv += CsvLine({season.animal(), std::string(NameOf(rpc::ToSeason(season).kind)),
+                    console::Instant(season.start_time()), console::Instant(season.end_time()),
+                    NumberCell(season.duration_days()), NumberCell(season.distance_km()),
+                    NumberCell(season.path_km()),
+                    NumberCell(season.origin().latitude(), kDegreeDecimals),
+                    NumberCell(season.origin().longitude(), kDegreeDecimals),
+                    NumberCell(season.destination().latitude(), kDegreeDecimals),
+                    NumberCell(season.destination().longitude(), kDegreeDecimals),
+                    absl::StrCat(season.stopovers_size()), NumberCell(stopover_days),
+                    absl::StrCat(season.fix_count()), NumberCell(season.longest_gap_days()),
+                    TruthCell(season.open_start()), TruthCell(season.open_end()),
+                    TruthCell(season.start_corrected()), TruthCell(season.end_corrected())});
+  }
+  return csv;
+}
+
+std::string StopoverCsv(const Seasons& seasons) {
+  std::string csv =
+      "animal,journey_start_time,start_time,end_time,duration_days,latitude,longitude\n";
+  for (const v1::Season& season : seasons) {
+    for (const v1::Stopover& stop : season.stopovers()) {
+      csv +=
+          CsvLine({season.animal(), console::Instant(season.start_time()),
+                   console::Instant(stop.start_time()), console::Instant(stop.end_time()),
+                   NumberCell(DaysOf(stop)), NumberCell(stop.place().latitude(), kDegreeDecimals),
+                   NumberCell(stop.place().longitude(), kDegreeDecimals)});
+    }
+  }
+  return csv;
+}
+
+// A request that holds the correction which the flags give.
+template <typename Request>
+absl::StatusOr<Request> CorrectionRequest(const Session& session, const SeasonFlags& flags) {
+  const bool is_departure = !flags.departure.empty();
+  if (!is_departure && flags.arrival.empty()) {
+    return InvalidArgument("INVALID_CORRECTION", "Give --departure or --arrival.");
+  }
+  ABSL_ASSIGN_OR_RETURN(const absl::Time time,
+                        is_departure ? ParseTime(flags.departure, Edge::kStart, "--departure")
+                                     : ParseTime(flags.arrival, Edge::kStart, "--arrival"));
+  ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<Request>());
+  v1::SeasonCorrection& correction = *request.mutable_correction();
+  correction.set_animal(flags.animal);
+  correction.set_boundary(is_departure ? v1::SeasonCorrection::BOUNDARY_DEPARTURE
+                                       : v1::SeasonCorrection::BOUNDARY_ARRIVAL);
+  *correction.mutable_time() = rpc::ToProto(time);
+  return request;
+}
+
+}  // namespace
+
+absl::Status ListSeasons(const Session& session, const SeasonFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
+  if (study.simulated()) console::Warn("These animals are simulated.");
+  v1::ListSeasonsRequest request;
+  request.set_study(study.name());
+  request.set_animal(flags.animal);
+  ABSL_ASSIGN_OR_RETURN(const auto all,
+                        session.ListAll<v1::ListSeasonsResponse>(session.ingestion, request));
+  const Seasons& seasons = all.seasons();
+  if (flags.geojson) return PrintFile(ToGeoJson(all) + "\n");
+  if (flags.csv) return PrintFile(flags.stopovers ? StopoverCsv(seasons) : SeasonCsv(seasons));
+  return session.Show(all, flags.stopovers ? StopoverTable(seasons) : SeasonTable(seasons));
+}
+
+absl::Status SetSeasonScales(const Session& session, const ScaleFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(v1::Study study, session.FindStudy());
+  v1::UpdateStudyRequest request;
+  request.set_study(study.name());
+  v1::SeasonScales& given = *request.mutable_season_scales();
+  if (flags.residence_days) given.set_residence_days(*flags.residence_days);
+  if (flags.range_km) given.set_range_km(*flags.range_km);
+  if (flags.stopover_days) given.set_stopover_days(*flags.stopover_days);
+  if (flags.journey_km) given.set_journey_km(*flags.journey_km);
+  if (given.ByteSizeLong() > 0) {
+    ABSL_ASSIGN_OR_RETURN(const auto response,
+                          session.ingestion.Ask<v1::UpdateStudyResponse>(session.call, request));
+    study = response.study();
+  }
+  const v1::SeasonScales& scales = study.season_scales();
+  return session.Show(
+      scales, absl::StrCat("In ", Title(study), ", a stay keeps within ", scales.range_km(),
+                           " km of its middle. It is a stopover from ", scales.stopover_days(),
+                           " days and a residence from ", scales.residence_days(),
+                           ". A journey is at least ", scales.journey_km(), " km."));
+}
+
+absl::Status CorrectSeason(const Session& session, const SeasonFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const auto request,
+                        CorrectionRequest<v1::CorrectSeasonRequest>(session, flags));
+  ABSL_ASSIGN_OR_RETURN(const auto response,
+                        session.ingestion.Ask<v1::CorrectSeasonResponse>(session.call, request));
+  const v1::Season& journey = response.season();
+  return session.Show(response,
+                      absl::StrCat("That journey of ", journey.animal(), " now runs from ",
+                                   console::Minute(journey.start_time()), " to ",
+                                   console::Minute(journey.end_time()),
+                                   ". `misa seasons undo` with the same flags takes this back."));
+}
+
+absl::Status UndoSeasonCorrection(const Session& session, const SeasonFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const auto request,
+                        CorrectionRequest<v1::DeleteSeasonCorrectionRequest>(session, flags));
+  ABSL_ASSIGN_OR_RETURN(
+      const auto response,
+      session.ingestion.Ask<v1::DeleteSeasonCorrectionResponse>(session.call, request));
+  return session.Show(response, "The correction is undone.");
+}
+
+absl::Status ListSeasonCorrections(const Session& session, const SeasonFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::ListSeasonCorrectionsRequest>());
+  request.set_animal(flags.animal);
+  ABSL_ASSIGN_OR_RETURN(const auto all, session.ListAll<v1::ListSeasonCorrectionsResponse>(
+                                            session.ingestion, request));
+  console::Table table({"animal", "boundary", "time", "state"});
+  for (const v1::SeasonCorrection& correction : all.corrections()) {
+    const bool is_departure = correction.boundary() == v1::SeasonCorrection::BOUNDARY_DEPARTURE;
+    table.Add({correction.animal(), is_departure ? "departure" : "arrival",
+               console::Instant(correction.time()),
+               correction.applied() ? "applied" : "fits no journey now"});
+  }
+  return session.Show(all,
+                      all.corrections().empty() ? "No season was corrected." : table.ToString());
+}
+
+}  // namespace misa::cli
