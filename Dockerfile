@@ -107,6 +107,11 @@ FROM gpu-service AS route
 COPY --from=tree /tree/route /opt/misa
 CMD ["/opt/misa/bin/misa-route"]
 
+FROM gpu-service AS anomaly
+COPY --from=tree /tree/anomaly /opt/misa
+ENV SSL_CERT_FILE=/opt/misa/share/cacert.pem
+CMD ["/opt/misa/bin/misa-anomaly"]
+
 # Monitoring. The files are copied in, since a mount of the checkout may be closed to these users.
 
 FROM ${PROMETHEUS_IMAGE} AS prometheus

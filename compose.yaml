@@ -15,6 +15,7 @@ x-settings: &settings
   MISA_ADDRESS: gateway:50051
   MISA_INGESTION_ADDRESS: ingestion:50051
   MISA_ROUTE_ADDRESS: route:50051
+  MISA_ANOMALY_ADDRESS: anomaly:50051
   MISA_MESH_SECRET_FILE: /etc/misa-secrets/mesh-secret
   MISA_TOKEN_FILE: /etc/misa-secrets/owner-token
   MISA_COMMAND: docker compose exec gateway misa
@@ -22,6 +23,7 @@ x-settings: &settings
   MISA_THREADS:
   MISA_DEVICE:
   MISA_ROUTE_DEVICE:
+  MISA_ANOMALY_DEVICE:
   MISA_REQUIRE_GPU:
 
 # Each sees every GPU, and pins itself to the one of its slot.
@@ -57,6 +59,12 @@ services:
     build: { context: ., target: route }
     volumes: [route-data:/var/lib/misa, route-cache:/var/cache/misa, secrets:/etc/misa-secrets:ro]
 
+  anomaly:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-anomaly:rocm
+    build: { context: ., target: anomaly }
+    volumes: [anomaly-data:/var/lib/misa, anomaly-cache:/var/cache/misa, secrets:/etc/misa-secrets:ro]
+
   prometheus:
     <<: *container
     build: { context: ., target: prometheus }
@@ -86,5 +94,7 @@ volumes:
   ingestion-data:
   route-data:
   route-cache:
+  anomaly-data:
+  anomaly-cache:
   prometheus-data:
   grafana-data:

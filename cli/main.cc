@@ -5,6 +5,8 @@ int main(int argc, char** argv) {
   misa::cli::CommandLine cli;
   misa::cli::AddDataCommands(cli);
   misa::cli::AddModelCommands(cli);
+  misa::cli::AddPlaceCommands(cli);
+  misa::cli::AddAlertCommands(cli);
   misa::cli::AddOperationCommands(cli);
   return cli.Run(argc, argv);
 }

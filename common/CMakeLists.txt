@@ -1,14 +1,19 @@
 misa_library(misa_base
-  SOURCES base/files.cc base/metrics.cc base/random_id.cc base/settings.cc base/status.cc
-          base/stop_signal.cc base/text.cc
+  SOURCES base/archive.cc base/csv.cc base/files.cc base/metrics.cc base/random_id.cc
+          base/settings.cc base/status.cc base/stop_signal.cc base/text.cc base/workload.cc
   PUBLIC absl::absl_check absl::absl_log absl::cleanup absl::flat_hash_map absl::flat_hash_set
          absl::status absl::status_builder absl::statusor absl::str_format absl::strings
          absl::synchronization absl::time prometheus-cpp::core
-  PRIVATE utf8_range::utf8_validity)
+  PRIVATE absl::crc32c utf8_range::utf8_validity)
 
-misa_library(misa_geo SOURCES geo/area.cc geo/map_shapes.cc geo/sphere.cc PUBLIC misa_base)
+misa_library(misa_geo
+  SOURCES geo/arcs.cc geo/area.cc geo/map_shapes.cc geo/region.cc geo/sphere.cc
+  PUBLIC misa_base)
 
-misa_library(misa_track SOURCES track/simulator.cc PUBLIC misa_geo)
+misa_library(misa_track
+  SOURCES track/season_corrections.cc track/season_outline.cc track/seasons.cc track/simulator.cc
+          track/stays.cc track/visits.cc
+  PUBLIC misa_geo)
 
 misa_library(misa_storage
   SOURCES storage/database.cc storage/sqlite.cc
@@ -17,7 +22,7 @@ misa_library(misa_storage
 
 misa_library(misa_rpc
   SOURCES rpc/admission.cc rpc/call.cc rpc/client.cc rpc/convert.cc rpc/json.cc rpc/methods.cc
-          rpc/server.cc rpc/stream.cc rpc/study_tracks.cc
+          rpc/server.cc rpc/stream.cc rpc/study_areas.cc rpc/study_seasons.cc rpc/study_tracks.cc
   PUBLIC misa_api misa_track
   PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
 
@@ -35,14 +40,15 @@ misa_library(misa_device
 
 misa_library(misa_training
   SOURCES training/change_follower.cc training/handlers.cc training/job_worker.cc training/jobs.cc
-          training/model_metrics.cc training/model_store.cc training/selection.cc training/trainer.cc
+          training/model_metrics.cc training/model_store.cc training/selection.cc training/subject.cc
+          training/trainer.cc
   PUBLIC misa_rpc misa_storage)
 
 misa_library(misa_console
-  SOURCES console/device_check.cc console/format.cc console/progress_bar.cc console/skill_report.cc
-          console/table.cc
+  SOURCES console/alert_report.cc console/device_check.cc console/format.cc console/progress_bar.cc
+          console/skill_report.cc console/table.cc
   PUBLIC misa_device misa_rpc)
 
-if(route IN_LIST MISA_SERVICES)
+if(route IN_LIST MISA_SERVICES OR anomaly IN_LIST MISA_SERVICES)
   add_subdirectory(torch)
 endif()

@@ -18,3 +18,8 @@ services:
     image: ${COMPOSE_PROJECT_NAME:-misa}-route:cpu
     devices: !reset []
     cap_add: !reset []
+  anomaly:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-anomaly:cpu
+    devices: !reset []
+    cap_add: !reset []

@@ -20,3 +20,7 @@ services:
     <<: *gpu-service
     image: ${COMPOSE_PROJECT_NAME:-misa}-route:cuda
     devices: !reset []
+  anomaly:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-anomaly:cuda
+    devices: !reset []

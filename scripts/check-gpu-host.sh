@@ -8,7 +8,7 @@
 set -euo pipefail
 bin=${1:+$(realpath "$1")}
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-gpu_services=(route)
+gpu_services=(route anomaly)
 checked=0 failed=()
 
 # step TITLE COMMAND...

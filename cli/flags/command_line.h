@@ -65,6 +65,8 @@ App* WithAnimal(std::string& animal, App* command);
 // One for each file of this folder.
 void AddDataCommands(CommandLine& cli);
 void AddModelCommands(CommandLine& cli);
+void AddPlaceCommands(CommandLine& cli);
+void AddAlertCommands(CommandLine& cli);  // Adds to a group of AddPlaceCommands().
 void AddOperationCommands(CommandLine& cli);
 
 }  // namespace misa::cli

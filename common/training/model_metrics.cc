@@ -48,6 +48,10 @@ void AddModel(const v1::Model& model, Samples& samples) {
               labels, model.last_fix_time().seconds());
   samples.Add("misa_model_training_seconds", "How long its training took.", labels,
               model.training_seconds());
+  if (model.anomaly_skill().animal_years() > 0) {
+    samples.Add("misa_model_alerts_per_animal_year", "Alerts that it raised on held-out animals.",
+                labels, model.anomaly_skill().alerts_per_animal_year());
+  }
   if (model.has_route_skill()) AddRouteSkill(model.route_skill(), labels, samples);
 }
 

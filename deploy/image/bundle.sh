@@ -53,6 +53,7 @@ add_mkl_kernels
 
 mkdir -p "$tree/ingestion/share"
 cp --recursive "$CONDA_PREFIX/share/zoneinfo" "$tree/ingestion/share"
+install -D -m 644 "$CONDA_PREFIX/ssl/cacert.pem" -t "$tree/anomaly/share"
 strip --strip-debug "$tree"/*/lib/lib{stdc++.so.6,gcc_s.so.1}
 rm -r "$tree/installed"
 chmod -R a+rX "$tree"

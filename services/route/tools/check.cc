@@ -4,11 +4,11 @@
 #include "absl/strings/str_cat.h"
 
 #include "common/base/files.h"
+#include "common/base/workload.h"
 #include "common/console/device_check.h"
 #include "common/console/format.h"
 #include "common/track/simulator.h"
 #include "services/route/model/training.h"
-#include "services/route/model/workload.h"
 #include "services/route/sampler.h"
 #include "services/route/tools/tools.h"
 

@@ -13,7 +13,7 @@ from harness import MISA, PATIENCE, ROOT, Mesh
 
 HERE = Path(__file__).parent
 BASE = "debian:12-slim"
-GPU_SERVICES = ["route"]
+GPU_SERVICES = ["route", "anomaly"]
 SERVICES = ["gateway", "ingestion", *GPU_SERVICES]
 
 
