@@ -63,6 +63,13 @@ services:
     <<: *gpu-service
     image: ${COMPOSE_PROJECT_NAME:-misa}-anomaly:rocm
     build: { context: ., target: anomaly }
+    environment:
+      <<: *settings
+      MISA_SMTP_URL:
+      MISA_SMTP_TLS:
+      MISA_SMTP_FROM:
+      MISA_SMTP_USER:
+      MISA_SMTP_PASSWORD:
     volumes: [anomaly-data:/var/lib/misa, anomaly-cache:/var/cache/misa, secrets:/etc/misa-secrets:ro]
 
   prometheus:

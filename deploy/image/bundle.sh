@@ -54,6 +54,6 @@ add_mkl_kernels
 mkdir -p "$tree/ingestion/share"
 cp --recursive "$CONDA_PREFIX/share/zoneinfo" "$tree/ingestion/share"
 install -D -m 644 "$CONDA_PREFIX/ssl/cacert.pem" -t "$tree/anomaly/share"
-strip --strip-debug "$tree"/*/lib/lib{stdc++.so.6,gcc_s.so.1}
+"$CONDA_PREFIX"/bin/x86_64-conda-linux-gnu-strip --strip-debug "$tree"/*/lib/lib{stdc++.so.6,gcc_s.so.1}
 rm -r "$tree/installed"
 chmod -R a+rX "$tree"

@@ -1,6 +1,7 @@
 """`docker compose up` with the CPU images, as an operator uses it."""
 
 import gzip
+import itertools
 import json
 import subprocess
 import urllib.parse
@@ -8,7 +9,7 @@ import urllib.parse
 import pytest
 from containers import GPU_SERVICES, SERVICES, write_override
 from device_trees import RX_7900, Machine
-from harness import OPENER, ROOT, tracks_csv, wait_for
+from harness import OPENER, ROOT, fix, tracks_csv, wait_for
 
 STUDY = 'storks "ß" \\ {x}'
 
@@ -116,13 +117,17 @@ def test_doctor_in_the_gateway_knows_each_services_device(stack):
 
 def test_every_dashboard_query_has_data_and_no_board_counts_twice(stack):
     url, token = stack.address_of("prometheus", 9090), owner(stack)
+    days = itertools.count()
 
     def values(query):
         series = ask_prometheus(url, "query", query=query)["result"]
         return [float(one["value"][1]) for one in series if one["value"][1] != "NaN"]
 
     def without_data():
-        stack.forecast(STUDY, token, animal="a0")  # Rates need calls between two scrapes.
+        # Rates need calls between two scrapes.
+        stack.forecast(STUDY, token, animal="a0")
+        live = {"study": STUDY, "animal": "live", "fixes": [fix(next(days))]}
+        stack.call("/v1/fixes:append", live, token)
         return [query for _, query in dashboard_queries() if not values(query)]
 
     try:
