@@ -15,6 +15,9 @@ constexpr size_t kMaxNoteBytes = 4000;
 constexpr double kMinWarningProbability = 0.01;
 constexpr int kMaxWarningDays = 60;
 
+// How often a quiet stream makes sure that its study is still there.
+constexpr absl::Duration kDeletionLookInterval = absl::Seconds(10);
+
 absl::Status CheckReview(const v1::ReviewAlertRequest& request) {
   const v1::Review& review = request.review();
   const bool resolved = review.decision() == v1::Review::DECISION_RESOLVED;
@@ -109,6 +112,7 @@ absl::Status AlertHandlers::WatchAlerts(const rpc::Call& call,
   v1::WatchAlertsResponse message;
   message.set_sequence(request.has_after_sequence() ? request.after_sequence() : latest);
   ABSL_RETURN_IF_ERROR(writer.Write(message));
+  absl::Time next_look = absl::Now() + kDeletionLookInterval;
   while (!call.draining.stop_requested()) {
     ABSL_RETURN_IF_ERROR(call.Check());
     const int64_t ring_count = news_.count();
@@ -120,7 +124,12 @@ absl::Status AlertHandlers::WatchAlerts(const rpc::Call& call,
       message.set_sequence(event.sequence());
       ABSL_RETURN_IF_ERROR(writer.Write(message));
     }
-    if (events.empty()) news_.WaitPast(ring_count, absl::Seconds(1), call.draining);
+    if (!events.empty()) continue;
+    news_.WaitPast(ring_count, absl::Seconds(1), call.draining);
+    if (absl::Now() < next_look) continue;
+    next_look = absl::Now() + kDeletionLookInterval;
+    absl::Status present = rpc::GetStudyById(sources_.ingestion(), call, study.id()).status();
+    if (absl::IsNotFound(present)) return present;
   }
   return Error(absl::StatusCode::kUnavailable, "DRAINING",
                "The anomaly service is stopping. Watch again from the last sequence that you got.");

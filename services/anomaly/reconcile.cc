@@ -18,6 +18,13 @@ bool IsKnownToPeople(const v1::Alert& alert) {
   return alert.has_notify_time() || alert.has_review();
 }
 
+bool HasFinalFate(const v1::Alert& alert) { return alert.review().fate() > v1::Review::FATE_ALIVE; }
+
+// The tag of a dead animal moves again when it is collected, and that is no all-clear.
+bool AwaitsAllClear(const v1::Alert& alert) {
+  return alert.state() == v1::Alert::STATE_OPEN && alert.has_notify_time() && !HasFinalFate(alert);
+}
+
 bool StartTogether(const v1::Anomaly& a, const v1::Anomaly& b) {
   return ToTime(a.start_time()) == ToTime(b.start_time());
 }
@@ -61,8 +68,7 @@ std::optional<Edit> Update(const StoredAlert& stored, const v1::Anomaly& found,
   if (!IsKnownToPeople(alert) && !stored.muted && IsNews(found, replayed)) {
     edit.events.push_back(v1::AlertEvent::TYPE_RAISED);
   }
-  const bool was_open = stored.alert.state() == v1::Alert::STATE_OPEN;
-  if (found.has_clear_time() && (edit.Raises() || (was_open && alert.has_notify_time()))) {
+  if (found.has_clear_time() && (edit.Raises() || AwaitsAllClear(stored.alert))) {
     edit.events.push_back(v1::AlertEvent::TYPE_CLEARED);
   }
   if (edit.events.empty() && alert.SerializeAsString() == stored.alert.SerializeAsString()) {
@@ -93,6 +99,7 @@ std::vector<Edit> Reconcile(absl::Span<const StoredAlert> stored, Replayed repla
   std::ranges::stable_sort(replayed.episodes, {}, [](const v1::Anomaly& anomaly) {
     return ToTime(anomaly.detect_time());
   });
+  const absl::Time end_of_tracking = EndOfTracking(stored);
   std::vector<bool> matched(stored.size());
   std::vector<Edit> edits;
   // From the latest back, so that of an episode that was split, the part that may last keeps the
@@ -106,6 +113,7 @@ std::vector<Edit> Reconcile(absl::Span<const StoredAlert> stored, Replayed repla
       if (!matched[i] && !(match && StartTogether(stored[*match].alert.anomaly(), found)))
         match = i;
     }
+    if (!match && ToTime(found.detect_time()) > end_of_tracking) continue;
     if (match) matched[*match] = true;
     if (auto edit = Update(match ? stored[*match] : fresh, found, replayed)) {
       edits.push_back(*std::move(edit));
@@ -120,22 +128,26 @@ std::vector<Edit> Reconcile(absl::Span<const StoredAlert> stored, Replayed repla
 }
 
 Edit Close(StoredAlert stored, v1::Alert::State state, absl::Time time) {
+  const bool announce = AwaitsAllClear(stored.alert);
   Edit edit{std::move(stored)};
   v1::Alert& alert = edit.stored.alert;
   alert.set_state(state);
   *alert.mutable_anomaly()->mutable_clear_time() = rpc::ToProto(time);
-  if (alert.has_notify_time()) {
+  if (announce) {
     edit.events.push_back(state == v1::Alert::STATE_CLEARED ? v1::AlertEvent::TYPE_CLEARED
                                                             : v1::AlertEvent::TYPE_WITHDRAWN);
   }
   return edit;
 }
 
-bool HasFinalFate(absl::Span<const StoredAlert> stored) {
-  return std::ranges::any_of(stored, [](const StoredAlert& one) {
-    return one.alert.state() == v1::Alert::STATE_OPEN &&
-           one.alert.review().fate() > v1::Review::FATE_ALIVE;
-  });
+absl::Time EndOfTracking(absl::Span<const StoredAlert> stored) {
+  absl::Time end = absl::InfiniteFuture();
+  for (const auto& [alert, muted] : stored) {
+    if (alert.state() == v1::Alert::STATE_OPEN && HasFinalFate(alert)) {
+      end = std::min(end, ToTime(alert.anomaly().start_time()));
+    }
+  }
+  return end;
 }
 
 }  // namespace misa::anomaly

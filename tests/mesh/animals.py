@@ -52,7 +52,7 @@ def morning_list(mesh, study):
 
 
 def events(mesh, study):
-    """The ids of all the study's events so far. One more alert, which is then deleted, ends them."""
+    """The ids of the study's events so far. One more alert, then deleted, marks their end."""
     alerts(mesh, study)
     append(mesh, study, "last", roaming(0, 20) + still(20, 26))
     found = []

@@ -125,7 +125,7 @@ def test_the_clock_finds_silent_tags_and_spares_an_archive(start_mesh):
     assert found == {("imported", "SILENT_TAG", "OPEN"), ("live", "SILENT_TAG", "OPEN")}
     assert events(mesh, "s") == [f"{silent['id']}-raised"]
 
-    append(mesh, "s", "live", roaming(TODAY - 10, TODAY) + [fix(TODAY)])  # Back in coverage.
+    append(mesh, "s", "live", [*roaming(TODAY - 10, TODAY), fix(TODAY)])  # Back in coverage.
     assert events(mesh, "s") == [f"{silent['id']}-raised", f"{silent['id']}-cleared"]
     (deployment,) = mesh.json("deployments", "--animal", "imported")["deployments"]
     mesh.run("deployments", "trim", "--deployment", deployment["id"], "--to", recent[-1]["time"])

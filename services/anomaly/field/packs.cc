@@ -100,6 +100,11 @@ absl::Status AdoptAnimal(Sql& sql, const v1::Study& study, const std::string& ui
   ABSL_RETURN_IF_ERROR(roster::AddAnimal(sql, study.id(), uid));
   ABSL_ASSIGN_OR_RETURN(std::optional<WatchedAnimal> animal, roster::Find(sql, uid));
   animal->alert_seed = packed.alert_seed();
+  // A tag whose fixes go to the server and not here would seem silent.
+  if (const Checkpoint origin{.state = packed.state()}; origin.time() > animal->last_fix_time()) {
+    animal->last_fix = *origin.state.recent_fixes().rbegin();
+    animal->is_current = false;
+  }
   ABSL_RETURN_IF_ERROR(roster::Save(sql, *animal));
   return checkpoints::SetOrigin(sql, uid, packed.state());
 }

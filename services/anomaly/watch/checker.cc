@@ -35,7 +35,6 @@ struct Checker::Work {
   Yardstick yardstick;
   std::vector<Checkpoint> checkpoints;  // The last is the state after all the fixes.
   Replayed replayed;
-  std::optional<v1::Anomaly> silence;  // If the tag is silent now.
 };
 
 absl::StatusOr<std::vector<Edit>> Checker::Check(const rpc::Call& call,
@@ -146,25 +145,18 @@ absl::Status Checker::WatchForSilence(const rpc::Call& call, const Tracker& trac
     return absl::OkStatus();
   }
   ABSL_ASSIGN_OR_RETURN(const bool untagged, sources_.IsUntagged(call, work.fixes, silent_from));
-  if (!untagged) work.silence = std::move(silence);
+  if (!untagged) replayed.episodes.push_back(*std::move(silence));
   return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<Edit>> Checker::Commit(Sql& sql, Work& work) {
   const WatchedAnimal& animal = work.animal;
-  Replayed& replayed = work.replayed;
+  const Replayed& replayed = work.replayed;
   ABSL_ASSIGN_OR_RETURN(const std::optional<WatchedAnimal> still, roster::Find(sql, animal.uid));
   if (!still) return std::vector<Edit>();
 
   ABSL_ASSIGN_OR_RETURN(std::vector<StoredAlert> stored,
                         alerts::ListAfter(sql, animal.uid, work.start_time));
-  const auto is_open_silence = [](const StoredAlert& one) {
-    return one.alert.state() == v1::Alert::STATE_OPEN &&
-           one.alert.anomaly().kind() == v1::Anomaly::KIND_SILENT_TAG;
-  };
-  if (work.silence && (!HasFinalFate(stored) || std::ranges::any_of(stored, is_open_silence))) {
-    replayed.episodes.push_back(*work.silence);
-  }
   std::erase_if(stored, [](const StoredAlert& one) {
     return one.alert.anomaly().kind() == v1::Anomaly::KIND_AREA_APPROACH;
   });

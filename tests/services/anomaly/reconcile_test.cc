@@ -103,6 +103,16 @@ TEST(ReconcileTest, ADismissedAlertIsNotSentOutLater) {
   EXPECT_THAT(Reconcile({dismissed}, Live({Spell(10)}, 14, 15)), IsEmpty());
 }
 
+TEST(ReconcileTest, ADeadAnimalGetsNoFurtherAlertAndNoAllClear) {
+  StoredAlert dead = Sent(Spell(10));
+  const Replayed silent = Live({Spell(10), Spell(20, {}, v1::Anomaly::KIND_SILENT_TAG)}, 19, 20);
+  dead.alert.mutable_review()->set_fate(v1::Review::FATE_ALIVE);
+  EXPECT_THAT(Reconcile({dead}, silent).at(0).events, ElementsAre(kRaised));
+  dead.alert.mutable_review()->set_fate(v1::Review::FATE_DEAD);
+  EXPECT_THAT(Reconcile({dead}, silent), IsEmpty());
+  EXPECT_THAT(Reconcile({dead}, Live({Spell(10, 20)}, 19, 20)).at(0).events, IsEmpty());
+}
+
 TEST(ReconcileTest, ASilenceThatIsOverIsNoNews) {
   const auto edits = Reconcile({}, Live({Spell(10, 15, v1::Anomaly::KIND_SILENT_TAG)}, 10, 15));
   EXPECT_THAT(edits.at(0).events, IsEmpty());
