@@ -28,9 +28,9 @@ std::string ModelTaxon(const v1::Study& study, std::string_view animal_taxon) {
 
 std::map<std::string, std::vector<Track>> GroupForTraining(rpc::StudyTracks tracks) {
   std::map<std::string, std::vector<Track>> groups;
-  for (auto& [animal, track, readings] : tracks.animals) {
-    if (animal.excluded_from_training() || track.fixes.empty()) continue;
-    groups[ModelTaxon(tracks.study, animal.taxon())].push_back(std::move(track));
+  for (rpc::AnimalTrack& one : tracks.animals) {
+    if (one.animal.excluded_from_training() || one.track.fixes.empty()) continue;
+    groups[ModelTaxon(tracks.study, one.animal.taxon())].push_back(std::move(one.track));
   }
   return groups;
 }

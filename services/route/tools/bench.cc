@@ -58,7 +58,9 @@ absl::StatusOr<Workload> MakeWorkload(const ToolOptions& options, const rpc::Cli
   v1::ReadTracksRequest all = HistoryRequest(options.study, "");
   all.clear_animals();
   ABSL_ASSIGN_OR_RETURN(const rpc::StudyTracks tracks, rpc::ReadTracks(ingestion, {}, all));
-  for (const auto& [animal, track, readings] : tracks.animals) {
+  for (const rpc::AnimalTrack& one : tracks.animals) {
+    const v1::Animal& animal = one.animal;
+    const Track& track = one.track;
     if (track.fixes.empty() || animal.taxon() != model.taxon()) continue;
     workload.queries.push_back({.history = track.fixes, .animal = track.animal});
     v1::ForecastRouteRequest request;
