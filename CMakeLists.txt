@@ -13,6 +13,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# Otherwise CMake pads the path with empty entries, which stand for the current directory.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 # These come before Torch, whose CMake files may define an empty protobuf::libprotobuf.
 find_package(absl CONFIG REQUIRED)

@@ -20,7 +20,8 @@ RUN mkdir /opt/libtorch
 FROM libtorch-cpu AS libtorch-rocm
 ARG ROCM_LIBTORCH_URL=https://download.pytorch.org/libtorch/rocm7.2/libtorch-shared-with-deps-2.11.0%2Brocm7.2.zip
 RUN micromamba create --yes --quiet --prefix /tmp/tools --channel conda-forge curl unzip \
- && /tmp/tools/bin/curl --fail --location --retry 5 --output /tmp/libtorch.zip "${ROCM_LIBTORCH_URL}" \
+ && /tmp/tools/bin/curl --fail --silent --show-error --location --retry 5 \
+      --output /tmp/libtorch.zip "${ROCM_LIBTORCH_URL}" \
  && /tmp/tools/bin/unzip -q /tmp/libtorch.zip -d /opt/libtorch -x '*.a' \
  && mv /opt/libtorch/libtorch /opt/libtorch/torch \
  && rm -r /tmp/tools /tmp/libtorch.zip

@@ -25,11 +25,11 @@ x-settings: &settings
   MISA_ROUTE_DEVICE:
   MISA_ANOMALY_DEVICE:
   MISA_REQUIRE_GPU:
+  PYTORCH_ALLOC_CONF:
 
 # Each sees every GPU, and pins itself to the one of its slot.
 x-gpu-service: &gpu-service
   <<: *container
-  environment: *settings
   devices: [/dev/kfd, /dev/dri]
   cap_add: [SETGID, SETUID] # For the entry point to stop being root.
   depends_on:
@@ -57,6 +57,9 @@ services:
     <<: *gpu-service
     image: ${COMPOSE_PROJECT_NAME:-misa}-route:rocm
     build: { context: ., target: route }
+    environment:
+      <<: *settings
+      MISA_COMMAND: docker compose exec route misa
     volumes: [route-data:/var/lib/misa, route-cache:/var/cache/misa, secrets:/etc/misa-secrets:ro]
 
   anomaly:
@@ -65,6 +68,7 @@ services:
     build: { context: ., target: anomaly }
     environment:
       <<: *settings
+      MISA_COMMAND: docker compose exec anomaly misa
       MISA_SMTP_URL:
       MISA_SMTP_TLS:
       MISA_SMTP_FROM:

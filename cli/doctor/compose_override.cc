@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/substitute.h"
@@ -13,23 +12,20 @@
 namespace misa::cli {
 namespace {
 
-constexpr char kOverrideHeading[] =
-    "# Written by `misa doctor --compose` for this machine. Write it again after changing GPUs or "
-    "their\n"
-    "# partitions. It needs Compose 2.24.4 or later.\n"
-    "services:\n";
+constexpr char kOverrideHeading[] = R"(# Written by `misa doctor --compose` for this machine.
+# Write it again after changing GPUs or their partitions.
+services:
+)";
 
 // The node keeps its name, since ROCm builds the path from the number that the kernel gave it.
 constexpr char kAmdService[] = R"(  $0:
     devices: !override
       - /dev/kfd
       - /dev/dri/$1
-    environment:
-      MISA_$2_DEVICE: $1
 )";
 
 constexpr char kKnownGroups[] = R"(    user: "10001:10001"
-    group_add: ["$0"]
+    group_add: [$0]
     cap_add: !reset []
 )";
 
@@ -39,20 +35,19 @@ constexpr char kNvidiaService[] = R"(  $0:
         reservations:
           devices: !override
             - { driver: nvidia, device_ids: ["$1"], capabilities: [gpu] }
-    environment:
-      MISA_$2_DEVICE: $1
 )";
 
 std::string GroupLines(const v1::Gpu& gpu, const std::filesystem::path& dev) {
-  std::set<gid_t> groups;
+  std::set<std::string> groups;
   for (const std::filesystem::path& node : {dev / "kfd", dev / "dri" / gpu.render_node()}) {
     struct stat status = {};
     if (stat(node.c_str(), &status) != 0)
       return "    # Its device nodes were not found, so its entry point will look their groups "
              "up.\n";
-    groups.insert(status.st_gid);
+    // A node that is open to all needs no group, and its group is often root's.
+    if ((status.st_mode & S_IWOTH) == 0) groups.insert(absl::StrCat("\"", status.st_gid, "\""));
   }
-  return absl::Substitute(kKnownGroups, absl::StrJoin(groups, R"(", ")"));
+  return absl::Substitute(kKnownGroups, absl::StrJoin(groups, ", "));
 }
 
 }  // namespace
@@ -68,14 +63,11 @@ absl::StatusOr<std::string> MakeComposeOverride(const v1::MachineReport& report,
   for (const v1::MachineReport::Assignment& assignment : report.assignments()) {
     if (!assignment.has_gpu()) continue;
     const v1::Gpu& gpu = assignment.gpu();
-    const std::string capitals = absl::AsciiStrToUpper(assignment.service());
     if (gpu.vendor() == "amd") {
-      absl::StrAppend(
-          &text, absl::Substitute(kAmdService, assignment.service(), gpu.render_node(), capitals),
-          GroupLines(gpu, dev));
+      absl::StrAppend(&text, absl::Substitute(kAmdService, assignment.service(), gpu.render_node()),
+                      GroupLines(gpu, dev));
     } else {
-      absl::StrAppend(&text,
-                      absl::Substitute(kNvidiaService, assignment.service(), gpu.uuid(), capitals));
+      absl::StrAppend(&text, absl::Substitute(kNvidiaService, assignment.service(), gpu.uuid()));
     }
   }
   return text;

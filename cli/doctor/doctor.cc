@@ -70,6 +70,19 @@ void AddGpusOfServices(v1::MachineReport& report) {
   }
 }
 
+// A wrong directory must not pass for a machine with no GPU.
+absl::Status CheckSysfs(const std::filesystem::path& root) {
+  const std::vector<std::filesystem::path> entries = sysfs::List(root);
+  const auto is_known = [](const std::filesystem::path& entry) {
+    return entry.filename() == "class" || entry.filename() == "bus" ||
+           entry.filename() == "topology";
+  };
+  if (entries.empty() || std::ranges::any_of(entries, is_known)) return absl::OkStatus();
+  return InvalidArgument(
+      "NOT_SYSFS",
+      absl::StrCat(root.native(), " is no copy of /sys: it has neither class/ nor bus/."));
+}
+
 Symptoms Examine(const DevicePaths& paths) {
   const bool hosts_gpu_service = std::ranges::any_of(kGpuServices, Process::IsInstalled);
   return {.gpus = FindGpus(paths),
@@ -92,6 +105,7 @@ void Complete(Symptoms symptoms, const DevicePaths& paths, v1::MachineReport& re
     symptoms.services.assign(mesh->services().begin(), mesh->services().end());
   } else {
     report.set_mesh_error(mesh.status().message());
+    if (!absl::IsUnavailable(mesh.status())) symptoms.mesh_refusal = report.mesh_error();
   }
   AddGpusOfServices(report);
   for (v1::MachineReport::Problem& problem : FindProblems(symptoms))
@@ -101,6 +115,7 @@ void Complete(Symptoms symptoms, const DevicePaths& paths, v1::MachineReport& re
 }  // namespace
 
 absl::Status Doctor(const DoctorFlags& flags) {
+  ABSL_RETURN_IF_ERROR(CheckSysfs(flags.paths.sysfs));
   Symptoms symptoms = Examine(flags.paths);
   v1::MachineReport report;
   if (symptoms.build || flags.compose) {

@@ -21,8 +21,7 @@ constexpr int64_t kLeastFreeDiskBytes = int64_t{1} << 30;
 
 constexpr char kGroupFix[] =
     "Run `sudo usermod -aG render,video $USER` and log in again. A container must start as root, "
-    "so "
-    "that its entry point can join those groups, or be given their numbers in `group_add`.";
+    "so that its entry point can join those groups, or be given their numbers in `group_add`.";
 constexpr char kOptInFix[] =
     "Set MISA_DEVICE=gpu to try it with the cautious profile, or MISA_DEVICE=cpu to settle for the "
     "CPU.";
@@ -78,16 +77,25 @@ void CheckAccess(const Symptoms& symptoms, Problems& problems) {
     } else {
       Report(problems, "RENDER_NODE_MISSING",
              absl::StrCat("The render node of ", Describe(*gpu), " is not in /dev/dri."),
-             "Give the container that node under its own name. After repartitioning, run `misa "
-             "doctor --compose` again.");
+             "Give the container that node under its own name. After repartitioning, write the Compose override again.");
     }
-  } else if (const Gpu* bare = FindGpuWith(symptoms, GpuAccess::kNoDriver)) {
-    Report(problems, "DRIVER_MISSING", absl::StrCat(Describe(*bare), " has no compute driver."),
-           bare->vendor == Vendor::kAmd
-               ? "Install a current amdgpu driver on the host, which makes /dev/kfd. `sudo dmesg | "
-                 "grep -i kfd` says why one has refused a GPU."
-               : "Install NVIDIA's driver on the host.");
   }
+}
+
+// Every container sees the bus, so this holds in any of them.
+void CheckDrivers(const Symptoms& symptoms, Problems& problems) {
+  const Gpu* driven =
+      FindGpuThat(symptoms, [](const Gpu& gpu) { return gpu.access != GpuAccess::kNoDriver; });
+  const Gpu* bare = FindGpuThat(symptoms, [&](const Gpu& gpu) {
+    return gpu.access == GpuAccess::kNoDriver &&
+           (driven == nullptr || driven->vendor == gpu.vendor);
+  });
+  if (bare == nullptr) return;
+  Report(problems, "DRIVER_MISSING", absl::StrCat(Describe(*bare), " has no compute driver."),
+         bare->vendor == Vendor::kAmd
+             ? "On the host, install a current amdgpu driver and run `sudo modprobe amdgpu`, which "
+               "makes /dev/kfd. `sudo dmesg` says why it has refused a GPU."
+             : "Install NVIDIA's driver on the host.");
 }
 
 void CheckBuild(const Symptoms& symptoms, Vendor build, Problems& problems) {
@@ -125,7 +133,7 @@ std::string_view FallbackFix(std::string_view cause) {
   if (cause == "check_failed")
     return "Read its log, and check that the host's driver suits the image's runtime. To avoid "
            "this GPU, name another in MISA_DEVICE.";
-  return "Run `misa doctor` where that service runs. On a machine with no GPU, use "
+  return "Run doctor in that service's own container. On a machine with no GPU, use "
          "deploy/compose.cpu.yaml or set MISA_DEVICE=cpu.";
 }
 
@@ -134,7 +142,11 @@ void CheckService(const Symptoms& symptoms, const v1::ServiceState& service, Pro
       absl::StrCat(service.name(), " computes on the CPU, because ", service.device_reason(), ".");
   if (!service.serving()) {
     Report(problems, "SERVICE_DOWN", absl::StrCat(service.name(), " does not answer."),
-           "Read its log. A first start on a GPU can take minutes.");
+           std::ranges::count(kGpuServices, service.name()) == 0
+               ? "Read its log."
+               : "Read its log: a first start on a GPU can take minutes. If Docker could not start "
+                 "it, the host has no /dev/kfd. Load the amdgpu driver, or use "
+                 "deploy/compose.cpu.yaml.");
   } else if (!service.fallback().empty()) {
     Report(problems, "CPU_FALLBACK", on_cpu, FallbackFix(service.fallback()));
   } else if (service.device() == "cpu" && service.gpu_support().empty()) {
@@ -183,6 +195,12 @@ void CheckVariables(const Symptoms& symptoms, Problems& problems) {
 
 Problems FindProblems(const Symptoms& symptoms) {
   Problems problems;
+  if (!symptoms.mesh_refusal.empty()) {
+    Report(problems, "MESH_REFUSED",
+           "The running services cannot be examined. " + symptoms.mesh_refusal,
+           "Give MISA_TOKEN or MISA_TOKEN_FILE the owner's token.");
+  }
+  CheckDrivers(symptoms, problems);
   if (symptoms.build) {
     CheckAccess(symptoms, problems);
     CheckBuild(symptoms, *symptoms.build, problems);

@@ -20,7 +20,8 @@ struct Symptoms {
   std::optional<Vendor> build;
   bool operator_chose =
       false;  // Whether the settings decide about a GPU that is not used by default.
-  std::vector<v1::ServiceState> services;   // Of the running mesh.
+  std::vector<v1::ServiceState> services;  // Of the running mesh.
+  std::string mesh_refusal;  // Why they could not be asked, unless no gateway is there.
   std::optional<std::string> gfx_override;  // HSA_OVERRIDE_GFX_VERSION.
   std::string rocblas_layer;                // ROCBLAS_LAYER.
   v1::MachineReport::Space disk;

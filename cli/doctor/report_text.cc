@@ -39,7 +39,8 @@ std::string NpuText(const MachineReport::Npu& npu) {
     return absl::StrCat("at ", npu.pci_address(),
                         ", with no driver (amdxdna is in Linux from 6.14). MISA does not need it");
   }
-  return absl::StrCat(npu.name(), " at ", npu.pci_address(), ", bound, firmware ", npu.firmware(),
+  return absl::StrCat(npu.name().empty() ? "" : npu.name() + " ", "at ", npu.pci_address(),
+                      ", bound", npu.firmware().empty() ? "" : ", firmware " + npu.firmware(),
                       ". MISA does not use it");
 }
 

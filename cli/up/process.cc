@@ -61,11 +61,11 @@ absl::StatusOr<Process> Process::Start(std::string_view service,
                                        const Environment& environment) {
   const std::string path = ExecutableOf(service);
   if (!IsInstalled(service)) {
-    return FailedPrecondition(
-        "SERVICE_NOT_INSTALLED",
-        absl::StrCat("The ", service, " service is not installed at ", path,
-                     ". Under Compose, `misa evaluate` runs in that service's container, and `misa "
-                     "up` and `misa bench` in none."));
+    return FailedPrecondition("SERVICE_NOT_INSTALLED",
+                              absl::StrCat("The ", service, " service is not installed at ", path,
+                                           ". Under Compose, evaluate with `docker compose exec ",
+                                           service, " misa evaluate ", service,
+                                           "`. The commands that start a mesh do not run there."));
   }
   std::vector<std::string> words = {path};
   words.insert(words.end(), arguments.begin(), arguments.end());

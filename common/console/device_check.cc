@@ -1,5 +1,7 @@
 #include "common/console/device_check.h"
 
+#include <algorithm>
+
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -12,10 +14,15 @@
 namespace misa::console {
 namespace {
 
+// The faster of two runs, since the first may compile kernels.
 absl::StatusOr<double> SecondsFor(const TimedWork& work, const std::string& device) {
-  const absl::Time start = absl::Now();
-  ABSL_RETURN_IF_ERROR(work.run(device));
-  return absl::ToDoubleSeconds(absl::Now() - start);
+  absl::Duration fastest = absl::InfiniteDuration();
+  for (int run = 0; run < 2; ++run) {
+    const absl::Time start = absl::Now();
+    ABSL_RETURN_IF_ERROR(work.run(device));
+    fastest = std::min(fastest, absl::Now() - start);
+  }
+  return absl::ToDoubleSeconds(fastest);
 }
 
 absl::Status PrintGpuMetrics(const Device& device) {

@@ -57,13 +57,15 @@ void ReadHwmon(const fs::path& hwmon, Readings& readings) {
   readings.fan_share = ReadScaled(hwmon / "pwm1", 255);
 }
 
-void ReadBoard(const fs::path& board, Readings& readings) {
+void ReadBoard(const Gpu& gpu, Readings& readings) {
+  const fs::path& board = gpu.board_directory;
   readings.utilization = ReadScaled(board / "gpu_busy_percent", 100);
   readings.memory_utilization = ReadScaled(board / "mem_busy_percent", 100);
-  for (const char* pool : {"vram", "gtt"}) {
-    Put(readings.memory_used_bytes, pool,
+  for (const auto& [pool, name] :
+       {std::pair("vram", gpu.partitioned ? "board_vram" : "vram"), std::pair("gtt", "gtt")}) {
+    Put(readings.memory_used_bytes, name,
         ReadScaled(board / absl::StrCat("mem_info_", pool, "_used"), 1));
-    Put(readings.memory_total_bytes, pool,
+    Put(readings.memory_total_bytes, name,
         ReadScaled(board / absl::StrCat("mem_info_", pool, "_total"), 1));
   }
   for (const fs::path& hwmon : sysfs::List(board / "hwmon", "hwmon")) ReadHwmon(hwmon, readings);
@@ -78,16 +80,13 @@ void ReadBoard(const fs::path& board, Readings& readings) {
 
 Readings ReadAmdSensors(const Gpu& gpu) {
   Readings readings;
-  if (!gpu.board_directory.empty()) ReadBoard(gpu.board_directory, readings);
-  // The board's own figures mislead when it is partitioned, and an MI300A has none.
-  if (!gpu.kfd_directory.empty() &&
-      (gpu.partitioned || !readings.memory_total_bytes.contains("vram"))) {
-    readings.memory_total_bytes.erase("vram");
-    readings.memory_used_bytes.erase("vram");
-    const KfdMemory memory = ReadKfdMemory(gpu.kfd_directory);
-    if (memory.total_bytes > 0) readings.memory_total_bytes["vram"] = memory.total_bytes;
-    Put(readings.memory_used_bytes, "vram", memory.used_bytes);
-  }
+  if (!gpu.board_directory.empty()) ReadBoard(gpu, readings);
+  if (gpu.kfd_directory.empty()) return readings;
+  const KfdMemory memory = ReadKfdMemory(gpu.kfd_directory);
+  // An MI300A's board states no memory, and the driver counts what is in use by board alone.
+  if (!gpu.partitioned && readings.memory_total_bytes.contains("vram")) return readings;
+  if (!gpu.partitioned) Put(readings.memory_used_bytes, "vram", memory.used_bytes);
+  if (memory.total_bytes > 0) readings.memory_total_bytes["vram"] = memory.total_bytes;
   return readings;
 }
 

@@ -6,8 +6,8 @@
 
 namespace misa {
 
-// Reads an AMD GPU's sensors from sysfs. A partition has only its memory to itself; all else is its
-// board's.
+// Reads an AMD GPU's sensors from sysfs. Of a partition only the size of its "vram" is known. All
+// else is its board's, whose memory is the pool "board_vram".
 Readings ReadAmdSensors(const Gpu& gpu);
 
 }  // namespace misa

@@ -99,6 +99,7 @@ absl::StatusOr<Device> SetUpDevice(const DeviceSettings& settings, absl::Span<co
     return FailedPrecondition("DEVICE_MISSING",
                               absl::StrCat("MISA_REQUIRE_GPU is 1, but ", device.reason, "."));
   }
+  if (!device.is_gpu()) HideAllGpus();
   device.supported = library.vendor;
   device.gpu = std::move(gpu);
   BatchLimit::OfProcess().Reset(device.profile());

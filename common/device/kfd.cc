@@ -12,7 +12,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr char kKfdNodes[] = "class/kfd/kfd/topology/nodes";
+// Bug reports often hold KFD's own directory alone, so that may stand for the root.
+std::vector<fs::path> ListKfdNodes(const DevicePaths& paths) {
+  std::vector<fs::path> nodes = sysfs::List(paths.sysfs / "class/kfd/kfd/topology/nodes");
+  return nodes.empty() ? sysfs::List(paths.sysfs / "topology/nodes") : nodes;
+}
 
 // Most boards leave `product_name` empty.
 constexpr auto kAmdProducts = std::to_array<std::pair<int64_t, std::string_view>>({
@@ -124,7 +128,7 @@ std::vector<Gpu> ReadKfdTopology(const DevicePaths& paths, absl::Span<const sysf
   std::vector<Gpu> gpus;
   std::vector<uint64_t> die_counts;
   int usable_count = 0;
-  for (const fs::path& node : sysfs::List(paths.sysfs / kKfdNodes)) {
+  for (const fs::path& node : ListKfdNodes(paths)) {
     sysfs::Properties properties = sysfs::ReadProperties(node / "properties");
     if (properties["simd_count"] == 0) continue;  // A CPU, or another container's GPU.
     Gpu& gpu = gpus.emplace_back(ReadKfdNode(node, properties, paths, bus));
@@ -138,9 +142,9 @@ std::vector<Gpu> ReadKfdTopology(const DevicePaths& paths, absl::Span<const sysf
 
 Gpu DescribeAmdBoard(const sysfs::PciDevice& board, const DevicePaths& paths) {
   const bool bound = board.driver == "amdgpu";
-  const bool some_are_barred = std::ranges::any_of(
-      sysfs::List(paths.sysfs / kKfdNodes),
-      [](const fs::path& node) { return sysfs::ReadText(node / "properties").empty(); });
+  const bool some_are_barred = std::ranges::any_of(ListKfdNodes(paths), [](const fs::path& node) {
+    return sysfs::ReadText(node / "properties").empty();
+  });
   return {.vendor = Vendor::kAmd,
           .name = AmdProductName(board.device_id, board.directory),
           .driver = bound ? AmdDriver(paths) : board.driver,

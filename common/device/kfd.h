@@ -22,7 +22,7 @@ Gpu DescribeAmdBoard(const sysfs::PciDevice& board, const DevicePaths& paths);
 
 struct KfdMemory {
   int64_t total_bytes = 0;
-  std::optional<int64_t> used_bytes;  // Only AMD's own build of the driver tells.
+  std::optional<int64_t> used_bytes;  // On the whole board. Not every driver tells.
 };
 
 // A device's own memory. For a partition or an APU it differs from what the board reports.

@@ -66,8 +66,6 @@ absl::StatusOr<DeviceSettings> DeviceSettings::FromEnvironment(std::string_view 
 
 std::vector<Gpu> OrderForSlots(absl::Span<const Gpu> gpus) {
   std::vector<Gpu> candidates(gpus.begin(), gpus.end());
-  if (!std::ranges::all_of(candidates, NeedsOptIn)) std::erase_if(candidates, NeedsOptIn);
-
   std::map<std::string, int> units_by_board;
   int most_units = 0;
   for (const Gpu& gpu : candidates) {
@@ -76,6 +74,7 @@ std::vector<Gpu> OrderForSlots(absl::Span<const Gpu> gpus) {
   std::erase_if(candidates, [&](const Gpu& gpu) {
     return units_by_board[gpu.pci_address] * kWeakBoardRatio < most_units;
   });
+  if (!std::ranges::all_of(candidates, NeedsOptIn)) std::erase_if(candidates, NeedsOptIn);
   std::ranges::stable_sort(candidates, {},
                            [](const Gpu& gpu) { return std::tie(gpu.partition, gpu.pci_address); });
   return candidates;

@@ -37,6 +37,12 @@ std::vector<Gpu*> Filter(const std::optional<std::string>& mask, std::vector<Gpu
   return left;
 }
 
+// The masks stack, so one that stayed could hide what ours shows.
+void ClearMasks() {
+  for (const char* mask : {kRocrMask, kHipMask, kCudaMask, "GPU_DEVICE_ORDINAL"})
+    SetVariable(mask, std::nullopt);
+}
+
 }  // namespace
 
 VisibilityMasks VisibilityMasks::FromEnvironment() {
@@ -59,14 +65,18 @@ void ApplyMasks(const VisibilityMasks& masks, std::vector<Gpu>& gpus) {
 }
 
 void ShowOnly(const Gpu& gpu) {
-  // The masks stack, so a second one could leave no GPU at all.
-  for (const char* mask : {kRocrMask, kHipMask, kCudaMask, "GPU_DEVICE_ORDINAL"})
-    SetVariable(mask, std::nullopt);
+  ClearMasks();
   if (gpu.vendor == Vendor::kAmd) {
     SetVariable(kRocrMask, absl::StrCat(gpu.runtime_index));  // Partitions may share a UUID.
   } else {
     SetVariable(kCudaMask, gpu.uuid);  // CUDA's indexes need not be NVML's.
   }
+}
+
+void HideAllGpus() {
+  ClearMasks();
+  SetVariable(kRocrMask, "");
+  SetVariable(kCudaMask, "");
 }
 
 }  // namespace misa

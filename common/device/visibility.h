@@ -27,6 +27,9 @@ void ApplyMasks(const VisibilityMasks& masks, std::vector<Gpu>& gpus);
 // GPU runtime or other thread has started.
 void ShowOnly(const Gpu& gpu);
 
+// Likewise, but leaves none. Torch starts its GPU runtime even to train on the CPU.
+void HideAllGpus();
+
 }  // namespace misa
 
 #endif  // MISA_COMMON_DEVICE_VISIBILITY_H_

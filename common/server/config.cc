@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 
@@ -35,8 +37,9 @@ absl::StatusOr<ServiceConfig> ServiceConfig::FromEnvironment(std::string_view na
   return config;
 }
 
-absl::StatusOr<int> ThreadCountSetting() {
-  return NumberSetting("MISA_THREADS", UsableCoreCount(), 1, 1024);
+absl::StatusOr<int> ThreadCountSetting(const Device& device) {
+  return NumberSetting("MISA_THREADS", std::min(UsableCoreCount(), device.is_gpu() ? 8 : 1024), 1,
+                       1024);
 }
 
 absl::StatusOr<absl::Duration> DrainTimeoutSetting() {

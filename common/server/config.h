@@ -30,8 +30,9 @@ struct ServiceConfig {
   static absl::StatusOr<ServiceConfig> FromEnvironment(std::string_view name);
 };
 
-// MISA_THREADS, or else the number of cores that the process may use.
-absl::StatusOr<int> ThreadCountSetting();
+// MISA_THREADS, or else the number of cores that the process may use. On a GPU that default is at
+// most 8, since each thread has the libraries set aside about 100 MB there.
+absl::StatusOr<int> ThreadCountSetting(const Device& device = {});
 
 // How long running calls get to finish after SIGTERM: MISA_DRAIN_SECONDS.
 absl::StatusOr<absl::Duration> DrainTimeoutSetting();

@@ -29,10 +29,10 @@ v1::Gpu ToProto(const Gpu& gpu) {
   message.set_target(gpu.target);
   message.set_compute_unit_count(gpu.compute_unit_count);
   message.set_memory_bytes(gpu.memory_bytes);
-  message.set_driver(gpu.driver);
+  message.set_driver(ToValidUtf8(gpu.driver));
   message.set_pci_address(gpu.pci_address);
   message.set_partition(gpu.partition);
-  message.set_partition_mode(gpu.partition_mode);
+  message.set_partition_mode(ToValidUtf8(gpu.partition_mode));
   message.set_render_node(gpu.render_node);
   message.set_uuid(gpu.uuid);
   message.set_access(NameOf(gpu.access));

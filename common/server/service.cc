@@ -48,6 +48,7 @@ absl::Status Run(std::string_view name, const ServiceFactory& create,
   metrics::SetServiceName(config.name);
   if (library) {
     ABSL_ASSIGN_OR_RETURN(config.device, SetUpAndAnnounce(name, *library));
+    ABSL_ASSIGN_OR_RETURN(config.thread_count, ThreadCountSetting(*config.device));
   }
   const auto device_metrics = config.device ? ExportDeviceMetrics(*config.device) : nullptr;
   prometheus::Gauge& serving = metrics::Gauge("misa_serving", "1 while the service takes calls.");

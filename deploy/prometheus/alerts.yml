@@ -37,12 +37,12 @@ groups:
         annotations:
           summary: "The {{ $labels.sensor }} sensor of the GPU at {{ $labels.pci_address }} reads {{ $value }} °C."
 
-      # An APU's VRAM is a small carve-out that is often full, and its GTT is what counts.
+      # An APU's VRAM is a carve-out of up to 2 GiB that is often full, and its GTT is what counts.
       - alert: MisaGpuMemoryFull
         expr: |
-          max by (pci_address, partition, pool) (
+          max by (pci_address, pool) (
             misa_gpu_memory_used_bytes / misa_gpu_memory_size_bytes
-            unless (misa_gpu_memory_size_bytes{pool="vram"} and on (pci_address) misa_device_info{target="gfx1151"})
+            unless misa_gpu_memory_size_bytes <= 2 ^ 31
           ) > 0.95
         for: 10m
         labels: { severity: warning }

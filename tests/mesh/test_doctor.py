@@ -148,7 +148,7 @@ def test_ryzen_ai_max_with_its_npu(tmp_path, bound, state):
 
 
 def test_gfx1010_is_used_only_if_the_operator_says_so(tmp_path):
-    machine = Machine.of(tmp_path, RX_5700)
+    machine = Machine.of(tmp_path, RX_5700, DESKTOP_IGPU)
     report = doctor(machine)
     assert set(taken(report)) == {None}
     assert reasons(report) == ["GPU_UNSUPPORTED"]
@@ -174,6 +174,22 @@ def test_missing_nodes_and_an_empty_mask_are_named(tmp_path):
     strict = run_doctor("--strict", *machine.flags)
     assert strict.returncode == 1
     assert "Fix: On the host, run `sudo modprobe amdgpu`" in strict.stdout
+
+
+def test_one_board_with_no_driver_among_working_ones_is_named(tmp_path):
+    machine = Machine.of(tmp_path, MI300X)
+    machine.add_pci_device("0000:e5:00.0", 0x1002, 0x74A1, 0x120000, driver=None)
+    assert reasons(doctor(machine)) == ["DRIVER_MISSING"]
+
+
+def test_a_wrong_directory_does_not_pass_for_a_machine_with_no_gpu(tmp_path):
+    machine = Machine.of(tmp_path, MI300X)
+    assert "no copy of /sys" in run_doctor("--sysfs", tmp_path).stderr
+    assert "Instinct MI300X" in run_doctor("--sysfs", machine.kfd).stdout
+
+
+def test_nodes_that_are_open_to_all_add_no_group(tmp_path):
+    assert "group_add: []" in run_doctor("--compose", *Machine.of(tmp_path, MI300X).flags).stdout
 
 
 def test_there_is_no_override_to_write_without_a_gpu(tmp_path):
@@ -221,7 +237,9 @@ def test_a_partition_has_its_own_memory_and_its_boards_sensors(start_mesh, real_
     metrics = gpu_metrics(start_mesh("--no-demo", **machine.environment))
     assert metrics["where"] == ("0000:0a:00.0", "1")
     assert metrics["memory_size_bytes vram"] == 48 * GIB
-    assert metrics["memory_used_bytes vram"] == 2907979776
+    assert "memory_used_bytes vram" not in metrics  # The capture gives the whole board's.
+    assert metrics["memory_used_bytes board_vram"] == 3 * GIB
+    assert metrics["memory_size_bytes board_vram"] == MI300X.memory
     assert metrics["power_watts"] == 412.5
 
 

@@ -24,7 +24,7 @@ namespace {
 absl::Status Run(std::string_view tool, const ComputeLibrary& library) {
   ToolOptions options{.study = absl::GetFlag(FLAGS_study), .json = absl::GetFlag(FLAGS_json)};
   ABSL_ASSIGN_OR_RETURN(options.device, SetUpDevice("route", library));
-  ABSL_ASSIGN_OR_RETURN(options.thread_count, ThreadCountSetting());
+  ABSL_ASSIGN_OR_RETURN(options.thread_count, ThreadCountSetting(options.device));
   if (tool == "evaluate") {
     return Evaluate(options, absl::GetFlag(FLAGS_folds), absl::GetFlag(FLAGS_seed));
   }

@@ -82,6 +82,7 @@ TEST_F(SetUpDeviceTest, AnyFaultOfTheGpuLeadsToTheCpuWithItsCause) {
   for (const auto& [fault, cause] : faults) {
     const Device device = SetUpWith(LibraryWhoseGpu(fault));
     EXPECT_EQ(device.name, "cpu");
+    EXPECT_EQ(FindVariable("ROCR_VISIBLE_DEVICES"), "");
     EXPECT_EQ(device.fallback, "check_failed");
     EXPECT_THAT(device.reason, HasSubstr(cause));
     EXPECT_EQ(testing::Reason(SetUpDevice({.require_gpu = true}, gpus, LibraryWhoseGpu(fault))),

@@ -64,16 +64,15 @@ tests:
   - name: full memory, but not an APU's carve-out
     interval: 1m
     input_series:
-      - { series: 'misa_gpu_memory_used_bytes{pci_address="a", partition="0", pool="vram"}', values: "98x15" }
-      - { series: 'misa_gpu_memory_size_bytes{pci_address="a", partition="0", pool="vram"}', values: "100x15" }
+      - { series: 'misa_gpu_memory_used_bytes{pci_address="a", partition="0", pool="vram"}', values: "9800000000x15" }
+      - { series: 'misa_gpu_memory_size_bytes{pci_address="a", partition="0", pool="vram"}', values: "10000000000x15" }
       - { series: 'misa_gpu_memory_used_bytes{pci_address="b", partition="0", pool="vram"}', values: "99x15" }
       - { series: 'misa_gpu_memory_size_bytes{pci_address="b", partition="0", pool="vram"}', values: "100x15" }
-      - { series: 'misa_device_info{pci_address="b", target="gfx1151"}', values: "1x15" }
     alert_rule_test:
       - alertname: MisaGpuMemoryFull
         eval_time: 15m
         exp_alerts:
-          - exp_labels: { pci_address: a, partition: "0", pool: vram, severity: warning }
+          - exp_labels: { pci_address: a, pool: vram, severity: warning }
             exp_annotations: { summary: "The vram of the GPU at a is 98% full." }
 
   - name: running out of memory, until it has been quiet for a while

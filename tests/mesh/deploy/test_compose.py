@@ -103,7 +103,7 @@ def test_images_are_small_and_gpu_services_share_their_runtime(stack):
 def test_time_zones_and_evaluation_work_in_their_containers(stack, name):
     stack.run("import", "-", "--study", name, "--time-zone", "Asia/Tokyo", stdin=tracks_csv())
     assert stack.export(name)[0]["timestamp"].startswith("2019-12-31 15:00")
-    assert "that service's container" in stack.error("evaluate", "route", "--study", name)
+    assert "exec route misa evaluate route" in stack.error("evaluate", "route", "--study", name)
     assert "analogues" in stack.compose(
         "exec", "route", "misa", "evaluate", "route", "--study", name
     )
