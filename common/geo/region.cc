@@ -17,6 +17,8 @@ constexpr double kMaxArcDegrees = 0.08;
 constexpr size_t kMaxArcCount = 10 * Region::kMaxVertexCount;
 // Less than a quarter of a great circle, so that there is a place that is surely outside.
 constexpr double kMaxPartRadiusKm = 9000;
+// The edge is inside, or rounding would open a crack between two polygons that share one.
+constexpr double kEdgeWidthKm = 1e-6;
 
 absl::Status InvalidOutline(std::string_view message) {
   return InvalidArgument("INVALID_AREA", message);
@@ -162,10 +164,10 @@ bool Region::Contains(Vector place) const {
   if (DistanceKm(center, place) > radius_km) return false;
   const auto holds_place = [&](const ArcIndex& polygon) { return IsInside(place, polygon); };
   if (std::ranges::any_of(polygons_, holds_place)) return true;
-  if (buffer_km_ == 0) return false;
+  const double reach_km = std::max(buffer_km_, kEdgeWidthKm);
   bool is_near = false;
-  edges_.ForEachNear({place, place}, buffer_km_, [&](const Arc& edge) {
-    is_near = is_near || DistanceToArcKm(place, edge) <= buffer_km_;
+  edges_.ForEachNear({place, place}, reach_km, [&](const Arc& edge) {
+    is_near = is_near || DistanceToArcKm(place, edge) <= reach_km;
   });
   return is_near;
 }

@@ -6,9 +6,10 @@
 namespace misa {
 namespace {
 
-// A stay that fails is tried again from this share of the least duration later. That bounds the
-// work at a few dozen looks at each waypoint, however dense they are.
-constexpr int kTriesPerDuration = 16;
+// A stay is tried for so many times in each least duration, and has so many of those to reach it.
+// Together they bound the looks at each waypoint, however dense the track is.
+constexpr int kTriesPerDuration = 48;
+constexpr int kDurationsPerTry = 3;
 
 // The stay that starts at a waypoint, and how long it was inside.
 struct Attempt {
@@ -20,11 +21,13 @@ Attempt Grow(Waypoints track, size_t first, const StayRule& rule) {
   const double least_cosine = std::cos(rule.radius_km / geo::kEarthRadiusKm);
   Attempt attempt{{first, first, track[first].place}};
   Stay& stay = attempt.stay;
+  const absl::Time give_up = track[first].time + kDurationsPerTry * rule.duration;
   geo::Vector sum;
   for (size_t next = first + 1; next < track.size(); ++next) {
     const bool is_unbroken = next == stay.last + 1;
     const absl::Duration elapsed = track[next].time - track[stay.last].time;
     if (!is_unbroken && elapsed > rule.longest_foray) break;
+    if (!is_unbroken && attempt.inside < rule.duration && track[next].time > give_up) break;
     if (geo::Dot(stay.middle, track[next].place) < least_cosine) continue;
     if (is_unbroken) {
       attempt.inside += elapsed;
@@ -52,8 +55,7 @@ std::vector<Stay> FindStays(Waypoints track, const StayRule& rule) {
     auto [stay, inside] = Grow(track, first, rule);
     if (inside < rule.duration) {
       const absl::Time retry = track[first].time + rule.duration / kTriesPerDuration;
-      ++first;
-      while (first <= stay.last && track[first].time < retry) ++first;
+      while (first < track.size() && track[first].time < retry) ++first;
       continue;
     }
     // The try may have begun after the animal arrived.

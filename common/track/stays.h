@@ -32,7 +32,7 @@ struct Stay {
 
 struct StayRule {
   double radius_km = 0;          // Around its middle.
-  absl::Duration duration;       // The least time inside.
+  absl::Duration duration;       // The least time inside; above 0.
   absl::Duration longest_foray;  // The animal may be away for so long, if it comes back.
 };
 

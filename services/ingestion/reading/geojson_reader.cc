@@ -45,7 +45,7 @@ absl::StatusOr<Json> ParseJson(std::string_view text) {
     if (cause.starts_with('[')) cause.remove_prefix(cause.find(' ') + 1);  // The library's code.
     return BadGeoJson(absl::StrCat("The file is not GeoJSON in UTF-8: ",
                                    ToValidUtf8(cause.substr(0, cause.find("; last read"))),
-                                   ". If it is a shapefile or KML: ", kReproject));
+                                   ". If it is in another format: ", kReproject));
   }
 }
 
