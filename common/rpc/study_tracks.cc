@@ -13,11 +13,14 @@ absl::Status Append(const v1::ReadTracksResponse& piece, StudyTracks& tracks) {
   if (piece.has_study()) tracks.study = piece.study();
   if (piece.has_animal()) tracks.animals.push_back({piece.animal(), {piece.animal().uid()}});
   const int count = piece.unix_times_ms_size();
-  if (count == 0) return absl::OkStatus();
+  if (count == 0 && piece.jump_times_ms().empty()) return absl::OkStatus();
   if (tracks.animals.empty() || piece.latitudes_size() != count ||
       piece.longitudes_size() != count || piece.errors_m_size() != count ||
       (!piece.readings().empty() && piece.readings_size() != count)) {
     return absl::InternalError("The ingestion service sent a malformed track.");
+  }
+  for (const int64_t time_ms : piece.jump_times_ms()) {
+    tracks.animals.back().jump_times.push_back(absl::FromUnixMillis(time_ms));
   }
   std::vector<Fix>& fixes = tracks.animals.back().track.fixes;
   std::vector<TagReadings>& readings = tracks.animals.back().readings;

@@ -20,6 +20,8 @@ struct AnimalTrack {
   Track track;  // Named by the animal's uid, which survives a renaming.
   // One for each fix, or none if they were not asked for or the tag reports none.
   std::vector<TagReadings> readings;
+  // Of the rows that were set aside as impossible jumps, rising. They come with the readings.
+  std::vector<absl::Time> jump_times;
 };
 
 // Tracks from one revision of a study.

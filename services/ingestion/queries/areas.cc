@@ -48,11 +48,11 @@ absl::Status ForEachHistory(const StudyView& study, const VisitQuery& query, con
   ABSL_ASSIGN_OR_RETURN(const auto regions, LoadRegions(study, query.area));
   if (regions.empty()) return absl::OkStatus();
   for (const StoredAnimal& animal : animals) {
+    ABSL_RETURN_IF_ERROR(check());
     ABSL_ASSIGN_OR_RETURN(const std::vector<Fix> fixes, study.ReadFixes(animal, query.times));
     if (fixes.empty()) continue;
     const VisitFinder finder(fixes);
     for (const auto& [name, region] : regions) {
-      ABSL_RETURN_IF_ERROR(check());
       if (animal.record.id == after.animal && name < after.area) continue;
       const AreaHistory history{{animal.record.id, name}, finder.Find(region), finder.tracked()};
       if (!history.visits.empty() && !take(history)) return absl::OkStatus();

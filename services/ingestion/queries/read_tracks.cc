@@ -36,6 +36,18 @@ void RemoveLastFix(v1::ReadTracksResponse& message) {
   if (!message.readings().empty()) message.mutable_readings()->RemoveLast();
 }
 
+absl::Status AddJumps(const StudyView& study, const StoredAnimal& animal, TimeRange times,
+                      v1::ReadTracksResponse& message, Send send) {
+  return study.ScanJumps(animal, times, [&](int64_t time_ms) -> absl::Status {
+    if (message.jump_times_ms_size() == kFixesPerMessage) {
+      ABSL_RETURN_IF_ERROR(send(message));
+      message.Clear();
+    }
+    message.add_jump_times_ms(time_ms);
+    return absl::OkStatus();
+  });
+}
+
 // Sends `message` with the animal's first fixes, and then the rest.
 absl::Status SendFixes(const StudyView& study, const StoredAnimal& animal, const TrackQuery& query,
                        v1::ReadTracksResponse& message, Send send) {
@@ -43,7 +55,11 @@ absl::Status SendFixes(const StudyView& study, const StoredAnimal& animal, const
   if (query.last_days > 0) {
     ABSL_ASSIGN_OR_RETURN(const TimeRange fix_times, study.FixTimesUntil(animal, times.end_ms));
     if (fix_times.empty()) return send(message);
-    times = times.Intersect({fix_times.end_ms - query.last_days * 86'400'000LL, fix_times.end_ms});
+    times.start_ms =
+        std::max<int64_t>(times.start_ms, fix_times.end_ms - query.last_days * 86'400'000LL);
+  }
+  if (query.include_readings) {
+    ABSL_RETURN_IF_ERROR(AddJumps(study, animal, times, message, send));
   }
   const int64_t slot_ms = std::max<int64_t>(query.slot_seconds * 1000LL, 1);
   std::optional<int64_t> last_slot;

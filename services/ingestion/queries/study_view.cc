@@ -180,6 +180,21 @@ absl::Status StudyView::ScanReadings(
       });
 }
 
+absl::Status StudyView::ScanJumps(const StoredAnimal& animal, TimeRange range,
+                                  absl::FunctionRef<absl::Status(int64_t)> visit) const {
+  if (is_public_) return absl::OkStatus();
+  return tracks::Scan(
+      sql_, animal.record.uid, range.Intersect(times_), Cells::kSkip,
+      [](const ChunkInfo& chunk) { return chunk.jump_count > 0; },
+      [&](absl::Span<Row> rows) -> absl::StatusOr<bool> {
+        for (const Row& row : rows) {
+          if (row.verdict != Verdict::kImpossibleJump) continue;
+          ABSL_RETURN_IF_ERROR(visit(row.time_ms));
+        }
+        return true;
+      });
+}
+
 absl::StatusOr<std::vector<Fix>> StudyView::ReadFixes(const StoredAnimal& animal,
                                                       TimeRange range) const {
   std::vector<Fix> fixes;

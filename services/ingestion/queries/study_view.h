@@ -56,6 +56,10 @@ class StudyView {
       const StoredAnimal& animal, TimeRange range,
       absl::FunctionRef<absl::Status(const Row&, const TagReadings&)> visit) const;
 
+  // Calls `visit` with the time of each row in `range` that is set aside as an impossible jump.
+  absl::Status ScanJumps(const StoredAnimal& animal, TimeRange range,
+                         absl::FunctionRef<absl::Status(int64_t)> visit) const;
+
   absl::StatusOr<std::vector<Fix>> ReadFixes(const StoredAnimal& animal, TimeRange range) const;
 
  private:

@@ -17,18 +17,22 @@ constexpr TagReadings kAll{true, 12.5F, -3.25F, 3.7F};
 
 class ReadingsTest : public IngestionTest {
  public:
-  std::vector<TagReadings> Readings(std::string_view fields = "study: 's'") const {
+  // The one message that a short track takes.
+  v1::ReadTracksResponse Read(std::string_view fields = "study: 's'") const {
     FakeStream stream;
     rpc::Writer<v1::ReadTracksResponse> writer(stream);
     const auto request =
         Proto<v1::ReadTracksRequest>(absl::StrCat("include_readings: true ", fields));
     ABSL_CHECK_OK(service->ReadTracks(call, request, writer));
+    v1::ReadTracksResponse message;
+    ABSL_CHECK(message.ParseFromString(stream.responses.at(0)));
+    return message;
+  }
+
+  std::vector<TagReadings> Readings(std::string_view fields = "study: 's'") const {
+    const v1::ReadTracksResponse message = Read(fields);
     std::vector<TagReadings> readings;
-    for (const std::string& bytes : stream.responses) {
-      v1::ReadTracksResponse piece;
-      ABSL_CHECK(piece.ParseFromString(bytes));
-      for (const auto& one : piece.readings()) readings.push_back(rpc::ToReadings(one));
-    }
+    for (const auto& one : message.readings()) readings.push_back(rpc::ToReadings(one));
     return readings;
   }
 
@@ -102,6 +106,19 @@ TEST_F(ReadingsTest, AFirstReadingAndAnEditDoNotGiveTwoColumnsOneNumber) {
   Restart();
   EXPECT_THAT(Readings(), ElementsAre(TagReadings(), kAll));
   EXPECT_THAT(Export(), HasSubstr(",note,"));
+}
+
+TEST_F(ReadingsTest, TheTimesOfJumpsComeWithThemEvenAfterTheLastFix) {
+  ImportRows(absl::StrCat(Walk("a", 0, 20), HourText(20), ",-50,100,a\n", Walk("a", 21, 40)));
+  const int64_t revision = Study().revision();
+  Append("a", {{Hour(40), {-50, 100}}});
+  EXPECT_GT(Study().revision(), revision);
+  EXPECT_THAT(Read().jump_times_ms(),
+              ElementsAre(absl::ToUnixMillis(Hour(20)), absl::ToUnixMillis(Hour(40))));
+  call.view.as_of = Hour(39);
+  EXPECT_EQ(Read().jump_times_ms_size(), 1);
+  call.view.is_public = true;
+  EXPECT_EQ(Read().jump_times_ms_size(), 0);
 }
 
 TEST_F(ReadingsTest, TracksCanBeAskedForByIdsThatSurviveRenaming) {
