@@ -93,8 +93,11 @@ class Outliner {
     // An end that is a single fix may lie anywhere in a range around the true one.
     const double least_km = scales_.journey_km + (from && to ? 0 : scales_.range_km);
     const bool has_moved = geo::DistanceKm(origin, destination) >= least_km;
-    if (has_moved && is_brief) return Extend(SeasonKind::kUnfinished, last);
-    if (is_brief) return Extend(from || to ? SeasonKind::kResidence : SeasonKind::kUnknown, last);
+    if (is_brief) {
+      const SeasonKind at_rest = from || to ? SeasonKind::kResidence : SeasonKind::kUnknown;
+      Extend(has_moved ? SeasonKind::kUnfinished : at_rest, last);
+      return;
+    }
 
     const size_t turn = FarthestFrom(origin, last);
     const double reach_km = geo::DistanceKm(origin, track_[turn].place);

@@ -77,7 +77,7 @@ TEST(RegionTest, AgreesWithTheFormulaOfAFineOutlineAndWithSampling) {
   const Region bare = Must(Region::Create({.polygons = {{flower}}}));
   const Region wide =
       Must(Region::Create({.polygons = {{flower}}, .lines = {{{40.5, 0.5}}}, .buffer_km = 2}));
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): it must repeat.
   std::uniform_real_distribution<double> offset(-0.6, 0.6);
   for (int trial = 0; trial < 40; ++trial) {
     const double north = offset(random);

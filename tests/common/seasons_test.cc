@@ -181,7 +181,7 @@ TEST(SeasonsTest, ACorrectionThatFitsNoJourneyChangesNothing) {
 
 TEST(SeasonsTest, SeasonsTileAnyTrackWithAnyCorrections) {
   EXPECT_TRUE(FindSeasons({}).empty());
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): it must repeat.
   const auto draw = [&](int below) { return static_cast<int>(random() % below); };
   for (int trial = 0; trial < 500; ++trial) {
     Itinerary animal;

@@ -1,6 +1,5 @@
 #include "services/ingestion/reading/geojson_reader.h"
 
-#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
@@ -51,9 +50,9 @@ absl::StatusOr<Json> ParseJson(std::string_view text) {
 
 // Null if `object` is not one, or lacks the member.
 const Json& MemberOf(const Json& object, std::string_view name) {
-  static const auto* const kNull = new Json();
+  static const auto* const missing = new Json();
   const auto found = object.find(name);
-  return found == object.end() ? *kNull : *found;
+  return found == object.end() ? *missing : *found;
 }
 
 // Files from before RFC 7946 may name another system. Those of degrees that agree with WGS84 to
@@ -161,8 +160,9 @@ absl::StatusOr<std::string> NameOfFeature(const Json& feature, const AreaOptions
     }
   }
   std::vector<std::string> keys;
-  for (const auto& [key, text] : filled) keys.push_back(Quoted(key));
-  keys.resize(std::min(keys.size(), kMaxShownProperties));
+  for (const auto& [key, text] : filled) {
+    if (keys.size() < kMaxShownProperties) keys.push_back(Quoted(key));
+  }
   return InvalidArgument(
       "AREA_NAME_REQUIRED",
       absl::StrCat("It has no ", Quoted(wanted.front()),

@@ -131,11 +131,13 @@ CREATE TABLE areas (
 
 }  // namespace
 
+std::vector<std::string_view> SchemaSteps() { return {kVersion1, kVersion2}; }
+
 absl::StatusOr<std::unique_ptr<storage::Database>> OpenDatabase(
     const std::filesystem::path& directory) {
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
                         storage::Database::Open(directory / "ingestion.db"));
-  ABSL_RETURN_IF_ERROR(database->Migrate("ingestion", {kVersion1, kVersion2}));
+  ABSL_RETURN_IF_ERROR(database->Migrate("ingestion", SchemaSteps()));
   return database;
 }
 

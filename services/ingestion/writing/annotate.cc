@@ -67,6 +67,12 @@ absl::Status ChangeCorrections(
       });
 }
 
+absl::Status TooManyAreas() {
+  return InvalidArgument("TOO_MANY_AREAS",
+                         absl::StrCat("A study can have at most ", kMaxAreaCount,
+                                      " areas. Join some, with --name or --name-property."));
+}
+
 v1::NamedArea NewArea(const std::string& name, const geo::Outline& outline, int64_t revision,
                       absl::Time now) {
   v1::NamedArea area;
@@ -128,10 +134,7 @@ absl::Status RemoveCorrection(Editor& editor, std::string_view study, std::strin
 
 absl::StatusOr<v1::ImportAreasResponse> AddAreas(Editor& editor, std::string_view study,
                                                  const AreaFile& file, absl::Time now) {
-  const absl::Status too_many = InvalidArgument(
-      "TOO_MANY_AREAS", absl::StrCat("A study can have at most ", kMaxAreaCount,
-                                     " areas. Join some, with --name or --name-property."));
-  if (file.areas.size() > kMaxAreaCount) return too_many;
+  if (file.areas.size() > kMaxAreaCount) return TooManyAreas();
   v1::ImportAreasResponse report;
   report.set_empty_feature_count(file.empty_feature_count);
   ABSL_RETURN_IF_ERROR(editor.Annotate(
@@ -140,7 +143,7 @@ absl::StatusOr<v1::ImportAreasResponse> AddAreas(Editor& editor, std::string_vie
           ABSL_RETURN_IF_ERROR(PutArea(sql, record, NewArea(name, outline, revision, now), report));
         }
         ABSL_ASSIGN_OR_RETURN(const auto all, annotations::ListAreas(sql, record, {}));
-        if (all.size() > kMaxAreaCount) return too_many;
+        if (all.size() > kMaxAreaCount) return TooManyAreas();
         if (report.added_count() + report.replaced_count() == 0) return Changes();
         return Changes{{"", {}}};
       }));

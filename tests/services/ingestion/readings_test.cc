@@ -108,6 +108,25 @@ TEST_F(ReadingsTest, AFirstReadingAndAnEditDoNotGiveTwoColumnsOneNumber) {
   EXPECT_THAT(Export(), HasSubstr(",note,"));
 }
 
+TEST_F(ReadingsTest, ADatabaseFromBeforeThemStillOpens) {
+  const TemporaryDirectory old = Must(TemporaryDirectory::Create());
+  {
+    const auto database = Must(storage::Database::Open(old.path() / "ingestion.db"));
+    ABSL_CHECK_OK(database->Migrate("ingestion", {SchemaSteps().front()}));
+    ABSL_CHECK_OK(database->Write([](Sql& sql) {
+      return sql.ExecuteScript(R"sql(
+          INSERT INTO studies VALUES ('id', 's', 0, 0, 0, 0.0, 30, 0.1, '');
+          INSERT INTO animals VALUES ('uid', 'id', 'a', '', 0, 0, 1, 0, 5, 5, '');
+          INSERT INTO tail_rows VALUES ('uid', 0, 5, 50.0, 1.0, 0.0, 0, '');)sql");
+    }));
+  }
+  service = Must(IngestionService::Open(old.path()));
+  EXPECT_EQ(Study().season_scales().residence_days(), 30);
+  ASSERT_TRUE(AppendWith(WalkFix(0), kAll).ok());
+  EXPECT_THAT(Readings(), ElementsAre(TagReadings(), kAll));
+  service.reset();
+}
+
 TEST_F(ReadingsTest, TheTimesOfJumpsComeWithThemEvenAfterTheLastFix) {
   ImportRows(absl::StrCat(Walk("a", 0, 20), HourText(20), ",-50,100,a\n", Walk("a", 21, 40)));
   const int64_t revision = Study().revision();
