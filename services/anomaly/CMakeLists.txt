@@ -16,7 +16,8 @@ misa_library(misa_alerts
 
 misa_library(misa_anomaly
   SOURCES alert_handlers.cc messages.cc models.cc season_ranks.cc service.cc
-          watch/approaches.cc watch/checker.cc watch/sources.cc watch/tracker.cc watch/watch.cc
+          watch/approaches.cc watch/checker.cc watch/jumps.cc watch/sources.cc watch/tracker.cc
+          watch/watch.cc
           field/packs.cc
   PUBLIC misa_alerts misa_anomaly_model misa_server misa_training
   PRIVATE misa_torch)

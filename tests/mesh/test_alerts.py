@@ -132,6 +132,21 @@ def test_the_clock_finds_silent_tags_and_spares_an_archive(start_mesh):
     assert alerts(mesh, "s", "--animal", "imported") == []
 
 
+def test_a_run_of_impossible_jumps_raises_an_alert_and_a_lone_one_does_not(mesh, name):
+    track = roaming(0, 12)
+    for step, longitude in ((40, 60), (80, 60), (81, -60), (82, 120)):
+        track[step]["longitude"] = longitude
+    append(mesh, name, "a", track[:80])
+    assert alerts(mesh, name) == []
+    for one in track[80:83]:
+        append(mesh, name, "a", [one])
+    (alert,) = alerts(mesh, name)
+    assert summary(alert) == ("IMPLAUSIBLE_FIXES", "OPEN")
+    assert alert["last_fix"]["time"] == track[79]["time"]
+    append(mesh, name, "a", track[83:])
+    assert events(mesh, name) == [f"{alert['id']}-raised", f"{alert['id']}-cleared"]
+
+
 def test_entering_or_crossing_an_area_raises_one_alert_a_visit(mesh, name):
     append(mesh, name, "a", [fix(0, 40, 9), fix(0.1, 40, 9.1)])
     add_area(mesh, name, "Wind farm", 39.9, 9.9, 40.1, 10.1)

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from animals import add_area, alerts, append, as_csv, roaming, still, summary
+from animals import TODAY, add_area, alerts, append, as_csv, roaming, still, summary
 from harness import Mesh, fix
 
 
@@ -28,7 +28,8 @@ def comparable(found, after):
 
 def test_a_laptop_raises_the_same_alerts_as_the_server(mesh, name, start_laptop, tmp_path):
     # The first alert rests on fixes from before the pack, and more of them than the pack holds.
-    past = {f"a{i}": roaming(0, 200, phase=i) for i in range(4)}
+    past = {f"b{i}": roaming(0, 220, phase=i) for i in range(5)}
+    past["a2"] = roaming(0, 200)
     past["a0"] = roaming(0, 195) + still(195, 200)
     past["a1"] = roaming(0, 199, phase=1) + still(199, 200, 40.01)
     mesh.load(name, as_csv(**past))
@@ -62,6 +63,18 @@ def test_a_laptop_raises_the_same_alerts_as_the_server(mesh, name, start_laptop,
     laptop.start("--services", "gateway,ingestion,anomaly", pack)  # Loading it again does no harm.
     assert comparable(alerts(laptop, name), fix(200)["time"]) == expected
     assert len(laptop.json("models", "--kind", "anomaly")["models"]) == 1
+
+
+def test_a_loaded_study_is_still_simulated_and_calls_no_unheard_tag_silent(mesh, name, tmp_path):
+    tracks = as_csv(a=roaming(TODAY - 40, TODAY - 10)).encode()
+    mesh.call("/v1/files:import", tracks, study=name, simulated="true")
+    assert [summary(one) for one in alerts(mesh, name)] == [("SILENT_TAG", "OPEN")]
+    mesh.run("field", "pack", tmp_path / "pack", "--study", name)
+    mesh.run("field", "load", tmp_path / "pack", "--study", f"{name}-copy")
+    assert mesh.call("/v1/studies:get", study=f"{name}-copy")["study"]["simulated"]
+    assert alerts(mesh, f"{name}-copy") == []
+    mesh.load(f"{name}-copy", as_csv(a=roaming(TODAY - 10, TODAY - 9)))
+    assert [summary(one) for one in alerts(mesh, f"{name}-copy")] == [("SILENT_TAG", "OPEN")]
 
 
 def test_a_bad_pack_is_refused_and_stores_nothing(mesh, study, tmp_path):

@@ -1,10 +1,14 @@
 #include "services/anomaly/field/packs.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
 
+#include "common/console/format.h"
 #include "common/rpc/convert.h"
 #include "services/anomaly/alert_handlers.h"
 #include "services/anomaly/field/pack_file.h"
@@ -35,6 +39,13 @@ absl::StatusOr<Response> ListAll(const rpc::Client& ingestion, const rpc::Call& 
   return all;
 }
 
+template <typename Response, typename Request>
+absl::Status UploadAtOnce(const rpc::Client& ingestion, const rpc::Call& call, Request& request) {
+  request.set_finish(true);
+  const auto send = [&](rpc::Writer<Request>& writer) { return writer.Write(request); };
+  return ingestion.Upload<Response, Request>(call, send).status();
+}
+
 // Sets `study` to the name that the first piece gives.
 absl::StatusOr<v1::FieldPack> ReceivePack(rpc::Reader<v1::LoadFieldPackRequest>& reader,
                                           std::string& study) {
@@ -52,7 +63,10 @@ absl::StatusOr<v1::FieldPack> ReceivePack(rpc::Reader<v1::LoadFieldPackRequest>&
 
 // Proves that this version can use all of the pack, before any of it is stored.
 absl::StatusOr<std::vector<LoadedModel>> OpenModels(const v1::FieldPack& pack) {
-  if (pack.animals().empty()) return InvalidArgument("PACK_DAMAGED", "The pack holds no animal.");
+  const auto has_no_fix = [](const auto& animal) { return animal.state().recent_fixes().empty(); };
+  if (pack.animals().empty() || std::ranges::any_of(pack.animals(), has_no_fix)) {
+    return InvalidArgument("PACK_DAMAGED", "The pack lacks its animals' fixes. Make it again.");
+  }
   for (const v1::FieldPack::PackedAnimal& animal : pack.animals()) {
     ABSL_RETURN_IF_ERROR(Tracker::Resume(Detector(), nullptr, "", animal.state()).status());
   }
@@ -62,6 +76,19 @@ absl::StatusOr<std::vector<LoadedModel>> OpenModels(const v1::FieldPack& pack) {
     models.push_back({packed.model(), std::move(detector)});
   }
   return models;
+}
+
+// Only an import can mark a new study as holding invented animals, and it needs a row.
+absl::Status CreateSimulatedStudy(const rpc::Client& ingestion, const rpc::Call& call, const std::string& study,
+                                  const v1::FieldPack::PackedAnimal& animal) {
+  const v1::Fix& fix = animal.state().recent_fixes(0);
+  v1::ImportFilesRequest request;
+  request.set_study(study);
+  request.set_simulated(true);
+  request.set_data(absl::StrFormat(
+      "individual-local-identifier,timestamp,location-lat,location-long\n\"%s\",%s,%.17g,%.17g\n",
+      absl::StrReplaceAll(animal.id(), {{"\"", "\"\""}}), console::Instant(fix.time()), fix.latitude(), fix.longitude()));
+  return UploadAtOnce<v1::ImportFilesResponse>(ingestion, call, request);
 }
 
 // Returns the animal's uid here.
@@ -88,11 +115,7 @@ absl::Status SeedArea(const rpc::Client& ingestion, const rpc::Call& call, const
   request.set_name(area.name());
   request.set_buffer_km(area.buffer_km());
   request.set_data(ToGeoJson(area.outline()));
-  request.set_finish(true);
-  return ingestion
-      .Upload<v1::ImportAreasResponse, v1::ImportAreasRequest>(
-          call, [&](rpc::Writer<v1::ImportAreasRequest>& writer) { return writer.Write(request); })
-      .status();
+  return UploadAtOnce<v1::ImportAreasResponse>(ingestion, call, request);
 }
 
 absl::Status AdoptAnimal(Sql& sql, const v1::Study& study, const std::string& uid,
@@ -214,6 +237,9 @@ absl::Status Packs::Unpack(const rpc::Call& call, const v1::FieldPack& pack,
                            v1::LoadFieldPackResponse& response) const {
   const rpc::Client& ingestion = sources_.ingestion();
   const std::string& name = response.study();
+  if (pack.study().simulated()) {
+    ABSL_RETURN_IF_ERROR(CreateSimulatedStudy(ingestion, call, name, pack.animals(0)));
+  }
   std::vector<std::string> uids;
   for (const v1::FieldPack::PackedAnimal& animal : pack.animals()) {
     ABSL_ASSIGN_OR_RETURN(uids.emplace_back(), SeedAnimal(ingestion, call, name, animal));

@@ -110,7 +110,7 @@ absl::Status Checker::Replay(const rpc::Call& call, Tracker& tracker, Work& work
   }
   const Checkpoint& head =
       work.checkpoints.emplace_back(Checkpoint{work.yardstick.basis, tracker.Save()});
-  work.replayed = {tracker.Episodes(), work.animal.last_fix_time(), head.time()};
+  work.replayed = {tracker.Episodes(work.fixes.animal), work.animal.last_fix_time(), head.time()};
   if (work.due.live) {
     work.replayed.live_start = work.due.live->start;
     work.replayed.live_end = work.due.live->end;

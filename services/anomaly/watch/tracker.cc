@@ -50,6 +50,7 @@ absl::StatusOr<Tracker> Tracker::Resume(const Detector& detector, Areas areas, s
   ABSL_ASSIGN_OR_RETURN(const std::vector<Fix> fixes,
                         rpc::ReadFixes(state.recent_fixes(), "recent_fixes"));
   Tracker tracker(std::move(monitor), std::move(areas));
+  tracker.jump_run_ = state.jump_run();
   for (int i = 0; i < std::ssize(fixes); ++i) {
     tracker.recent_.emplace_back(fixes[i], rpc::ToReadings(state.recent_fixes(i).readings()));
   }
@@ -68,6 +69,8 @@ void Tracker::Observe(const rpc::AnimalTrack& animal, size_t index) {
   for (const Episode& episode : monitor_.Observe(fix, readings)) {
     if (episode.clear_time) ended_.push_back(ToMessage(episode));
   }
+  CountJumps(animal, fix.time, jump_run_);
+  if (auto run = CountUsableFix(fix.time, jump_run_)) ended_.push_back(*std::move(run));
   const geo::Vector place = geo::ToVector(fix.place);
   for (const rpc::StudyArea& area : *areas_) FollowArea(area, fix, place);
   recent_.emplace_back(fix, readings);
@@ -76,6 +79,15 @@ void Tracker::Observe(const rpc::AnimalTrack& animal, size_t index) {
 
 void Tracker::ObserveAll(const rpc::AnimalTrack& animal) {
   for (size_t i = 0; i < animal.track.fixes.size(); ++i) Observe(animal, i);
+}
+
+void Tracker::CountJumps(const rpc::AnimalTrack& animal, absl::Time end, JumpRun& run) const {
+  if (recent_.empty()) return;
+  const Fix& last = recent_.back().first;
+  for (auto jump = std::ranges::upper_bound(animal.jump_times, last.time);
+       jump != animal.jump_times.end() && *jump < end; ++jump) {
+    CountJump(*jump, last, run);
+  }
 }
 
 void Tracker::FollowArea(const rpc::StudyArea& area, const Fix& fix, geo::Vector place) {
@@ -95,8 +107,11 @@ void Tracker::FollowArea(const rpc::StudyArea& area, const Fix& fix, geo::Vector
   }
 }
 
-std::vector<v1::Anomaly> Tracker::Episodes() const {
+std::vector<v1::Anomaly> Tracker::Episodes(const rpc::AnimalTrack& animal) const {
   std::vector<v1::Anomaly> episodes = ended_;
+  JumpRun run = jump_run_;
+  CountJumps(animal, absl::InfiniteFuture(), run);
+  if (run.has_anomaly()) episodes.push_back(run.anomaly());
   for (const Episode& episode : monitor_.OpenEpisodes()) episodes.push_back(ToMessage(episode));
   for (const auto& [name, visit] : visits_) episodes.push_back(visit.entry());
   std::ranges::stable_sort(episodes, {}, [](const v1::Anomaly& anomaly) {
@@ -113,6 +128,7 @@ std::optional<v1::Anomaly> Tracker::Silence() const {
 v1::AnimalState Tracker::Save() const {
   v1::AnimalState state;
   state.set_monitor(monitor_.Save());
+  *state.mutable_jump_run() = jump_run_;
   for (const auto& [name, visit] : visits_) *state.add_visits() = visit;
   for (const auto& [fix, readings] : recent_)
     *state.add_recent_fixes() = rpc::ToProto(fix, readings);

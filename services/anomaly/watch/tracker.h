@@ -17,6 +17,7 @@
 #include "common/rpc/study_tracks.h"
 #include "misa/v1/field_pack.pb.h"
 #include "services/anomaly/model/monitor.h"
+#include "services/anomaly/watch/jumps.h"
 
 namespace misa::anomaly {
 
@@ -30,12 +31,13 @@ class Tracker {
   static absl::StatusOr<Tracker> Resume(const Detector& detector, Areas areas, std::string_view uid,
                                         const v1::AnimalState& state);
 
-  // Takes the fix at `index`. Ignores one that is not later than the one before.
+  // Takes the fix at `index`, and the jumps before it. Ignores a fix that is not later than the last.
   void Observe(const rpc::AnimalTrack& animal, size_t index);
   void ObserveAll(const rpc::AnimalTrack& animal);
 
-  // Those that have ended since Resume(), and the open ones, by detect time.
-  std::vector<v1::Anomaly> Episodes() const;
+  // Those that have ended since Resume(), and the open ones, by detect time. It allows for the
+  // jumps that `animal` has after the last fix, which are not part of the state.
+  std::vector<v1::Anomaly> Episodes(const rpc::AnimalTrack& animal) const;
 
   // The episode that begins if no fix comes before its detect time.
   std::optional<v1::Anomaly> Silence() const;
@@ -45,12 +47,15 @@ class Tracker {
  private:
   Tracker(Monitor monitor, Areas areas) : monitor_(std::move(monitor)), areas_(std::move(areas)) {}
 
+  // Those after the last fix and before `end`.
+  void CountJumps(const rpc::AnimalTrack& animal, absl::Time end, JumpRun& run) const;
   void FollowArea(const rpc::StudyArea& area, const Fix& fix, geo::Vector place);
 
   Monitor monitor_;
   Areas areas_;
   std::map<std::string, v1::AnimalState::Visit> visits_;  // By the area's name.
   std::deque<std::pair<Fix, TagReadings>> recent_;
+  JumpRun jump_run_;
   std::vector<v1::Anomaly> ended_;
 };
 
