@@ -45,7 +45,8 @@ class Webhook(BaseHTTPRequestHandler):
 
 def roam(hour: int, phase: float = 0) -> Fix:
     when = f"{NOW + timedelta(hours=hour):%Y-%m-%dT%H:%M:%SZ}"
-    return when, 40 + math.sin(hour * 0.7 + phase) / 40, 10 + math.cos(hour * 0.43 + phase) / 40
+    turn = hour - (hour % 12 == 1)  # It rests twice a day.
+    return when, 40 + math.sin(turn * 0.7 + phase) / 40, 10 + math.cos(turn * 0.43 + phase) / 40
 
 
 def live_fixes(count: int) -> Iterator[Fix]:

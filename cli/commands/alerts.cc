@@ -160,7 +160,9 @@ absl::Status ReviewAlerts(const Session& session, const std::string& decision,
                                DecisionOf(alert.review()), ").")));
   }
   if (fate > v1::Review::FATE_ALIVE && !session.flags.json) {
-    console::Say("To keep its later fixes out of exports and models, end its deployment with `misa deployments trim`.");
+    console::Say(
+        "To keep its later fixes out of exports and models, end its deployment with `misa "
+        "deployments trim`.");
   }
   return absl::OkStatus();
 }

@@ -47,8 +47,8 @@ std::vector<Edit> Reconcile(absl::Span<const StoredAlert> stored, Replayed repla
 // Ends an open alert, and tells those who heard of it. `state` is cleared or withdrawn.
 Edit Close(StoredAlert stored, v1::Alert::State state, absl::Time time);
 
-// When the animal's tracking came to an end: the start of an open alert on which someone has recorded
-// such a fate. Otherwise the infinite future. Nothing after it makes a new alert.
+// When the animal's tracking came to an end: the start of an open alert on which someone has
+// recorded such a fate. Otherwise the infinite future. Nothing after it makes a new alert.
 absl::Time EndOfTracking(absl::Span<const StoredAlert> stored);
 
 }  // namespace misa::anomaly

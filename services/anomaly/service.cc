@@ -100,7 +100,8 @@ absl::StatusOr<v1::DetectAnomaliesResponse> AnomalyService::DetectAnomalies(
   tracker.ObserveAll(animal);
 
   v1::DetectAnomaliesResponse response;
-  for (v1::Anomaly& anomaly : tracker.Episodes(animal)) *response.add_anomalies() = std::move(anomaly);
+  for (v1::Anomaly& anomaly : tracker.Episodes(animal))
+    *response.add_anomalies() = std::move(anomaly);
   *response.mutable_model() = model->description;
   response.set_simulated(study.simulated());
   if (model->description.version() == 0) {

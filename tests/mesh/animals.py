@@ -11,12 +11,14 @@ TODAY = (datetime.now(UTC) - START).days
 
 
 def roaming(first_day, last_day, phase=0.0):
-    """A resident that is some kilometres on at each fix. The last day is left out."""
-    steps = range(first_day * PER_DAY, last_day * PER_DAY)
-    return [
-        fix(s / PER_DAY, 40 + math.sin(s * 0.7 + phase) / 40, 10 + math.cos(s * 0.43 + phase) / 40)
-        for s in steps
-    ]
+    """A resident that is some kilometres on at each fix, but for one rest a day."""
+
+    def at(step):
+        turn = step - (step % PER_DAY == 1)
+        north, east = math.sin(turn * 0.7 + phase), math.cos(turn * 0.43 + phase)
+        return fix(step / PER_DAY, 40 + north / 40, 10 + east / 40)
+
+    return [at(step) for step in range(first_day * PER_DAY, last_day * PER_DAY)]
 
 
 def still(first_day, last_day, latitude=40.0, longitude=10.0):

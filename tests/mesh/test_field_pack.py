@@ -35,12 +35,15 @@ def test_a_laptop_raises_the_same_alerts_as_the_server(mesh, name, start_laptop,
     mesh.load(name, as_csv(**past))
     add_area(mesh, name, "Wind farm", 40.3, 9, 40.5, 11)
     mesh.run("train", "anomaly", "--study", name)
+    (known,) = alerts(mesh, name)
+    mesh.run("alerts", "acknowledge", known["id"], "--note", "Ann goes", "--study", name)
     pack = tmp_path / "study.misapack"
     mesh.run("field", "pack", pack, "--study", name)
     assert pack.stat().st_mode & 0o077 == 0
 
     laptop = start_laptop(pack)
     assert laptop.studies() == [name]
+    assert "Ann goes" in laptop.run("alerts")
     assert "no route service" in laptop.run("alerts", "warn", "--area", "Wind farm")
     away = [fix(200 + step / 8, 40 + step / 5, 10) for step in range(80)]
     news = {"a0": still(200, 201) + roaming(201, 205), "a1": still(200, 206, 40.01), "a2": away}

@@ -12,6 +12,7 @@
 #include "common/rpc/convert.h"
 #include "services/anomaly/alert_handlers.h"
 #include "services/anomaly/field/pack_file.h"
+#include "services/anomaly/storage/alerts.h"
 #include "services/anomaly/storage/checkpoints.h"
 #include "services/anomaly/storage/roster.h"
 
@@ -44,6 +45,21 @@ absl::Status UploadAtOnce(const rpc::Client& ingestion, const rpc::Call& call, R
   request.set_finish(true);
   const auto send = [&](rpc::Writer<Request>& writer) { return writer.Write(request); };
   return ingestion.Upload<Response, Request>(call, send).status();
+}
+
+// Silences and approaches stay behind, since the laptop can find neither again.
+absl::Status PackAlerts(Sql& sql, const WatchedAnimal& animal,
+                        v1::FieldPack::PackedAnimal& packed) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAlert> stored,
+                        alerts::ListAfter(sql, animal.uid, animal.last_fix_time()));
+  for (const auto& [alert, muted] : stored) {
+    const v1::Anomaly::Kind kind = alert.anomaly().kind();
+    if (alert.state() == v1::Alert::STATE_OPEN && kind != v1::Anomaly::KIND_SILENT_TAG &&
+        kind != v1::Anomaly::KIND_AREA_APPROACH) {
+      *packed.add_alerts() = alert;
+    }
+  }
+  return absl::OkStatus();
 }
 
 // Sets `study` to the name that the first piece gives.
@@ -79,7 +95,8 @@ absl::StatusOr<std::vector<LoadedModel>> OpenModels(const v1::FieldPack& pack) {
 }
 
 // Only an import can mark a new study as holding invented animals, and it needs a row.
-absl::Status CreateSimulatedStudy(const rpc::Client& ingestion, const rpc::Call& call, const std::string& study,
+absl::Status CreateSimulatedStudy(const rpc::Client& ingestion, const rpc::Call& call,
+                                  const std::string& study,
                                   const v1::FieldPack::PackedAnimal& animal) {
   const v1::Fix& fix = animal.state().recent_fixes(0);
   v1::ImportFilesRequest request;
@@ -87,7 +104,8 @@ absl::Status CreateSimulatedStudy(const rpc::Client& ingestion, const rpc::Call&
   request.set_simulated(true);
   request.set_data(absl::StrFormat(
       "individual-local-identifier,timestamp,location-lat,location-long\n\"%s\",%s,%.17g,%.17g\n",
-      absl::StrReplaceAll(animal.id(), {{"\"", "\"\""}}), console::Instant(fix.time()), fix.latitude(), fix.longitude()));
+      absl::StrReplaceAll(animal.id(), {{"\"", "\"\""}}), console::Instant(fix.time()),
+      fix.latitude(), fix.longitude()));
   return UploadAtOnce<v1::ImportFilesResponse>(ingestion, call, request);
 }
 
@@ -129,6 +147,9 @@ absl::Status AdoptAnimal(Sql& sql, const v1::Study& study, const std::string& ui
     animal->is_current = false;
   }
   ABSL_RETURN_IF_ERROR(roster::Save(sql, *animal));
+  for (const v1::Alert& alert : packed.alerts()) {
+    ABSL_RETURN_IF_ERROR(alerts::Adopt(sql, uid, alert));
+  }
   return checkpoints::SetOrigin(sql, uid, packed.state());
 }
 
@@ -205,7 +226,8 @@ absl::Status Packs::PackAnimal(const rpc::Call& call, const std::string& uid,
   packed.set_alert_seed(watched ? watched->alert_seed : uid);
   packed.set_taxon(fixes.animal.animal.taxon());
   *packed.mutable_state() = tracker.Save();
-  return absl::OkStatus();
+  if (!watched || call.view.has_as_of()) return absl::OkStatus();
+  return database_.Read([&](Sql& sql) { return PackAlerts(sql, *watched, packed); });
 }
 
 absl::StatusOr<v1::LoadFieldPackResponse> Packs::LoadFieldPack(

@@ -151,6 +151,12 @@ absl::Status Apply(Sql& sql, const Subject& subject, const std::vector<Edit>& ed
   return absl::OkStatus();
 }
 
+absl::Status Adopt(Sql& sql, std::string_view uid, const v1::Alert& alert) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Row> same,
+                        sql.Query("SELECT id FROM alerts WHERE id = $1", alert.id()));
+  return same.empty() ? Store(sql, uid, {alert}) : absl::OkStatus();
+}
+
 absl::StatusOr<std::vector<v1::Alert>> List(Sql& sql, const v1::Study& study, const Query& query,
                                             absl::Time now) {
   const std::pair<std::string_view, std::string_view> after = absl::StrSplit(query.page_token, '_');

@@ -34,6 +34,9 @@ struct Subject {
 absl::Status Apply(Sql& sql, const Subject& subject, const std::vector<Edit>& edits,
                    absl::Time now);
 
+// Stores an alert from another MISA, unless one here has its id.
+absl::Status Adopt(Sql& sql, std::string_view uid, const v1::Alert& alert);
+
 struct Query {
   std::string animal;  // Empty for all.
   bool show_all = false;

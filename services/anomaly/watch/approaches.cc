@@ -126,7 +126,8 @@ absl::StatusOr<Approaches::Outlook> Approaches::LookAhead(const rpc::Call& call,
     outlook.warned_areas.insert(area.area.name());
     request.set_horizon_days(std::max(request.horizon_days(), warning->second.horizon_days()));
   }
-  const bool is_tracked = (animal.is_current || animal.heard_time) && EndOfTracking(open) == absl::InfiniteFuture() &&
+  const bool is_tracked = (animal.is_current || animal.heard_time) &&
+                          EndOfTracking(open) == absl::InfiniteFuture() &&
                           !HasOpen(open, v1::Anomaly::KIND_SILENT_TAG);
   if (outlook.warned_areas.empty() || !is_tracked) return outlook;
 

@@ -25,10 +25,11 @@ void CountJump(absl::Time time, const Fix& last_usable_fix, JumpRun& run) {
   *anomaly.mutable_detect_time() = rpc::ToProto(time);
   *anomaly.mutable_fix() = rpc::ToProto(last_usable_fix);
   anomaly.set_score(1);
-  anomaly.set_explanation(absl::StrCat(
-      kJumpsThatRaise, " fixes were set aside as impossible jumps, with fewer than ",
-      kUsableFixesThatEndRun, " usable ones between each and the next, where a lone one is usual. "
-      "Check the tag, and the study's speed limit."));
+  anomaly.set_explanation(
+      absl::StrCat(kJumpsThatRaise, " fixes were set aside as impossible jumps, with fewer than ",
+                   kUsableFixesThatEndRun,
+                   " usable ones between each and the next, where a lone one is usual. "
+                   "Check the tag, and the study's speed limit."));
   v1::Anomaly::Driver& driver = *anomaly.add_drivers();
   driver.set_input("impossible jumps in close succession");
   driver.set_seen(kJumpsThatRaise);

@@ -31,7 +31,8 @@ class Tracker {
   static absl::StatusOr<Tracker> Resume(const Detector& detector, Areas areas, std::string_view uid,
                                         const v1::AnimalState& state);
 
-  // Takes the fix at `index`, and the jumps before it. Ignores a fix that is not later than the last.
+  // Takes the fix at `index`, and the jumps before it. Ignores a fix that is not later than the
+  // last.
   void Observe(const rpc::AnimalTrack& animal, size_t index);
   void ObserveAll(const rpc::AnimalTrack& animal);
 
