@@ -13,8 +13,11 @@ namespace {
 // Colonies differ, so nesting counts as usual over a region of several sites.
 constexpr double kSitesPerRegion = 5;
 constexpr int kRestSlackDays = 10;
+
+// Long rests are usual where so many of the animals present took one.
+constexpr double kLongRestHours = 48;
 constexpr int kLeastRestingCount = 2;
-constexpr double kLeastRestingShare = 0.2;
+constexpr double kLeastRestingShare = 1.0 / 3;
 
 constexpr double kCellsPerSite = 4;
 constexpr double kMostCellsPerDay = 200;
@@ -100,12 +103,11 @@ double Atlas::UsualRestHours(const Rest& like, int self) const {
     if (animal == self) continue;
     float its_longest = 0;
     for (const Rest& rest : animals_[animal].rests) {
-      if (rest.is_loose == like.is_loose && (like.at_tagging_site || !rest.at_tagging_site) &&
-          rest.IsNear(like.place, region_km, like.first_day, kRestSlackDays)) {
+      if (rest.IsLike(like) && rest.IsNear(like.place, region_km, like.first_day, kRestSlackDays)) {
         its_longest = std::max(its_longest, rest.hours);
       }
     }
-    resting_count += its_longest > 0;
+    resting_count += its_longest > kLongRestHours;
     longest = std::max(longest, its_longest);
   }
   const bool is_usual = resting_count >= kLeastRestingCount &&

@@ -15,18 +15,23 @@ namespace misa::anomaly {
 
 // A day or more in one spot, which the animal then left: a nest, a moult, a den, a storm.
 struct Rest {
+  // Whether it can excuse `other`, if near enough. A nest excuses no stop in a strange place.
+  bool IsLike(const Rest& other) const {
+    return is_loose == other.is_loose && (!at_haunt || other.at_haunt);
+  }
+
   // Whether it took place within `radius_km` of `where`, and within `slack_days` of that date.
   bool IsNear(Point where, double radius_km, int day, int slack_days) const;
 
   friend void Transfer(auto& archive, Rest& rest) {
-    archive(rest.place, rest.first_day, rest.hours, rest.is_loose, rest.at_tagging_site);
+    archive(rest.place, rest.first_day, rest.hours, rest.is_loose, rest.at_haunt);
   }
 
   Point place;
   int32_t first_day = 0;
   float hours = 0;
-  bool is_loose = false;         // Within the wider of the two radii.
-  bool at_tagging_site = false;  // Before it had ever left, as with a nestling.
+  bool is_loose = false;  // Within the wider of the two radii.
+  bool at_haunt = false;  // A spot that it had used before, such as a nest or a roost.
 };
 
 // Immutable. Each question leaves out the animal `self`, which is an index or kStranger.

@@ -58,13 +58,13 @@ void ExplainStillness(const Bout& bout, double threshold, Episode& episode) {
   const std::string radius = StrCat(Number(bout.radius_m), " m");
   episode.drivers = {{StrCat("time within ", radius), "h", hours, std::max(rest_hours, limit_hours),
                       1 - sensor_share}};
-  episode.explanation = StrCat(
-      "Within ", radius, " of one spot for ", Lasting(hours), " (", bout.fix_count,
-      " fixes), where ",
-      rest_hours > limit_hours
-          ? StrCat("the longest rest known here at this time of year is ", Lasting(rest_hours))
-          : StrCat("a rest is expected to end within ", Lasting(limit_hours)),
-      ".");
+  episode.explanation =
+      StrCat("Within ", radius, " of one spot for ", Lasting(hours), " (", bout.fix_count,
+             " fixes), where ",
+             rest_hours > limit_hours
+                 ? StrCat("rests here at this time of year may last ", Lasting(rest_hours))
+                 : StrCat("a rest is expected to end within ", Lasting(limit_hours)),
+             ".");
   ShowSensors(bout.during, bout.before, sensor_share, episode);
 }
 
@@ -176,8 +176,7 @@ void Explain(Signal signal, const Model& model, const Gauges& gauges, const Find
              Episode& episode) {
   const double reading = gauges.readings()[signal];
   const double threshold = model.thresholds[signal];
-  const bool is_stillness = signal == kStillTight || signal == kStillLoose;
-  if (is_stillness) {
+  if (IsStillness(signal)) {
     ExplainStillness(gauges.bout(signal), threshold, episode);
   } else if (signal == kMortality) {
     ExplainMortality(gauges.bout(kStillTight), episode);
@@ -192,7 +191,7 @@ void Explain(Signal signal, const Model& model, const Gauges& gauges, const Find
   } else {
     ExplainJump(*findings.jump, model.tag_norms.max_speed_kmh, episode);
   }
-  if (!is_stillness) ShowSensors(gauges.tag().recent(), gauges.tag().usual(), 0, episode);
+  if (!IsStillness(signal)) ShowSensors(gauges.tag().recent(), gauges.tag().usual(), 0, episode);
   Conclude(episode);
 }
 

@@ -8,8 +8,8 @@ namespace {
 // These bound an animal's memory, and with it the cost of a fix.
 constexpr int kRememberedDays = 3 * 366 + kTimingWindowDays;
 constexpr int kRememberedRestCount = 64;
-
-constexpr double kTaggingSiteKm = 1;
+constexpr int kPastWeekFixCount = 64;  // Which for a sparse tag is longer than a week.
+constexpr absl::Duration kPastWeekSpacing = absl::Minutes(150);
 
 // A place becomes part of the animal's own range once it has known it for this long.
 constexpr int kDaysToOwnPlace = 30;
@@ -49,11 +49,11 @@ void Gauges::Introduce(const Atlas& atlas, const Fix& fix) {
 
 void Gauges::ReadStillness(const Atlas& atlas, int self, const Fix& fix,
                            const TagReadings& readings, Findings& findings) {
-  if (at_tagging_site_) {
-    const double km = ChordKm(tagging_site_, Point::Of(geo::ToVector(fix.place)));
-    at_tagging_site_ = !departure_.Vote(km > kTaggingSiteKm + 3 * fix.error_m / 1000);
+  if (past_week_.empty() || fix.time - past_week_.back().time >= kPastWeekSpacing) {
+    if (past_week_.size() >= kPastWeekFixCount) past_week_.erase(past_week_.begin());
+    past_week_.push_back(fix);
   }
-  const Stillness::Setting setting{atlas, self, rests_, tag_, at_tagging_site_};
+  const Stillness::Setting setting{atlas, self, rests_, past_week_, tag_};
   for (Stillness* stillness : {&tight_, &loose_}) {
     if (const std::optional<Rest> rest = stillness->Observe(setting, fix, readings)) {
       findings.ended_rests.push_back(*rest);

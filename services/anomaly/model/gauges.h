@@ -41,9 +41,8 @@ class Gauges {
   bool is_long_still() const { return tight_.bout().hours >= 72; }
 
   friend void Transfer(auto& archive, Gauges& gauges) {
-    archive(gauges.animal_, gauges.tag_, gauges.tagging_site_, gauges.departure_,
-            gauges.at_tagging_site_, gauges.tight_, gauges.loose_, gauges.rests_, gauges.days_,
-            gauges.trail_, gauges.readings_);
+    archive(gauges.animal_, gauges.tag_, gauges.tagging_site_, gauges.tight_, gauges.loose_,
+            gauges.rests_, gauges.past_week_, gauges.days_, gauges.trail_, gauges.readings_);
   }
 
  private:
@@ -56,11 +55,10 @@ class Gauges {
   std::string animal_;
   Tag tag_;
   Point tagging_site_;
-  Departure departure_;  // From there.
-  bool at_tagging_site_ = true;
   Stillness tight_{/*is_loose=*/false};
   Stillness loose_{/*is_loose=*/true};
   std::vector<Rest> rests_;  // The latest.
+  std::vector<Fix> past_week_;
   DayLog days_;
   Trail trail_;  // The latest years.
   PerSignal<double> readings_ = {};

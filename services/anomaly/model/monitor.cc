@@ -76,9 +76,7 @@ std::optional<Episode> Monitor::State::Update(const Model& model, Kind kind, abs
     return std::exchange(watch.open, std::nullopt);
   }
 
-  const absl::Time start = signal == kStillTight || signal == kStillLoose
-                               ? gauges.bout(signal).start
-                               : watch.gate.onset();
+  const absl::Time start = IsStillness(signal) ? gauges.bout(signal).start : watch.gate.onset();
   watch.open = {.kind = kind,
                 .start_time = std::max(start, watch.last_clear_time.value_or(start)),
                 .detect_time = time,

@@ -56,10 +56,17 @@ Fixes Moved(const Stretch& stretch, const auto& move) {
   return fixes;
 }
 
-// The same times, with the places that `source` gives for the time since the start.
-Fixes Replayed(const Stretch& stretch, const auto& source) {
+// The same times, with the real places from the times that `source` gives for the time since the
+// start. None if those fall in a long gap, where the animal would seem to stand still.
+Fixes Replayed(const Stretch& stretch, absl::Span<const Fix> real, const auto& source) {
+  const absl::Time start = stretch.past.back().time;
   Fixes fixes(stretch.during.begin(), stretch.during.end());
-  for (Fix& fix : fixes) fix.place = source(fix.time - stretch.past.back().time).place;
+  for (Fix& fix : fixes) {
+    const absl::Time then = start + source(fix.time - start);
+    const Fix& found = FixAt(real, then);
+    if (absl::AbsDuration(found.time - then) > kDay) return {};
+    fix.place = found.place;
+  }
   return fixes;
 }
 
@@ -93,16 +100,13 @@ bool Departs(const Stretch& stretch, int after_days) {
 
 Fixes StaysBehind(const Stretch& stretch, Random&) {
   if (!Departs(stretch, 0)) return {};
-  return Replayed(stretch, [&](absl::Duration since) {
-    return FixAt(stretch.past, stretch.past.back().time - 14 * kDay + since % (14 * kDay));
-  });
+  return Replayed(stretch, stretch.past,
+                  [](absl::Duration since) { return since % (14 * kDay) - 14 * kDay; });
 }
 
 Fixes LeavesEarly(const Stretch& stretch, Random&) {
   if (!Departs(stretch, 40)) return {};
-  return Replayed(stretch, [&](absl::Duration since) {
-    return FixAt(stretch.future, stretch.past.back().time + 40 * kDay + since);
-  });
+  return Replayed(stretch, stretch.future, [](absl::Duration since) { return since + 40 * kDay; });
 }
 
 Fixes Limps(const Stretch& stretch, Random&) {

@@ -27,6 +27,9 @@ enum Signal {
   kSignalCount,
 };
 
+inline constexpr std::array kStillSignals = {kStillTight, kStillLoose};
+inline bool IsStillness(Signal signal) { return signal <= kStillLoose; }
+
 template <typename T>
 using PerSignal = std::array<T, kSignalCount>;
 

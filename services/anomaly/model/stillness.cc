@@ -13,15 +13,43 @@ constexpr double kRadiusSigmas = 3;
 constexpr double kRadiiToLeave = 5;
 
 constexpr int kLeastFixCount = 4;
-constexpr int kFixesPerStray = 10;
+constexpr double kLongestCountedGapHours = 48;
+
+// GPS error throws a fix a little way often, and a long way seldom. More strays than these are the
+// animal's own doing.
+
+constexpr int kFixesPerNearStray = 8;
+constexpr int kFixesPerFarStray = 20;
 
 constexpr double kRestMargin = 1.25;  // Over the longest rest seen.
+
+// An animal that sat here before, left, and came back is nesting, and will sit for longer yet.
+constexpr double kOwnRestFactor = 2;
 constexpr int kOwnRestSlackDays = 20;
 
 // How far `fix` is from `center` at the least, if its error is worse than the tag's usual one.
 double LeastMetres(geo::Vector center, const Fix& fix, const Tag& tag) {
   return 1000 * geo::DistanceKm(center, geo::ToVector(fix.place)) -
          kRadiusSigmas * std::max(0.0, fix.error_m - tag.error_m());
+}
+
+bool IsHaunt(const Bout& bout, absl::Span<const Fix> past_week) {
+  // A track that begins with it began on a nest, or in a pen.
+  if (past_week.empty() || bout.start < past_week.front().time + kDay / 2) return true;
+  return std::ranges::any_of(past_week, [&](const Fix& fix) {
+    return fix.time < bout.start &&
+           1000 * geo::DistanceKm(bout.center(), geo::ToVector(fix.place)) < 2 * bout.radius_m;
+  });
+}
+
+// Counts a fix that is `metres` from the spot as an error, if the bout can bear another.
+bool Forgive(double metres, Bout& bout) {
+  const uint32_t cost =
+      metres < kRadiiToLeave * bout.radius_m ? kFixesPerNearStray : kFixesPerFarStray;
+  if (bout.last_strayed || bout.stray_cost + cost > bout.fix_count) return false;
+  bout.stray_cost += cost;
+  bout.last_strayed = true;
+  return true;
 }
 
 }  // namespace
@@ -58,13 +86,11 @@ std::optional<Rest> Stillness::Observe(const Setting& setting, const Fix& fix,
   Bout& bout = present_;
   if (bout.fix_count == 0) {
     Begin(setting, fix);
-  } else if (LeastMetres(bout.center(), fix, setting.tag) <= bout.radius_m) {
+  } else if (const double metres = LeastMetres(bout.center(), fix, setting.tag);
+             metres <= bout.radius_m) {
     // A coarse fix that is consistent with the spot is no sign that the animal is on it.
     if (fix.error_m <= bout.radius_m) Extend(setting, fix, readings);
-  } else if (!bout.last_strayed && (bout.stray_count + 1) * kFixesPerStray <= bout.fix_count) {
-    ++bout.stray_count;
-    bout.last_strayed = true;
-  } else {
+  } else if (!Forgive(metres, bout)) {
     const auto rank = [](const Bout& one) { return std::pair(one.Reading(), one.hours); };
     if (bout.usual_rest_hours && (!held_ || rank(bout) > rank(*held_))) {
       held_ = bout;
@@ -92,13 +118,13 @@ void Stillness::Begin(const Setting& setting, const Fix& fix) {
               .fix_count = fix.error_m <= radius_m,
               .radius_m = radius_m,
               .coarseness = coarseness,
-              .at_tagging_site = setting.at_tagging_site,
               .before = setting.tag.usual()};
 }
 
 void Stillness::Extend(const Setting& setting, const Fix& fix, const TagReadings& readings) {
   Bout& bout = present_;
-  const double hours = std::min(absl::ToDoubleHours(fix.time - bout.last_time), 24.0);
+  const double hours =
+      std::min(absl::ToDoubleHours(fix.time - bout.last_time), kLongestCountedGapHours);
   bout.hours += hours;
   bout.last_time = fix.time;
   bout.sum = bout.sum + geo::ToVector(fix.place);
@@ -109,12 +135,13 @@ void Stillness::Extend(const Setting& setting, const Fix& fix, const TagReadings
     return;
   }
 
+  bout.at_haunt = held_ ? held_->at_haunt : IsHaunt(bout, setting.past_week);
   const Rest like = AsRest(bout);
   double usual_hours = setting.atlas.UsualRestHours(like, setting.self);
   for (const Rest& own : setting.own_rests) {
-    if (own.is_loose == is_loose_ && !own.at_tagging_site &&
-        own.IsNear(like.place, setting.atlas.site_km(), like.first_day, kOwnRestSlackDays)) {
-      usual_hours = std::max<double>(usual_hours, own.hours);
+    if (own.IsLike(like) &&
+        own.IsNear(like.place, 2 * bout.radius_m / 1000, like.first_day, kOwnRestSlackDays)) {
+      usual_hours = std::max(usual_hours, kOwnRestFactor * own.hours);
     }
   }
   bout.usual_rest_hours = usual_hours;
@@ -122,7 +149,7 @@ void Stillness::Extend(const Setting& setting, const Fix& fix, const TagReadings
 
 Rest Stillness::AsRest(const Bout& bout) const {
   return {Point::Of(bout.center()), DayOf(bout.start), static_cast<float>(bout.hours), is_loose_,
-          bout.at_tagging_site};
+          bout.at_haunt};
 }
 
 }  // namespace misa::anomaly

@@ -30,22 +30,22 @@ struct Bout {
   double Reading() const;
 
   friend void Transfer(auto& archive, Bout& bout) {
-    archive(bout.start, bout.last_time, bout.sum, bout.fix_count, bout.stray_count,
+    archive(bout.start, bout.last_time, bout.sum, bout.fix_count, bout.stray_cost,
             bout.last_strayed, bout.radius_m, bout.coarseness, bout.hours, bout.usual_rest_hours,
-            bout.at_tagging_site, bout.before, bout.during);
+            bout.at_haunt, bout.before, bout.during);
   }
 
   absl::Time start;
   absl::Time last_time;
   geo::Vector sum;  // Of the places.
   uint32_t fix_count = 0;
-  uint32_t stray_count = 0;  // Lone fixes outside the radius, which are put down to error.
+  uint32_t stray_cost = 0;  // In fixes: lone ones outside the radius are put down to error.
   bool last_strayed = false;
   double radius_m = 0;
   double coarseness = 1;                   // The radius over that for a good GPS tag.
-  double hours = 0;                        // A gap between fixes counts for at most a day.
+  double hours = 0;                        // A gap between fixes counts for at most two days.
   std::optional<double> usual_rest_hours;  // Here and now. Set once the bout is long enough to ask.
-  bool at_tagging_site = false;
+  bool at_haunt = false;                   // Set with `usual_rest_hours`.
   SensorMeans before;
   SensorMeans during;
 };
@@ -69,8 +69,8 @@ class Stillness {
     const Atlas& atlas;
     int self = Atlas::kStranger;
     absl::Span<const Rest> own_rests;
+    absl::Span<const Fix> past_week;  // Evenly thinned.
     const Tag& tag;
-    bool at_tagging_site = false;
   };
 
   explicit Stillness(bool is_loose) : is_loose_(is_loose) {}

@@ -2,32 +2,43 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "services/anomaly/model/gauges.h"
 
 namespace misa::anomaly {
 namespace {
 
-// Most of the false alerts go where a miss costs most.
+constexpr double kStepFactor = 1.03;  // Between the thresholds, and the prices, that are tried.
+constexpr int kStepsAbove = 80;       // Over the strongest reading, to ten times that.
+constexpr double kFirstPrice = 1e-4;
+constexpr int kMostRoundCount = 800;
+
+// A threshold is chosen to fit these animals, so new ones pass it more often, by about this many.
+constexpr double kUnseenCount = 0.5;
+
+// Beyond the strongest false alert seen, their number is taken to fall by this power.
+constexpr double kTailExponent = 4;
+
 struct Budget {
   Signal signal;
-  double share;
+  double step;   // Lowering any signal's threshold by its step is worth the same.
   double floor;  // Below this a reading means nothing, however rare it is.
 };
 
+// A still tag found three hours sooner is worth as much as a straggler found three days sooner.
 std::vector<Budget> BudgetsFor(const Model& model, Parts parts) {
   const double site_km = model.atlas.site_km();
   std::vector<Budget> budgets;
   if (parts != Parts::kAutoencoder) {
-    budgets = {{kStillTight, 0.40, kLeastRestHours},
-               {kStillLoose, 0.05, 2 * kLeastRestHours},
-               {kDistance, 0.20, site_km / 2},
-               {kLate, 0.22, 4},
-               {kEarly, 0.03, 7},
-               {kPace, 0.04, site_km}};
+    budgets = {{kStillTight, 3, kLeastRestHours},
+               {kStillLoose, 200, 2 * kLeastRestHours},
+               {kDistance, 0.4 * site_km, site_km / 2},
+               {kLate, 3, 4},
+               {kEarly, 60, 7},
+               {kPace, 20 * site_km, site_km}};
   }
-  if (parts != Parts::kRules && !model.autoencoders.empty())
-    budgets.push_back({kPattern, 0.06, 1.5});
+  if (parts != Parts::kRules && !model.autoencoders.empty()) budgets.push_back({kPattern, 1, 1.5});
   return budgets;
 }
 
@@ -51,26 +62,54 @@ int CountEpisodes(absl::Span<const Trace> traces, Kind kind, const Strength& str
   return count;
 }
 
-// The lowest threshold at which new animals, followed for as long as these, are expected to raise
-// `allowed` alerts.
-double ChooseThreshold(absl::Span<const Trace> traces, const Budget& budget, double allowed) {
-  constexpr double kStepFactor = 1.03;
-  double threshold = budget.floor;
+// A threshold, and the alerts expected from it in new animals followed for as long as these.
+struct Option {
+  double threshold = 0;
+  double seen_count = 0;    // In these animals.
+  double unseen_count = 0;  // How many more to expect.
+};
+
+// From the highest threshold to the floor, or to the first that gives more than `allowed` alerts.
+std::vector<Option> ListOptions(absl::Span<const Trace> traces, const Budget& budget,
+                                double allowed) {
+  double peak = 0;
   for (const Trace& trace : traces) {
     for (const Trace::Sample& sample : trace.samples) {
-      threshold = std::max(threshold, kStepFactor * sample.readings[budget.signal]);
+      peak = std::max(peak, sample.readings[budget.signal]);
     }
   }
-  // A threshold just above the k+1st strongest episode gives k here, and k+1 on new animals.
-  const int most_count = std::max(0, static_cast<int>(allowed) - 1);
-  while (threshold > budget.floor) {
-    const double lower = std::max(threshold / kStepFactor, budget.floor);
-    const auto strength_of = [&](const auto& readings) { return readings[budget.signal] / lower; };
-    if (CountEpisodes(traces, kKindOf[budget.signal], strength_of) > most_count) break;
-    threshold = lower;
+  std::vector<Option> options;
+  double seen_count = 0;
+  double strongest = 0;  // About the reading of the strongest false alert.
+  const int top =
+      std::log(std::max(peak / budget.floor, 1.0)) / std::log(kStepFactor) + kStepsAbove;
+  for (int step = top; step >= 0; --step) {
+    const double threshold = budget.floor * std::pow(kStepFactor, step);
+    options.push_back({threshold});
+    if (threshold > peak) continue;
+    const auto strength_of = [&](const auto& readings) {
+      return readings[budget.signal] / threshold;
+    };
+    seen_count =
+        std::max<double>(seen_count, CountEpisodes(traces, kKindOf[budget.signal], strength_of));
+    if (seen_count == 0) continue;
+    strongest = std::max(strongest, kStepFactor * threshold);
+    options.back() = {threshold, seen_count, kUnseenCount};
+    if (seen_count > allowed) break;
   }
-  // A rate too low for these tracks to show: each tenfold step adds 40% to the strongest reading.
-  return allowed < 1 ? threshold * std::pow(allowed, -0.15) : threshold;
+  if (strongest == 0) strongest = std::min(peak, budget.floor);
+  for (Option& option : options) {
+    if (option.seen_count > 0) break;
+    option.unseen_count = kUnseenCount * std::pow(strongest / option.threshold, kTailExponent);
+  }
+  return options;
+}
+
+// The best buy, where each false alert costs `price`.
+const Option& Choose(absl::Span<const Option> options, const Budget& budget, double price) {
+  return *std::ranges::min_element(options, {}, [&](const Option& option) {
+    return option.threshold / budget.step + price * (option.seen_count + option.unseen_count);
+  });
 }
 
 }  // namespace
@@ -83,7 +122,7 @@ Trace TraceOf(const Model& model, const Track& track) {
     if (!gauges.Accepts(fix)) continue;
     trace.day_count += gauges.Observe(model, fix, {}).begins_day;
     PerSignal<double> readings = gauges.readings();
-    for (const Signal signal : {kStillTight, kStillLoose}) {
+    for (const Signal signal : kStillSignals) {
       if (readings[signal] < Gate::kCalmStrength * kLeastRestHours) readings[signal] = 0;
     }
     if (samples.size() >= 2 && samples.back().readings == readings &&
@@ -98,15 +137,29 @@ Trace TraceOf(const Model& model, const Track& track) {
 PerSignal<double> ChooseThresholds(const Model& model, absl::Span<const Trace> traces,
                                    double false_alerts_per_year, Parts parts) {
   PerSignal<double> thresholds = kPlainThresholds;
-  thresholds[kStillTight] = thresholds[kStillLoose] = kNever;
+  for (const Signal signal : kStillSignals) thresholds[signal] = kNever;
   const std::vector<Budget> budgets = BudgetsFor(model, parts);
-  double total_share = 0;
-  for (const Budget& budget : budgets) total_share += budget.share;
   const double allowed = false_alerts_per_year * AnimalYears(traces);
-  for (const Budget& budget : budgets) {
-    thresholds[budget.signal] =
-        ChooseThreshold(traces, budget, allowed * budget.share / total_share);
-  }
+  std::vector<std::vector<Option>> options;
+  options.reserve(budgets.size());
+  for (const Budget& budget : budgets) options.push_back(ListOptions(traces, budget, allowed));
+
+  // Fixed shares would leave a signal blind for want of one more alert, where a few animals are
+  // unlike the rest. So the signals bid, and the price rises until the total is within the rate.
+  const auto is_too_cheap = [&](int round) {
+    const double price = kFirstPrice * std::pow(kStepFactor, round);
+    double alert_count = 0;
+    for (size_t i = 0; i < budgets.size(); ++i) {
+      const Option& option = Choose(options[i], budgets[i], price);
+      thresholds[budgets[i].signal] = option.threshold;
+      alert_count += option.unseen_count;
+    }
+    // Signals of one kind share their episodes, so those are counted afresh.
+    for (const auto& rate : CountAlerts(traces, thresholds).rates) alert_count += rate.alert_count;
+    return alert_count > allowed;
+  };
+  const auto rounds = std::views::iota(0, kMostRoundCount);
+  is_too_cheap(std::ranges::partition_point(rounds, is_too_cheap) - rounds.begin());
   return thresholds;
 }
 

@@ -40,7 +40,7 @@ TrainedDetector Calibrate(const Norms& norms, double false_alerts_per_year, Part
   if (!model.atlas.animals().empty()) {
     model.thresholds = ChooseThresholds(model, norms.traces, false_alerts_per_year, parts);
   } else if (parts == Parts::kAutoencoder) {
-    model.thresholds[kStillTight] = model.thresholds[kStillLoose] = kNever;
+    for (const Signal signal : kStillSignals) model.thresholds[signal] = kNever;
   }
   if (parts == Parts::kRules) model.autoencoders.clear();
   Calibration calibration = CountAlerts(norms.traces, model.thresholds);

@@ -1,0 +1,64 @@
+#include "services/anomaly/model/autoencoder.h"
+
+#include "services/anomaly/model/device_check.h"
+#include "services/anomaly/model/model.h"
+#include "tests/services/anomaly/model/test_support.h"
+
+namespace misa::anomaly {
+namespace {
+
+std::vector<Window> WindowsOf(const Script& script) {
+  std::vector<Window> windows;
+  DayLog log;
+  for (const Fix& fix : script.fixes()) {
+    if (log.Observe(fix, 150) && log.window()) windows.push_back(*log.window());
+  }
+  return windows;
+}
+
+TEST(AutoencoderTest, PlainCodeGivesTorchsOutputs) {
+  const Autoencoder& autoencoder = Trained().detector.model().autoencoders.at(0);
+  std::vector<Window> windows = WindowsOf(Unlucky());
+  ASSERT_GT(windows.size(), 100);
+  for (Window& window : windows) window = autoencoder.Standardize(window);
+  const auto by_torch = Must(autoencoder.RunInTorch(windows, "cpu"));
+  for (size_t i = 0; i < windows.size(); ++i) {
+    const Autoencoder::Outputs plain = autoencoder.Run(windows[i]);
+    for (int day = 0; day < kWindowDays; ++day) {
+      ASSERT_THAT(plain[day], ::testing::Pointwise(::testing::FloatNear(1e-4), by_torch[i][day]));
+    }
+  }
+}
+
+TEST(AutoencoderTest, TrainingTeachesItWhichWindowsAreUsual) {
+  const std::vector<Window> unseen = WindowsOf(Script(2).Roam(100).Travel(20, kNorthward));
+  const auto mean_miss = [&](int step_count) {
+    const Autoencoder::Groups groups = {WindowsOf(Script(1).Roam(100).Travel(20, kNorthward))};
+    const Autoencoder autoencoder =
+        Must(Autoencoder::Train(groups, {1, step_count}, "cpu", absl::OkStatus));
+    double sum = 0;
+    for (const Window& window : unseen) {
+      const Surprise surprise = autoencoder.Judge(window);
+      sum += std::abs(surprise.seen[kRange] - surprise.expected[kRange]);
+    }
+    return sum / unseen.size();
+  };
+  EXPECT_LT(mean_miss(80), 0.8 * mean_miss(0));
+}
+
+TEST(DeviceCheckTest, GivesTheSameOutputsWhateverTheBatch) {
+  const std::vector<float> one = Must(RunFixedAutoencoder("cpu", 1));
+  std::vector<float> many = Must(RunFixedAutoencoder("cpu", 512));
+  ASSERT_EQ(many.size(), 512 * one.size());
+  EXPECT_NE(many[0], many[one.size()]);
+  many.resize(one.size());
+  EXPECT_THAT(many, ::testing::Pointwise(::testing::FloatNear(1e-5), one));
+}
+
+TEST(DeviceCheckTest, RefusesABadBatchOrDevice) {
+  EXPECT_EQ(Reason(RunFixedAutoencoder("cpu", 513)), "BATCH_SIZE_INVALID");
+  EXPECT_EQ(Reason(RunFixedAutoencoder("abacus", 1)), "TORCH_FAILED");
+}
+
+}  // namespace
+}  // namespace misa::anomaly
