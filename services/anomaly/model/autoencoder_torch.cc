@@ -3,20 +3,17 @@
 #include <ATen/CPUGeneratorImpl.h>
 #include <torch/nn/modules/linear.h>
 #include <torch/nn/modules/rnn.h>
-#include <torch/nn/utils/clip_grad.h>
-#include <torch/nn/utils/convert_parameters.h>
-#include <torch/optim/adamw.h>
 #include <torch/utils.h>
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <random>
 #include <string>
-#include <type_traits>
 
 #include "absl/strings/str_cat.h"
 
+#include "common/torch/errors.h"
+#include "common/torch/networks.h"
 #include "services/anomaly/model/autoencoder.h"
 #include "services/anomaly/model/device_check.h"
 
@@ -43,21 +40,6 @@ class Layers : public torch::nn::Module {
     const double bound = 1 / std::sqrt(Autoencoder::kWidth);
     for (Tensor& parameter : parameters()) {
       parameter.copy_(torch::empty(parameter.sizes()).uniform_(-bound, bound, generator));
-    }
-  }
-
-  std::vector<float> Weights() const {
-    const Tensor all = torch::nn::utils::parameters_to_vector(parameters()).cpu();
-    return {all.data_ptr<float>(), all.data_ptr<float>() + all.numel()};
-  }
-
-  void SetWeights(const std::vector<float>& weights) {
-    const torch::NoGradGuard no_grad;
-    const Tensor all = torch::tensor(weights);
-    int64_t start = 0;
-    for (Tensor& parameter : parameters()) {
-      parameter.copy_(all.narrow(0, start, parameter.numel()).view_as(parameter));
-      start += parameter.numel();
     }
   }
 
@@ -117,20 +99,6 @@ Autoencoder FitScales(absl::Span<const std::vector<Window>* const> groups) {
   return autoencoder;
 }
 
-// Runs `work`, and turns what Torch throws into a status.
-template <typename Work>
-std::invoke_result_t<Work> CatchTorchErrors(std::string_view device, const Work& work) {
-  try {
-    return work();
-  } catch (const c10::Error& error) {
-    return Error(
-        absl::StatusCode::kInternal, "TORCH_FAILED",
-        absl::StrCat("Torch failed on device \"", device, "\": ", error.what_without_backtrace()));
-  } catch (const std::exception& error) {
-    return Error(absl::StatusCode::kInternal, "TORCH_FAILED", error.what());
-  }
-}
-
 }  // namespace
 
 absl::StatusOr<Autoencoder> Autoencoder::Train(const Groups& groups, const Schedule& schedule,
@@ -145,26 +113,19 @@ absl::StatusOr<Autoencoder> Autoencoder::Train(const Groups& groups, const Sched
 
   return CatchTorchErrors(device, [&]() -> absl::StatusOr<Autoencoder> {
     at::Generator generator = at::detail::createCPUGenerator(schedule.seed);
-    std::mt19937_64 random(schedule.seed);
     Layers layers(device);
     layers.Randomize(generator);
-    torch::optim::AdamW optimizer(layers.parameters(),
-                                  torch::optim::AdamWOptions().weight_decay(kWeightDecay));
-    std::vector<Window> batch(kBatchSize);
-    for (int step = 0; step < schedule.step_count; ++step) {
-      ABSL_RETURN_IF_ERROR(on_step());
-      const double decay = (1 + std::cos(std::numbers::pi * step / schedule.step_count)) / 2;
-      optimizer.param_groups().front().options().set_lr(kLearningRate * decay);
-      for (int i = 0; i < kBatchSize; ++i) {
-        const std::vector<Window>& group = *filled[i % filled.size()];
-        batch[i] = autoencoder.Standardize(group[random() % group.size()]);
-      }
-      optimizer.zero_grad();
-      Loss(layers, layers.ToBatch(batch), generator).backward();
-      torch::nn::utils::clip_grad_norm_(layers.parameters(), 1);
-      optimizer.step();
-    }
-    autoencoder.weights = layers.Weights();
+    const auto draw = [&](int position, std::mt19937_64& random) {
+      const std::vector<Window>& group = *filled[position % filled.size()];
+      return autoencoder.Standardize(group[random() % group.size()]);
+    };
+    const auto mean_loss = [&](absl::Span<const Window> part) {
+      return Loss(layers, layers.ToBatch(part), generator);
+    };
+    ABSL_RETURN_IF_ERROR(Optimize(
+        layers, {schedule.seed, schedule.step_count, kBatchSize, kLearningRate, kWeightDecay}, draw,
+        mean_loss, on_step));
+    autoencoder.weights = WeightsOf(layers);
     if (autoencoder.IsSound()) return autoencoder;
     return Error(absl::StatusCode::kInternal, "NETWORK_DIVERGED",
                  "The autoencoder's weights ran away. Train again with another seed.");
@@ -175,7 +136,7 @@ absl::StatusOr<std::vector<Autoencoder::Outputs>> Autoencoder::RunInTorch(
     absl::Span<const Window> windows, std::string_view device) const {
   return CatchTorchErrors(device, [&]() -> absl::StatusOr<std::vector<Outputs>> {
     Layers layers(device);
-    layers.SetWeights(weights);
+    SetWeights(weights, layers);
     const torch::NoGradGuard no_grad;
     std::vector<Outputs> outputs(windows.size());
     at::from_blob(outputs.data(), {std::ssize(windows), kWindowDays, kOutputCount}, torch::kFloat)
@@ -196,9 +157,7 @@ absl::StatusOr<std::vector<float>> RunFixedAutoencoder(std::string_view device, 
     std::vector<Window> windows(batch_size);
     at::from_blob(windows.data(), {batch_size, kWindowDays, kInputCount}, torch::kFloat)
         .uniform_(-2, 2, generator);
-    const torch::NoGradGuard no_grad;
-    const Tensor all = layers.Forward(layers.ToBatch(windows)).transpose(0, 1).cpu().contiguous();
-    return std::vector(all.data_ptr<float>(), all.data_ptr<float>() + all.numel());
+    return OutputsAndGradients(layers.Forward(layers.ToBatch(windows)).transpose(0, 1), layers);
   });
 }
 

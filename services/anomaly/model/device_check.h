@@ -9,7 +9,7 @@
 namespace misa::anomaly {
 
 // Runs the autoencoder in Torch on `device`, with fixed weights and `batch_size` fixed windows (1
-// to 512), and returns its outputs. Two sound devices agree within rounding.
+// to 512), and returns its outputs, then its gradients. Two sound devices agree within rounding.
 absl::StatusOr<std::vector<float>> RunFixedAutoencoder(std::string_view device, int batch_size);
 
 }  // namespace misa::anomaly

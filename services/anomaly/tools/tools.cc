@@ -33,6 +33,7 @@ absl::Status Run(std::string_view tool, const ComputeLibrary& library) {
     return EvaluateStudy(absl::GetFlag(FLAGS_study), options, absl::GetFlag(FLAGS_folds), json);
   }
   if (tool == "bench") return BenchMonitor(options, json);
+  if (tool == "check") return CheckTraining(options, device, library);
   return InvalidArgument("UNKNOWN_TOOL", "Use `misa evaluate anomaly` or `misa bench anomaly`.");
 }
 

@@ -19,10 +19,15 @@ absl::Status EvaluateStudy(std::string_view study, const TrainingOptions& option
 // Times the check of a new fix on a one-month and on a five-year track, and prints both.
 absl::Status BenchMonitor(const TrainingOptions& options, bool json);
 
+// Compares the device with the CPU: its outputs, its gradients, and the model that it trains.
+absl::Status CheckTraining(const TrainingOptions& options, const Device& device,
+                           const ComputeLibrary& library);
+
 // Runs the tool that the command line names, and returns the exit code:
 //   evaluate --study=NAME [--folds=N] [--seed=N] [--false_alerts=X] [--json]
 //   bench [--json]
-// The first reads the study through the gateway. The second simulates tracks, and needs no server.
+//   check
+// The first reads the study through the gateway. The others simulate tracks, and need no server.
 int RunTool(int argc, char** argv, const ComputeLibrary& library);
 
 }  // namespace misa::anomaly

@@ -5,19 +5,16 @@
 #include <ATen/CPUGeneratorImpl.h>
 #include <torch/nn/modules/linear.h>
 #include <torch/nn/modules/rnn.h>
-#include <torch/nn/utils/clip_grad.h>
-#include <torch/nn/utils/convert_parameters.h>
-#include <torch/optim/adamw.h>
 #include <torch/utils.h>
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <random>
 #include <string>
 
 #include "common/device/batch_limit.h"
 #include "common/torch/errors.h"
+#include "common/torch/networks.h"
 
 namespace misa::route {
 namespace {
@@ -208,39 +205,16 @@ Tensor EnergyLoss(Layers& layers, absl::Span<const Example* const> batch,
   return (cost * output.chance).sum(1).mean();
 }
 
-absl::Status AccumulateGradient(Layers& layers, absl::Span<const Example* const> batch,
-                                int part_size, at::Generator& generator) {
-  return CatchTorchErrors(layers.device().str(), [&] {
-    for (size_t first = 0; first < batch.size(); first += part_size) {
-      const absl::Span<const Example* const> part = batch.subspan(first, part_size);
-      (EnergyLoss(layers, part, generator) * (1.0 * part.size() / batch.size())).backward();
-    }
-    return absl::OkStatus();
-  });
-}
-
 absl::Status Fit(Layers& layers, absl::Span<const Example> examples,
                  const Network::Schedule& schedule, absl::FunctionRef<absl::Status()> on_step) {
   at::Generator generator = at::detail::createCPUGenerator(schedule.seed);
   layers.Randomize(generator);
   layers.ClearOutputs();
-  torch::optim::AdamW optimizer(layers.parameters(),
-                                torch::optim::AdamWOptions().weight_decay(kWeightDecay));
-  std::mt19937_64 random(schedule.seed);
-  std::vector<const Example*> batch(kBatchSize);
-  for (int step = 0; step < schedule.step_count; ++step) {
-    ABSL_RETURN_IF_ERROR(on_step());
-    const double decay = (1 + std::cos(std::numbers::pi * step / schedule.step_count)) / 2;
-    optimizer.param_groups().front().options().set_lr(kLearningRate * decay);
-    std::ranges::generate(batch, [&] { return &examples[random() % examples.size()]; });
-    ABSL_RETURN_IF_ERROR(BatchLimit::OfProcess().RunTrainingStep(kBatchSize, [&](int part_size) {
-      optimizer.zero_grad();
-      return AccumulateGradient(layers, batch, part_size, generator);
-    }));
-    torch::nn::utils::clip_grad_norm_(layers.parameters(), 1);
-    optimizer.step();
-  }
-  return absl::OkStatus();
+  return Optimize(
+      layers, {schedule.seed, schedule.step_count, kBatchSize, kLearningRate, kWeightDecay},
+      [&](int, std::mt19937_64& random) { return &examples[random() % examples.size()]; },
+      [&](absl::Span<const Example* const> part) { return EnergyLoss(layers, part, generator); },
+      on_step);
 }
 
 // Every row of the output, in the order of the members of Advice: [rows, B, A].
@@ -281,8 +255,7 @@ absl::StatusOr<Network> Network::Train(absl::Span<const Example> examples, const
   return CatchTorchErrors(device, [&]() -> absl::StatusOr<Network> {
     Layers layers{torch::Device(std::string(device))};
     ABSL_RETURN_IF_ERROR(Fit(layers, examples, schedule, on_step));
-    const Tensor weights = torch::nn::utils::parameters_to_vector(layers.parameters()).cpu();
-    return FromWeights({weights.data_ptr<float>(), static_cast<size_t>(weights.numel())}, device);
+    return FromWeights(WeightsOf(layers), device);
   });
 }
 
@@ -296,14 +269,7 @@ absl::StatusOr<Network> Network::FromWeights(absl::Span<const float> weights,
     auto state =
         std::make_shared<State>(std::string(device), std::vector(weights.begin(), weights.end()),
                                 std::make_unique<Layers>(torch::Device(std::string(device))));
-    std::vector<Tensor> parameters = state->layers->parameters();
-    std::vector<int64_t> sizes;
-    sizes.reserve(parameters.size());
-    for (const Tensor& parameter : parameters) sizes.push_back(parameter.numel());
-    const std::vector<Tensor> values = torch::tensor(state->weights).split_with_sizes(sizes);
-    const torch::NoGradGuard no_grad;
-    for (int i = 0; i < parameters.size(); ++i)
-      parameters[i].copy_(values[i].view_as(parameters[i]));
+    SetWeights(state->weights, *state->layers);
     state->layers->eval();
     return Network(std::move(state));
   });
@@ -334,15 +300,17 @@ absl::StatusOr<std::vector<float>> ProbeNetwork(std::string_view device, int bat
     Layers layers{torch::Device(std::string(device))};
     layers.Randomize(generator);
 
-    const Tensor rows = Rows(ForwardAll(layers, batch));
-    rows.square().mean().backward();
-    std::vector<Tensor> results = {rows.detach().flatten()};
-    for (const Tensor& parameter : layers.parameters()) {
-      // Gradients are small, and a wrong one must not pass for rounding.
-      results.push_back(parameter.grad().flatten() / parameter.grad().abs().max());
-    }
-    const Tensor all = torch::cat(results).cpu();
-    return std::vector(all.data_ptr<float>(), all.data_ptr<float>() + all.numel());
+    std::vector<float> results = OutputsAndGradients(Rows(ForwardAll(layers, batch)), layers);
+
+    // Serving runs other kernels than training does, and others again for a lone request.
+    layers.eval();
+    std::vector<Advice> advice(batch_size + 1);
+    AdviseInto(layers, batch, advice.data());
+    AdviseInto(layers, {batch.data(), 1}, &advice.back());
+    const std::vector<float> served = ToFloats(at::from_blob(
+        advice.data(), {batch_size + 1, sizeof(Advice) / sizeof(float)}, torch::kFloat));
+    results.insert(results.end(), served.begin(), served.end());
+    return results;
   });
 }
 

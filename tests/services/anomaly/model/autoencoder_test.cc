@@ -46,12 +46,15 @@ TEST(AutoencoderTest, TrainingTeachesItWhichWindowsAreUsual) {
   EXPECT_LT(mean_miss(80), 0.8 * mean_miss(0));
 }
 
-TEST(DeviceCheckTest, GivesTheSameOutputsWhateverTheBatch) {
-  const std::vector<float> one = Must(RunFixedAutoencoder("cpu", 1));
+TEST(DeviceCheckTest, GivesEachWindowsOutputsAndThenAGradientForEachWeight) {
+  constexpr int kOutputCount = kWindowDays * Autoencoder::kOutputCount;
+  std::vector<float> one = Must(RunFixedAutoencoder("cpu", 1));
   std::vector<float> many = Must(RunFixedAutoencoder("cpu", 512));
-  ASSERT_EQ(many.size(), 512 * one.size());
-  EXPECT_NE(many[0], many[one.size()]);
-  many.resize(one.size());
+  ASSERT_EQ(many.size(),
+            512 * kOutputCount + Trained().detector.model().autoencoders[0].weights.size());
+  EXPECT_NE(many[0], many[kOutputCount]);
+  one.resize(kOutputCount);
+  many.resize(kOutputCount);
   EXPECT_THAT(many, ::testing::Pointwise(::testing::FloatNear(1e-5), one));
 }
 
