@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 #include "services/anomaly/model/gauges.h"
 
@@ -15,7 +16,7 @@ constexpr double kFirstPrice = 1e-4;
 constexpr int kMostRoundCount = 800;
 
 // A threshold is chosen to fit these animals, so new ones pass it more often, by about this many.
-constexpr double kUnseenCount = 0.5;
+constexpr double kUnseenCount = 1;
 
 // Beyond the strongest false alert seen, their number is taken to fall by this power.
 constexpr double kTailExponent = 4;
@@ -105,12 +106,73 @@ std::vector<Option> ListOptions(absl::Span<const Trace> traces, const Budget& bu
   return options;
 }
 
-// The best buy, where each false alert costs `price`.
-const Option& Choose(absl::Span<const Option> options, const Budget& budget, double price) {
-  return *std::ranges::min_element(options, {}, [&](const Option& option) {
-    return option.threshold / budget.step + price * (option.seen_count + option.unseen_count);
-  });
-}
+// Shares the false alerts out. Fixed shares would leave a signal blind for want of one more alert,
+// where a few animals are unlike the rest, so the signals bid for them.
+class Auction {
+ public:
+  Auction(absl::Span<const Trace> traces, std::vector<Budget> budgets, double allowed)
+      : traces_(traces), budgets_(std::move(budgets)), allowed_(allowed), picks_(budgets_.size()) {
+    options_.reserve(budgets_.size());
+    for (const Budget& budget : budgets_) options_.push_back(ListOptions(traces, budget, allowed));
+  }
+
+  PerSignal<double> Run() && {
+    const auto rounds = std::views::iota(0, kMostRoundCount);
+    Bid(std::ranges::partition_point(rounds,
+                                     [&](int round) {
+                                       Bid(round);
+                                       return !IsWithinRate();
+                                     }) -
+        rounds.begin());
+    // What the lowest workable price leaves unsold goes to the signals in turn.
+    for (size_t i = 0; i < picks_.size(); ++i) {
+      const auto lower = std::views::iota(picks_[i] + 1, static_cast<int>(options_[i].size()));
+      const int bought = picks_[i];
+      const auto too_low = std::ranges::partition_point(lower, [&](int pick) {
+        picks_[i] = pick;
+        return IsWithinRate();
+      });
+      picks_[i] = bought + (too_low - lower.begin());
+    }
+    return Thresholds();
+  }
+
+ private:
+  // Each signal picks its best buy at this round's price for a false alert.
+  void Bid(int round) {
+    const double price = kFirstPrice * std::pow(kStepFactor, round);
+    for (size_t i = 0; i < picks_.size(); ++i) {
+      const auto cost = [&](const Option& option) {
+        return option.threshold / budgets_[i].step +
+               price * (option.seen_count + option.unseen_count);
+      };
+      picks_[i] = std::ranges::min_element(options_[i], {}, cost) - options_[i].begin();
+    }
+  }
+
+  // Signals of one kind share their episodes, so those are counted afresh.
+  bool IsWithinRate() const {
+    double count = 0;
+    for (size_t i = 0; i < picks_.size(); ++i) count += options_[i][picks_[i]].unseen_count;
+    for (const auto& rate : CountAlerts(traces_, Thresholds()).rates) count += rate.alert_count;
+    return count <= allowed_;
+  }
+
+  PerSignal<double> Thresholds() const {
+    PerSignal<double> thresholds = kPlainThresholds;
+    for (const Signal signal : kStillSignals) thresholds[signal] = kNever;
+    for (size_t i = 0; i < picks_.size(); ++i) {
+      thresholds[budgets_[i].signal] = options_[i][picks_[i]].threshold;
+    }
+    return thresholds;
+  }
+
+  absl::Span<const Trace> traces_;
+  std::vector<Budget> budgets_;
+  double allowed_;
+  std::vector<std::vector<Option>> options_;  // For each budget.
+  std::vector<int> picks_;                    // Among those.
+};
 
 }  // namespace
 
@@ -136,31 +198,8 @@ Trace TraceOf(const Model& model, const Track& track) {
 
 PerSignal<double> ChooseThresholds(const Model& model, absl::Span<const Trace> traces,
                                    double false_alerts_per_year, Parts parts) {
-  PerSignal<double> thresholds = kPlainThresholds;
-  for (const Signal signal : kStillSignals) thresholds[signal] = kNever;
-  const std::vector<Budget> budgets = BudgetsFor(model, parts);
-  const double allowed = false_alerts_per_year * AnimalYears(traces);
-  std::vector<std::vector<Option>> options;
-  options.reserve(budgets.size());
-  for (const Budget& budget : budgets) options.push_back(ListOptions(traces, budget, allowed));
-
-  // Fixed shares would leave a signal blind for want of one more alert, where a few animals are
-  // unlike the rest. So the signals bid, and the price rises until the total is within the rate.
-  const auto is_too_cheap = [&](int round) {
-    const double price = kFirstPrice * std::pow(kStepFactor, round);
-    double alert_count = 0;
-    for (size_t i = 0; i < budgets.size(); ++i) {
-      const Option& option = Choose(options[i], budgets[i], price);
-      thresholds[budgets[i].signal] = option.threshold;
-      alert_count += option.unseen_count;
-    }
-    // Signals of one kind share their episodes, so those are counted afresh.
-    for (const auto& rate : CountAlerts(traces, thresholds).rates) alert_count += rate.alert_count;
-    return alert_count > allowed;
-  };
-  const auto rounds = std::views::iota(0, kMostRoundCount);
-  is_too_cheap(std::ranges::partition_point(rounds, is_too_cheap) - rounds.begin());
-  return thresholds;
+  return Auction(traces, BudgetsFor(model, parts), false_alerts_per_year * AnimalYears(traces))
+      .Run();
 }
 
 Calibration CountAlerts(absl::Span<const Trace> traces, const PerSignal<double>& thresholds) {

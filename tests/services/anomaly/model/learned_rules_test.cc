@@ -34,7 +34,7 @@ TEST(NestingTest, IsExcusedOnlyAtItsPlaceAndDateAndForItsLength) {
 
 TEST(NestingTest, DoesNotExcuseAStopInAStrangeSpotNorAFlatActivitySensor) {
   Script arrived;
-  arrived.Reporting({.activity = 50}).Roam(100).Travel(10, kNorthward).Roam(20);
+  arrived.Reporting({.activity = 50}).Roam(100).Travel(10, kNorthward).Roam(20, 10);
   EXPECT_THAT(Script(arrived).Reporting({}).Sit(4).Found(Kind::kStationary, Learned()), SizeIs(1));
   arrived.Sit(0.5).Roam(1).Sit(3);
   EXPECT_THAT(arrived.Found(Kind::kStationary, Learned()), IsEmpty());
@@ -121,13 +121,21 @@ TEST(TimingTest, AStationaryAnimalIsNotAlsoLate) {
 
 TEST(MovementTest, ADayFarFasterThanAnyIsRaised) {
   const auto found =
-      Script().Roam(100).Travel(2, kNorthward).Roam(1).Found(Kind::kMovement, Learned());
+      Script().Roam(100).Travel(4, kNorthward).Roam(1).Found(Kind::kMovement, Learned());
   ASSERT_THAT(found, SizeIs(1));
-  EXPECT_THAT(found[0].explanation, ContainsRegex("^Travelled 1[0-9]{3} km in a day"));
+  EXPECT_THAT(found[0].explanation, ContainsRegex("^Travelled [67][0-9]{2} km in a day"));
 }
 
 TEST(MovementTest, TheAutoencoderFindsARestlessAnimalAndNamesItsInputs) {
-  const auto found = Script().Roam(40).Roam(15, 60).Found(Kind::kMovement, Learned());
+  std::vector<Track> tracks(8);
+  for (int i = 0; i < tracks.size(); ++i) {
+    tracks[i] = {std::to_string(i),
+                 Script(100 + i).Roam(150 + i).Travel(10, kNorthward).Roam(200).fixes()};
+  }
+  const Detector detector =
+      Must(TrainDetector(tracks, {.step_count = 150}, IgnoreProgress)).detector;
+  EXPECT_THAT(Script().Roam(55).Found(Kind::kMovement, detector), IsEmpty());
+  const auto found = Script().Roam(40).Roam(15, 20).Found(Kind::kMovement, detector);
   ASSERT_THAT(found, SizeIs(1));
   EXPECT_THAT(found[0].explanation, HasSubstr("fit no usual pattern"));
   double total = 0;

@@ -100,7 +100,7 @@ TEST(SensorsTest, ActivityAndTemperatureHastenOrDelayAStationaryAlert) {
 
   const Episode cold = detect({.temperature_celsius = 30}, {.temperature_celsius = 8});
   EXPECT_EQ(DaysIn(cold.detect_time), 11);
-  EXPECT_THAT(cold.explanation, HasSubstr("temperature is 8 °C, against a usual 30 °C"));
+  EXPECT_THAT(cold.explanation, HasSubstr("temperature is 8 °C, against a usual 29.66 °C"));
 }
 
 TEST(SilentTest, TheEpisodeForeseenIsTheOneThatTheNextFixClears) {

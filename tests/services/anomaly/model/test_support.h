@@ -132,7 +132,7 @@ inline const TrainedDetector& Trained() {
 inline Script Unlucky() {
   Script script(7);
   script.Reporting({.activity = 50, .battery_volts = 4}).Roam(40).Sit(8).Roam(12).Stray(2000);
-  script.Roam(90).Travel(8, {2500, 0}).Skip(9).Roam(20).Roam(15, 60).Roam(20);
+  script.Roam(90).Travel(8, {2500, 0}).Skip(9).Roam(20).Travel(3, {-2400, 0}).Roam(20);
   return script;
 }
 
