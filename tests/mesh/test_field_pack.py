@@ -35,7 +35,8 @@ def test_a_laptop_raises_the_same_alerts_as_the_server(mesh, name, start_laptop,
     mesh.load(name, as_csv(**past))
     add_area(mesh, name, "Wind farm", 40.3, 9, 40.5, 11)
     mesh.run("train", "anomaly", "--study", name)
-    (known,) = alerts(mesh, name)
+    on_a0 = alerts(mesh, name, "--animal", "a0")
+    (known,) = (one for one in on_a0 if summary(one) == ("STATIONARY", "OPEN"))
     mesh.run("alerts", "acknowledge", known["id"], "--note", "Ann goes", "--study", name)
     pack = tmp_path / "study.misapack"
     mesh.run("field", "pack", pack, "--study", name)
