@@ -91,7 +91,8 @@ double Gauges::StrayKm(const Atlas& atlas, int self) const {
   const Point place = days_.place();
   double km = std::min(atlas.DistanceKm(place, self), ChordKm(tagging_site_, place));
   if (km < atlas.site_km() / 4) return km;  // As near as the atlas can tell.
-  if (atlas.CountPresent(place, kAnywhereKm, days_.day(), self) < kLeastWitnessCount) return 0;
+  const int least_count = std::min<int>(kLeastWitnessCount, atlas.animals().size() - 1);
+  if (atlas.CountPresent(place, kAnywhereKm, days_.day(), self) < least_count) return 0;
   km = std::min(km, trail_.DistanceKm(place, days_.day() - kDaysToOwnPlace));
   return std::max(0.0, km - 3 * tag_.error_m() / 1000);
 }

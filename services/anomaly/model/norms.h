@@ -15,7 +15,7 @@
 namespace misa::anomaly {
 
 // With less than this the model stays the plain rules.
-inline constexpr int kLeastAnimalCount = 3;
+inline constexpr int kLeastAnimalCount = 2;
 inline constexpr int kLeastDayCount = 180;  // With a fix, over all animals.
 
 struct Norms {

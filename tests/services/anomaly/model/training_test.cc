@@ -63,9 +63,9 @@ TEST(TrainingTest, TheSeedDecidesTheResultAndTheThreadsDoNot) {
 TEST(TrainingTest, LearnsAsMuchAsTheTracksAllow) {
   EXPECT_EQ(Trained().detector.method(), kRulesAndAutoencoder);
 
-  const TrainedDetector pair = Must(TrainDetector({Flock().data(), 2}, {}, IgnoreProgress));
-  EXPECT_EQ(pair.detector.method(), kPlainRules);
-  EXPECT_THAT(pair.calibration.note, ::testing::HasSubstr("only the plain rules apply"));
+  const TrainedDetector lone = Must(TrainDetector({Flock().data(), 1}, {}, IgnoreProgress));
+  EXPECT_EQ(lone.detector.method(), kPlainRules);
+  EXPECT_THAT(lone.calibration.note, ::testing::HasSubstr("only the plain rules apply"));
 
   const std::vector<Track> sparse(5, {"", Script().Every(480).Roam(2000).fixes()});
   EXPECT_EQ(Must(TrainDetector(sparse, {}, IgnoreProgress)).detector.method(), kLearnedRules);
