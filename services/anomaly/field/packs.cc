@@ -1,13 +1,18 @@
 #include "services/anomaly/field/packs.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
 
+#include "common/console/format.h"
 #include "common/rpc/convert.h"
 #include "services/anomaly/alert_handlers.h"
 #include "services/anomaly/field/pack_file.h"
+#include "services/anomaly/storage/alerts.h"
 #include "services/anomaly/storage/checkpoints.h"
 #include "services/anomaly/storage/roster.h"
 
@@ -35,6 +40,28 @@ absl::StatusOr<Response> ListAll(const rpc::Client& ingestion, const rpc::Call& 
   return all;
 }
 
+template <typename Response, typename Request>
+absl::Status UploadAtOnce(const rpc::Client& ingestion, const rpc::Call& call, Request& request) {
+  request.set_finish(true);
+  const auto send = [&](rpc::Writer<Request>& writer) { return writer.Write(request); };
+  return ingestion.Upload<Response, Request>(call, send).status();
+}
+
+// Silences and approaches stay behind, since the laptop can find neither again.
+absl::Status PackAlerts(Sql& sql, const WatchedAnimal& animal,
+                        v1::FieldPack::PackedAnimal& packed) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAlert> stored,
+                        alerts::ListAfter(sql, animal.uid, animal.last_fix_time()));
+  for (const auto& [alert, muted] : stored) {
+    const v1::Anomaly::Kind kind = alert.anomaly().kind();
+    if (alert.state() == v1::Alert::STATE_OPEN && kind != v1::Anomaly::KIND_SILENT_TAG &&
+        kind != v1::Anomaly::KIND_AREA_APPROACH) {
+      *packed.add_alerts() = alert;
+    }
+  }
+  return absl::OkStatus();
+}
+
 // Sets `study` to the name that the first piece gives.
 absl::StatusOr<v1::FieldPack> ReceivePack(rpc::Reader<v1::LoadFieldPackRequest>& reader,
                                           std::string& study) {
@@ -52,7 +79,10 @@ absl::StatusOr<v1::FieldPack> ReceivePack(rpc::Reader<v1::LoadFieldPackRequest>&
 
 // Proves that this version can use all of the pack, before any of it is stored.
 absl::StatusOr<std::vector<LoadedModel>> OpenModels(const v1::FieldPack& pack) {
-  if (pack.animals().empty()) return InvalidArgument("PACK_DAMAGED", "The pack holds no animal.");
+  const auto has_no_fix = [](const auto& animal) { return animal.state().recent_fixes().empty(); };
+  if (pack.animals().empty() || std::ranges::any_of(pack.animals(), has_no_fix)) {
+    return InvalidArgument("PACK_DAMAGED", "The pack lacks its animals' fixes. Make it again.");
+  }
   for (const v1::FieldPack::PackedAnimal& animal : pack.animals()) {
     ABSL_RETURN_IF_ERROR(Tracker::Resume(Detector(), nullptr, "", animal.state()).status());
   }
@@ -62,6 +92,21 @@ absl::StatusOr<std::vector<LoadedModel>> OpenModels(const v1::FieldPack& pack) {
     models.push_back({packed.model(), std::move(detector)});
   }
   return models;
+}
+
+// Only an import can mark a new study as holding invented animals, and it needs a row.
+absl::Status CreateSimulatedStudy(const rpc::Client& ingestion, const rpc::Call& call,
+                                  const std::string& study,
+                                  const v1::FieldPack::PackedAnimal& animal) {
+  const v1::Fix& fix = animal.state().recent_fixes(0);
+  v1::ImportFilesRequest request;
+  request.set_study(study);
+  request.set_simulated(true);
+  request.set_data(absl::StrFormat(
+      "individual-local-identifier,timestamp,location-lat,location-long\n\"%s\",%s,%.17g,%.17g\n",
+      absl::StrReplaceAll(animal.id(), {{"\"", "\"\""}}), console::Instant(fix.time()),
+      fix.latitude(), fix.longitude()));
+  return UploadAtOnce<v1::ImportFilesResponse>(ingestion, call, request);
 }
 
 // Returns the animal's uid here.
@@ -88,11 +133,7 @@ absl::Status SeedArea(const rpc::Client& ingestion, const rpc::Call& call, const
   request.set_name(area.name());
   request.set_buffer_km(area.buffer_km());
   request.set_data(ToGeoJson(area.outline()));
-  request.set_finish(true);
-  return ingestion
-      .Upload<v1::ImportAreasResponse, v1::ImportAreasRequest>(
-          call, [&](rpc::Writer<v1::ImportAreasRequest>& writer) { return writer.Write(request); })
-      .status();
+  return UploadAtOnce<v1::ImportAreasResponse>(ingestion, call, request);
 }
 
 absl::Status AdoptAnimal(Sql& sql, const v1::Study& study, const std::string& uid,
@@ -106,6 +147,9 @@ absl::Status AdoptAnimal(Sql& sql, const v1::Study& study, const std::string& ui
     animal->is_current = false;
   }
   ABSL_RETURN_IF_ERROR(roster::Save(sql, *animal));
+  for (const v1::Alert& alert : packed.alerts()) {
+    ABSL_RETURN_IF_ERROR(alerts::Adopt(sql, uid, alert));
+  }
   return checkpoints::SetOrigin(sql, uid, packed.state());
 }
 
@@ -182,7 +226,8 @@ absl::Status Packs::PackAnimal(const rpc::Call& call, const std::string& uid,
   packed.set_alert_seed(watched ? watched->alert_seed : uid);
   packed.set_taxon(fixes.animal.animal.taxon());
   *packed.mutable_state() = tracker.Save();
-  return absl::OkStatus();
+  if (!watched || call.view.has_as_of()) return absl::OkStatus();
+  return database_.Read([&](Sql& sql) { return PackAlerts(sql, *watched, packed); });
 }
 
 absl::StatusOr<v1::LoadFieldPackResponse> Packs::LoadFieldPack(
@@ -214,6 +259,9 @@ absl::Status Packs::Unpack(const rpc::Call& call, const v1::FieldPack& pack,
                            v1::LoadFieldPackResponse& response) const {
   const rpc::Client& ingestion = sources_.ingestion();
   const std::string& name = response.study();
+  if (pack.study().simulated()) {
+    ABSL_RETURN_IF_ERROR(CreateSimulatedStudy(ingestion, call, name, pack.animals(0)));
+  }
   std::vector<std::string> uids;
   for (const v1::FieldPack::PackedAnimal& animal : pack.animals()) {
     ABSL_ASSIGN_OR_RETURN(uids.emplace_back(), SeedAnimal(ingestion, call, name, animal));
