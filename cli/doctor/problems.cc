@@ -77,7 +77,8 @@ void CheckAccess(const Symptoms& symptoms, Problems& problems) {
     } else {
       Report(problems, "RENDER_NODE_MISSING",
              absl::StrCat("The render node of ", Describe(*gpu), " is not in /dev/dri."),
-             "Give the container that node under its own name. After repartitioning, write the Compose override again.");
+             "Give the container that node under its own name. After repartitioning, write the "
+             "Compose override again.");
     }
   }
 }
