@@ -75,6 +75,9 @@ void AddAreaGroup(CommandLine& cli) {
                                    [&](const Session& s) { return ListAreaUses(s, flags); }),
                        cli.InStudy(areas, "visits", "List each stay in an area",
                                    [&](const Session& s) { return ListAreaVisits(s, flags); })}) {
+    command
+        ->add_option("--as-of", cli.shared().as_of, "Use no fix after this time, or after this day")
+        ->check(CheckText);
     command->add_option("--area", flags.area, "Only this area")->check(CheckText);
     WithAnimalFilter(flags.animal, command);
     command->add_option("--from", flags.from, "Count no fix before this date or time");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 
@@ -68,14 +69,25 @@ void Measure(Waypoints track, const SeasonScales& scales, Season& season) {
   }
 }
 
-// A journey runs between the middles of the residences that it joins, not between their edges.
-void JoinResidences(std::vector<Season>& seasons) {
+// Moves one end of a journey from the edge of a residence to its middle.
+void AnchorAt(geo::LatLng middle, double range_km, geo::LatLng& end, Season& journey) {
+  journey.path_km += geo::DistanceKm(std::exchange(end, middle), middle);
+  // After a correction, a journey may begin or end with days at home.
+  std::erase_if(journey.stopovers, [&](const Stopover& stopover) {
+    return geo::DistanceKm(stopover.place, middle) < range_km;
+  });
+}
+
+void JoinResidences(std::vector<Season>& seasons, double range_km) {
   for (size_t i = 1; i < seasons.size(); ++i) {
     Season& before = seasons[i - 1];
     Season& after = seasons[i];
-    if (before.kind == SeasonKind::kResidence && after.is_journey()) after.origin = before.origin;
-    if (before.is_journey() && after.kind == SeasonKind::kResidence)
-      before.destination = after.origin;
+    if (before.kind == SeasonKind::kResidence && after.is_journey()) {
+      AnchorAt(before.origin, range_km, after.origin, after);
+    }
+    if (before.is_journey() && after.kind == SeasonKind::kResidence) {
+      AnchorAt(after.origin, range_km, before.destination, before);
+    }
   }
 }
 
@@ -173,7 +185,7 @@ std::vector<Season> FindSeasons(absl::Span<const Fix> fixes, const SeasonScales&
   std::vector<Season> seasons = OutlineRuns(track, longest_gap, scales);
   for (const SeasonCorrection& correction : corrections) ApplyCorrection(correction, seasons);
   for (Season& season : seasons) Measure(Covering(track, season), scales, season);
-  JoinResidences(seasons);
+  JoinResidences(seasons, scales.range_km);
   NameJourneys(seasons, scales);
   return seasons;
 }

@@ -161,6 +161,18 @@ TEST(SeasonsTest, ACorrectionMovesOneBoundaryAndItsNeighbour) {
   EXPECT_EQ(seasons[3].start, FindSeasons(Migrant().fixes)[3].start);
 }
 
+TEST(SeasonsTest, DaysAtHomeAfterAnEarlierDepartureAreNoStopover) {
+  const std::vector<Fix> fixes = Migrant().fixes;
+  EXPECT_EQ(FindSeasons(fixes, {}, {{kDeparture, OnDay(50)}})[1].stopovers,
+            FindSeasons(fixes)[1].stopovers);
+}
+
+TEST(SeasonsTest, AShortJourneysPathIsNoShorterThanItsDistance) {
+  const std::vector<Season> seasons = FindSeasons(Itinerary().Stay(60).Go(70, 0, 4).Stay(60).fixes);
+  ASSERT_TRUE(seasons.at(1).is_journey());
+  EXPECT_GE(seasons[1].path_km, seasons[1].distance_km());
+}
+
 TEST(SeasonsTest, AnArrivalEndsAJourneyThatWasUnderWay) {
   const Itinerary animal = Itinerary().Stay(60).Go(600, 0, 10).Stay(10);
   const std::vector<Season> seasons = FindSeasons(animal.fixes, {}, {{kArrival, OnDay(70)}});

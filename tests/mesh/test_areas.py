@@ -39,6 +39,8 @@ def test_time_is_counted_over_the_date_line_and_not_in_a_hole(mesh, swimmer, tmp
     assert (use["inside_hours"], use["tracked_hours"]) == ("108.000", "240.000")
     visits = mesh.json("areas", "visits", "--from", "2020-01-05", *swimmer)["visits"]
     assert [round(visit["duration_hours"]) for visit in visits] == [60]
+    earlier = mesh.json("areas", "visits", "--as-of", "2020-01-04", *swimmer)["visits"]
+    assert earlier[-1]["end_time"] == "2020-01-04T00:00:00Z"
 
 
 def test_a_lane_that_is_crossed_between_two_fixes_is_visited(mesh, swimmer):
