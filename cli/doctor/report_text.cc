@@ -81,7 +81,7 @@ std::string ServiceTable(const MachineReport& report) {
 }
 
 std::string PlanText(const MachineReport& report) {
-  const std::string no_mesh = "Running services are not shown. " + report.mesh_error();
+  std::string no_mesh = "Running services are not shown. " + report.mesh_error();
   if (report.gpus().empty()) return no_mesh;
   console::Table table({"service", "slot", "would take"});
   for (const MachineReport::Assignment& assignment : report.assignments()) {

@@ -76,7 +76,7 @@ void Locate(uint64_t domain, uint64_t location, absl::Span<const sysfs::PciDevic
   });
   gpu.pci_address = address(is_function ? low_bits : 0);
   gpu.partition = std::max(location >> 28 & 0xf, is_function ? 0 : low_bits);
-  const auto board = std::ranges::find(bus, gpu.pci_address, &sysfs::PciDevice::address);
+  const auto* board = std::ranges::find(bus, gpu.pci_address, &sysfs::PciDevice::address);
   if (board != bus.end()) gpu.board_directory = board->directory;
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 using ::testing::ElementsAre;
 
-absl::Time simulated_now;
+int simulated_minutes = 0;
 
 // The part sizes that are tried for 1,000 items on a device that holds `room`.
 std::vector<int> Attempts(BatchLimit& limit, int room, std::string_view outcome = "OK") {
@@ -25,11 +25,12 @@ std::vector<int> Attempts(BatchLimit& limit, int room, std::string_view outcome 
 }
 
 TEST(BatchLimit, HalvesUntilItFitsAndGrowsBackAfterAQuietMinute) {
-  BatchLimit limit({.batch_cap = 64}, [] { return simulated_now; });
+  BatchLimit limit({.batch_cap = 64},
+                   [] { return absl::UnixEpoch() + absl::Minutes(simulated_minutes); });
   EXPECT_THAT(Attempts(limit, 20), ElementsAre(64, 32, 16));
   EXPECT_THAT(Attempts(limit, 1000), ElementsAre(16));
   for (const int expected : {32, 64, 64}) {
-    simulated_now += absl::Minutes(1);
+    ++simulated_minutes;
     EXPECT_THAT(Attempts(limit, 1000), ElementsAre(expected));
   }
 }
