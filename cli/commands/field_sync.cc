@@ -19,6 +19,7 @@
 #include "common/console/progress_bar.h"
 #include "common/rpc/convert.h"
 #include "common/rpc/study_tracks.h"
+#include "misa/v1/anomaly.pb.h"
 
 namespace misa::cli {
 namespace {
@@ -96,6 +97,7 @@ class Syncer {
     request.set_study(study_.name());
     ABSL_ASSIGN_OR_RETURN(const auto all,
                           field_.ListAll<v1::ListAnimalsResponse>(field_.ingestion, request));
+    ABSL_ASSIGN_OR_RETURN(packed_, ReadPackedTimes(field_));
     console::ProgressBar bar("Syncing");
     for (const v1::Animal& animal : all.animals()) {
       ABSL_ASSIGN_OR_RETURN(const rpc::AnimalTrack ours,
@@ -139,8 +141,12 @@ class Syncer {
     v1::ReadTracksRequest question = TrackRequest(server_study_, ours.animal);
     set_period(question);
     ABSL_ASSIGN_OR_RETURN(const rpc::AnimalTrack theirs, Read(server_, question));
-    while (first < end && HasFix(theirs, ours, first)) ++first;
-    while (first < end && HasFix(theirs, ours, end - 1)) --end;
+    // If the server lacks a fix that its own pack brought, someone there has hidden or deleted it.
+    const auto is_settled = [&, &packed = packed_[ours.animal.id()]](size_t index) {
+      return packed.contains(ours.track.fixes[index].time) || HasFix(theirs, ours, index);
+    };
+    while (first < end && is_settled(first)) ++first;
+    while (first < end && is_settled(end - 1)) --end;
     if (first < end) {
       v1::ExportFixesRequest request;
       request.set_study(study_.name());
@@ -201,6 +207,7 @@ class Syncer {
   const v1::Study study_;
   const rpc::Client server_;
   const std::string server_study_;
+  PackedTimes packed_;
   SyncReport report_;
 };
 
@@ -245,6 +252,18 @@ absl::Status ShowSync(const Session& session, const std::string& study, const Sy
 }
 
 }  // namespace
+
+absl::StatusOr<PackedTimes> ReadPackedTimes(const Session& session) {
+  ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListPackedFixesRequest>());
+  const auto all = session.ListAll<v1::ListPackedFixesResponse>(session.anomaly, request);
+  PackedTimes times;
+  if (ReasonOf(all.status()) == "SERVICE_NOT_DEPLOYED") return times;
+  ABSL_RETURN_IF_ERROR(all.status());
+  for (const auto& packed : all->animals()) {
+    for (const auto& time : packed.times()) times[packed.animal()].insert(rpc::ToTime(time));
+  }
+  return times;
+}
 
 absl::Status SyncField(const Session& session, const SyncFlags& flags) {
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());

@@ -7,6 +7,7 @@
 
 #include "cli/arguments.h"
 #include "cli/commands/alerts.h"
+#include "cli/commands/field_sync.h"
 #include "cli/up/demo.h"
 #include "common/base/stop_signal.h"
 #include "common/base/text.h"
@@ -75,6 +76,12 @@ absl::Status TrainIfStale(const Session& session, const std::string& kind) {
   return Train(session, kind, flags);
 }
 
+// A laptop has too few of a packed study's fixes to learn from, so it must keep the pack's model.
+absl::Status TrainAnomalyUnlessPacked(const Session& session) {
+  ABSL_ASSIGN_OR_RETURN(const PackedTimes packed, ReadPackedTimes(session));
+  return packed.empty() ? TrainIfStale(session, "anomaly") : absl::OkStatus();
+}
+
 // Shows one forecast, and returns the arguments of a command to try next.
 absl::StatusOr<std::string> ShowForecast(const Session& session, std::vector<std::string> studies) {
   if (studies.empty()) {
@@ -106,11 +113,10 @@ absl::Status Welcome(const Supervisor& mesh, const Session& session, const UpFla
   }
   report(studies.status());
   std::string next = "studies";
-  // A laptop that was given a pack must keep the pack's model, whatever else it imports.
   const bool in_field = std::ranges::any_of(flags.import.files, IsFieldPack);
-  if (studies.ok() && mesh.Runs("anomaly") && !in_field) {
+  if (studies.ok() && mesh.Runs("anomaly")) {
     for (const std::string& study : *studies)
-      report(TrainIfStale(About(session, study), "anomaly"));
+      report(TrainAnomalyUnlessPacked(About(session, study)));
     if (!studies->empty()) {
       Say(absl::StrCat("`misa alerts --study ", ShellWord(studies->front()),
                        "` lists the animals that need a look."));

@@ -69,6 +69,25 @@ def test_a_laptop_raises_the_same_alerts_as_the_server(mesh, name, start_laptop,
     assert len(laptop.json("models", "--kind", "anomaly")["models"]) == 1
 
 
+def test_a_laptop_keeps_the_model_and_brings_no_deleted_animal_back(
+    mesh, name, start_laptop, tmp_path
+):
+    mesh.load(name, as_csv(**{f"b{i}": roaming(0, 100, phase=i) for i in range(4)}))
+    mesh.run("train", "anomaly", "--study", name)
+    pack, download = tmp_path / "study.misapack", tmp_path / "download.csv"
+    mesh.run("field", "pack", pack, "--study", name)
+    laptop = start_laptop(pack)
+    laptop.stop()
+    download.write_text(as_csv(b0=roaming(100, 102)))
+    laptop.start("--services", "gateway,ingestion,anomaly", "--study", name, download)
+    assert len(laptop.json("models", "--kind", "anomaly")["models"]) == 1
+
+    mesh.run("animals", "delete", "--study", name, "--animal", "b1", "--yes")
+    report = laptop.json("field", "sync", "--to", mesh.address)
+    assert report["sent_count"] == report["stored_count"] == len(roaming(100, 102))
+    assert [a["id"] for a in mesh.json("animals", "--study", name)["animals"]] == ["b0", "b2", "b3"]
+
+
 def test_a_loaded_study_is_still_simulated_and_calls_no_unheard_tag_silent(mesh, name, tmp_path):
     tracks = as_csv(a=roaming(TODAY - 40, TODAY - 10)).encode()
     mesh.call("/v1/files:import", tracks, study=name, simulated="true")

@@ -158,6 +158,7 @@ absl::Status AdoptAnimal(Sql& sql, const v1::Study& study, const std::string& ui
 void Packs::AddTo(rpc::Router& router) const {
   router.Add(this, &Packs::ExportFieldPack);
   router.Add(this, &Packs::LoadFieldPack);
+  router.Add(this, &Packs::ListPackedFixes);
 }
 
 absl::Status Packs::ExportFieldPack(const rpc::Call& call,
@@ -251,6 +252,28 @@ absl::StatusOr<v1::LoadFieldPackResponse> Packs::LoadFieldPack(
   *response.mutable_pack_time() = pack.create_time();
   // A check in between would judge an animal by its last few fixes alone.
   ABSL_RETURN_IF_ERROR(watch_.WhilePaused([&] { return Unpack(call, pack, models, response); }));
+  return response;
+}
+
+absl::StatusOr<v1::ListPackedFixesResponse> Packs::ListPackedFixes(
+    const rpc::Call& call, const v1::ListPackedFixesRequest& request) const {
+  v1::ListAnimalsRequest question;
+  question.set_study(request.study());
+  question.set_page_size(request.page_size());
+  question.set_page_token(request.page_token());
+  ABSL_ASSIGN_OR_RETURN(const auto page,
+                        sources_.ingestion().Ask<v1::ListAnimalsResponse>(call, question));
+  v1::ListPackedFixesResponse response;
+  response.set_next_page_token(page.next_page_token());
+  for (const v1::Animal& animal : page.animals()) {
+    ABSL_ASSIGN_OR_RETURN(const Checkpoint origin, database_.Read([&](Sql& sql) {
+      return checkpoints::FindOrigin(sql, animal.uid(), call.view);
+    }));
+    if (origin.state.recent_fixes().empty()) continue;
+    v1::ListPackedFixesResponse::PackedFixes& packed = *response.add_animals();
+    packed.set_animal(animal.id());
+    for (const v1::Fix& fix : origin.state.recent_fixes()) *packed.add_times() = fix.time();
+  }
   return response;
 }
 

@@ -30,6 +30,8 @@ class Packs {
                                rpc::Writer<v1::ExportFieldPackResponse>& writer) const;
   absl::StatusOr<v1::LoadFieldPackResponse> LoadFieldPack(
       const rpc::Call& call, rpc::Reader<v1::LoadFieldPackRequest>& reader) const;
+  absl::StatusOr<v1::ListPackedFixesResponse> ListPackedFixes(
+      const rpc::Call& call, const v1::ListPackedFixesRequest& request) const;
 
   absl::StatusOr<v1::FieldPack> Pack(const rpc::Call& call, const v1::Study& study) const;
   absl::Status PackAnimal(const rpc::Call& call, const std::string& uid,
