@@ -1,7 +1,9 @@
 #include "cli/commands/alerts.h"
 
+#include <algorithm>
 #include <iostream>
 #include <set>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -9,11 +11,15 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 
+#include "cli/export.h"
+#include "common/base/csv.h"
 #include "common/console/alert_report.h"
 #include "common/console/format.h"
 #include "common/console/table.h"
+#include "common/rpc/convert.h"
 #include "common/rpc/json.h"
 #include "misa/v1/anomaly.pb.h"
+#include "misa/v1/ingestion.pb.h"
 
 namespace misa::cli {
 namespace {
@@ -21,6 +27,9 @@ namespace {
 constexpr absl::Duration kCheckPatience = absl::Seconds(30);
 constexpr absl::Duration kCheckPollInterval = absl::Milliseconds(100);
 constexpr absl::Duration kRewatchDelay = absl::Milliseconds(500);
+
+// A track that ends so long before the study's latest fix is no longer this morning's business.
+constexpr int kEndedTrackDays = 90;
 
 // "FATE_TAG_DROPPED" gives "tag dropped".
 std::string EnumWords(std::string_view name) {
@@ -35,37 +44,132 @@ std::string DecisionOf(const v1::Review& review) {
   return EnumWords(v1::Review::Decision_Name(review.decision()));
 }
 
-std::string DescribeAlert(const v1::Alert& alert) {
+std::string DescribeAlert(const v1::Alert& alert, absl::Time now) {
   const v1::Anomaly& anomaly = alert.anomaly();
   std::string text = absl::StrCat(
       alert.id(), "  ", alert.animal(), ": ", console::Headline(anomaly), ", since ",
       console::Minute(anomaly.start_time()), " UTC",
       anomaly.has_clear_time() ? ", over " + console::Minute(anomaly.clear_time()) : "", " (",
-      DecisionOf(alert.review()), ")\n", console::DescribeEvidence(anomaly, "  "));
+      DecisionOf(alert.review()), ")\n", console::DescribeCourse(alert, now, "  "));
   if (alert.has_last_fix())
     absl::StrAppend(&text, "\n  Last fix: ", console::DescribeFix(alert.last_fix()));
   if (!alert.review().note().empty()) absl::StrAppend(&text, "\n  Note: ", alert.review().note());
   return text;
 }
 
-std::string MorningList(const v1::Study& study, const v1::ListAlertsResponse& list) {
-  if (list.alerts().empty()) {
-    return Title(study) + ": no alert needs a look. `misa alerts --all` lists the history.";
+// The ids of the animals whose last fix is long before the study's latest.
+absl::StatusOr<std::set<std::string>> FindEndedTracks(const Session& session,
+                                                      const v1::Study& study) {
+  v1::ListAnimalsRequest request;
+  request.set_study(study.name());
+  ABSL_ASSIGN_OR_RETURN(const auto all,
+                        session.ListAll<v1::ListAnimalsResponse>(session.ingestion, request));
+  absl::Time latest = absl::InfinitePast();
+  for (const v1::Animal& animal : all.animals()) {
+    if (animal.has_last_fix_time()) latest = std::max(latest, rpc::ToTime(animal.last_fix_time()));
   }
-  std::set<std::string> animals;
-  std::string text;
-  // What nobody has seen to comes first, and what is over comes last.
-  for (const int group : {0, 1, 2}) {
-    for (const v1::Alert& alert : list.alerts()) {
-      if (group != (alert.state() == v1::Alert::STATE_OPEN ? alert.review().decision() : 2))
-        continue;
-      animals.insert(alert.animal());
-      absl::StrAppend(&text, "\n\n", DescribeAlert(alert));
+  std::set<std::string> ended;
+  for (const v1::Animal& animal : all.animals()) {
+    if (animal.has_last_fix_time() &&
+        latest - rpc::ToTime(animal.last_fix_time()) > kEndedTrackDays * absl::Hours(24)) {
+      ended.insert(animal.id());
     }
   }
-  return absl::StrCat(Title(study), ": ", console::Count(list.alerts_size(), "alert"), " on ",
-                      console::Count(animals.size(), "animal"), ".", text,
-                      "\n\nNext: `misa alerts acknowledge ID`, `dismiss ID` or `fate ID FATE`.");
+  return ended;
+}
+
+std::string CurrentAlerts(std::vector<v1::Alert> alerts, absl::Time now) {
+  if (alerts.empty()) return "no alert needs a look. `misa alerts --all` lists the history.";
+  // What nobody has seen to comes first, and what is over comes last.
+  std::ranges::stable_sort(alerts, {}, [](const v1::Alert& alert) {
+    return std::pair(alert.state() != v1::Alert::STATE_OPEN, alert.review().decision());
+  });
+  std::set<std::string> animals;
+  std::string text;
+  for (const v1::Alert& alert : alerts) {
+    animals.insert(alert.animal());
+    absl::StrAppend(&text, "\n\n", DescribeAlert(alert, now));
+  }
+  return absl::StrCat(console::Count(std::ssize(alerts), "alert"), " on ",
+                      console::Count(animals.size(), "animal"), ".", text);
+}
+
+std::string AlertLine(const v1::Alert& alert) {
+  return absl::StrCat("\n  ", alert.id(), "  ", alert.animal(), ": ",
+                      console::Headline(alert.anomaly()), ", since ",
+                      console::Date(alert.anomaly().start_time()), " (", DecisionOf(alert.review()),
+                      ")");
+}
+
+// An animal that was caught again must not go unwatched without a word.
+std::string FatesWithLaterFixes(const v1::ListAlertsResponse& history,
+                                const std::set<std::string>& ended_tracks) {
+  std::string lines;
+  for (const v1::Alert& alert : history.alerts()) {
+    if (alert.review().fate() > v1::Review::FATE_ALIVE && !ended_tracks.contains(alert.animal()) &&
+        rpc::ToTime(alert.last_fix().time()) > rpc::ToTime(alert.review().time())) {
+      lines += AlertLine(alert);
+    }
+  }
+  if (lines.empty()) return "";
+  return "\n\nNot watched, though fixes have come since the fate. If the animal wears a tag again, "
+         "use `misa alerts reopen ID`:" +
+         lines;
+}
+
+// `list` is the answer to `request`.
+absl::StatusOr<std::string> MorningList(const Session& session, const v1::Study& study,
+                                        v1::ListAlertsRequest request,
+                                        const v1::ListAlertsResponse& list) {
+  ABSL_ASSIGN_OR_RETURN(const std::set<std::string> ended_tracks, FindEndedTracks(session, study));
+  request.set_show_all(true);
+  ABSL_ASSIGN_OR_RETURN(const auto history,
+                        session.ListAll<v1::ListAlertsResponse>(session.anomaly, request));
+  std::vector<v1::Alert> current;
+  std::string old_lines;
+  for (const v1::Alert& alert : list.alerts()) {
+    if (ended_tracks.contains(alert.animal())) {
+      old_lines += AlertLine(alert);
+    } else {
+      current.push_back(alert);
+    }
+  }
+  std::string text = absl::StrCat(
+      Title(study), ": ",
+      CurrentAlerts(std::move(current), std::min(session.call.view.as_of, absl::Now())));
+  if (!old_lines.empty()) {
+    absl::StrAppend(&text, "\n\nOn tracks that ended over ", kEndedTrackDays,
+                    " days before the study's latest fix:", old_lines);
+  }
+  text += FatesWithLaterFixes(history, ended_tracks);
+  if (!list.alerts().empty())
+    text += "\n\nNext: `misa alerts acknowledge ID`, `dismiss ID` or `fate ID FATE`.";
+  return text;
+}
+
+std::string AlertCsv(const v1::ListAlertsResponse& list) {
+  std::string csv =
+      "alert,animal,kind,area,state,start_time,detect_time,clear_time,notify_time,decision,fate,"
+      "note,latitude,longitude,explanation,simulated\n";
+  for (const v1::Alert& alert : list.alerts()) {
+    const v1::Anomaly& anomaly = alert.anomaly();
+    const v1::Review& review = alert.review();
+    csv += CsvLine({alert.id(), alert.animal(), console::KindName(anomaly.kind()), anomaly.area(),
+                    EnumWords(v1::Alert::State_Name(alert.state())),
+                    console::Instant(anomaly.start_time()), console::Instant(anomaly.detect_time()),
+                    anomaly.has_clear_time() ? console::Instant(anomaly.clear_time()) : "",
+                    alert.has_notify_time() ? console::Instant(alert.notify_time()) : "",
+                    review.decision() == v1::Review::DECISION_UNSPECIFIED
+                        ? ""
+                        : EnumWords(v1::Review::Decision_Name(review.decision())),
+                    review.fate() == v1::Review::FATE_UNSPECIFIED
+                        ? ""
+                        : EnumWords(v1::Review::Fate_Name(review.fate())),
+                    review.note(), NumberCell(anomaly.fix().latitude(), 6),
+                    NumberCell(anomaly.fix().longitude(), 6), anomaly.explanation(),
+                    TruthCell(alert.simulated())});
+  }
+  return csv;
 }
 
 std::string AlertHistory(const v1::Study& study, const v1::ListAlertsResponse& list) {
@@ -103,7 +207,7 @@ absl::Status PrintEvent(const Session& session, const v1::AlertEvent& event) {
     std::cout << line << '\n' << std::flush;
   } else {
     console::Say(absl::StrCat(event.sequence(), " ", console::Headline(event), "\n",
-                              DescribeAlert(event.alert()), "\n"));
+                              DescribeAlert(event.alert(), rpc::ToTime(event.time())), "\n"));
   }
   return std::cout ? absl::OkStatus() : absl::AbortedError("Cannot write the events.");
 }
@@ -128,8 +232,14 @@ absl::Status ListAlerts(const Session& session, const AlertFlags& flags) {
   ABSL_ASSIGN_OR_RETURN(auto all,
                         session.ListAll<v1::ListAlertsResponse>(session.anomaly, request));
   all.set_up_to_date(up_to_date);
-  ABSL_RETURN_IF_ERROR(
-      session.Show(all, flags.all ? AlertHistory(study, all) : MorningList(study, all)));
+  if (flags.csv) {
+    ABSL_RETURN_IF_ERROR(PrintFile(AlertCsv(all)));
+  } else if (flags.all || session.flags.json) {
+    ABSL_RETURN_IF_ERROR(session.Show(all, AlertHistory(study, all)));
+  } else {
+    ABSL_ASSIGN_OR_RETURN(const std::string text, MorningList(session, study, request, all));
+    console::Say(text);
+  }
   if (!up_to_date) console::Warn("Some animals are still being checked, so this list may change.");
   WarnOfFailingDeliveries(session, study);
   return absl::OkStatus();
@@ -161,6 +271,8 @@ absl::Status ReviewAlerts(const Session& session, const std::string& decision,
   }
   if (fate > v1::Review::FATE_ALIVE && !session.flags.json) {
     console::Say(
+        "The animal gets no more alerts or all-clears until you use `misa alerts reopen` on this "
+        "one.\n"
         "To keep its later fixes out of exports and models, end its deployment with `misa "
         "deployments trim`.");
   }

@@ -25,6 +25,7 @@ absl::Status RankSeasons(const Session& session, const std::string& animal, int 
 struct AlertFlags {
   std::string animal;
   bool all = false;
+  bool csv = false;
 };
 
 struct ReviewFlags {

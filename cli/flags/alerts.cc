@@ -53,6 +53,7 @@ void AddAlerts(CommandLine& cli) {
       cli.InStudy(cli.root(), "alerts", "List the animals that need a look, and why", list);
   for (App* command : {alerts, cli.InStudy(alerts, "list", "List the alerts", list)}) {
     cli.WithView(command)->add_flag("--all", flags.all, "The whole history");
+    command->add_flag("--csv", flags.csv, "Print CSV")->excludes("--json");
     command->add_option("--animal", flags.animal, "Only this animal's")->check(CheckText);
   }
   AddReviews(cli, alerts);

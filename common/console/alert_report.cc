@@ -1,5 +1,7 @@
 #include "common/console/alert_report.h"
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -7,6 +9,7 @@
 #include "absl/strings/strip.h"
 
 #include "common/console/format.h"
+#include "common/rpc/convert.h"
 
 namespace misa::console {
 namespace {
@@ -22,6 +25,31 @@ std::string_view Lead(v1::AlertEvent::Type type) {
     default:
       return "Check: ";
   }
+}
+
+std::string SpanInWords(absl::Duration span) {
+  const double hours = std::max(0.0, absl::ToDoubleHours(span));
+  return hours < 72 ? Measure(hours) + " hours" : Measure(hours / 24) + " days";
+}
+
+// Empty for a withdrawn alert, whose episode never was.
+std::string HowLong(const v1::Alert& alert, absl::Time now) {
+  const v1::Anomaly& anomaly = alert.anomaly();
+  const absl::Time start = rpc::ToTime(anomaly.start_time());
+  if (alert.state() == v1::Alert::STATE_WITHDRAWN) return "";
+  if (anomaly.has_clear_time()) {
+    return absl::StrCat("It lasted ", SpanInWords(rpc::ToTime(anomaly.clear_time()) - start), ".");
+  }
+  if (anomaly.kind() == v1::Anomaly::KIND_SILENT_TAG) {
+    return absl::StrCat("Silent for ", SpanInWords(now - start), " so far.");
+  }
+  // Only a fix shows that the episode goes on, so a long time without one must be said.
+  const absl::Duration unseen = now - rpc::ToTime(alert.last_fix().time());
+  return absl::StrCat("Going on for ", SpanInWords(now - start), " so far",
+                      alert.has_last_fix() && unseen >= absl::Hours(24)
+                          ? ", with no fix in the last " + SpanInWords(unseen)
+                          : "",
+                      ".");
 }
 
 }  // namespace
@@ -62,6 +90,13 @@ std::string DescribeEvidence(const v1::Anomaly& anomaly, std::string_view indent
                     driver.share() > 0 ? " (" + Percent(driver.share()) + " of the score)" : "");
   }
   return text;
+}
+
+std::string DescribeCourse(const v1::Alert& alert, absl::Time now, std::string_view indent) {
+  const std::string how_long = HowLong(alert, now);
+  return absl::StrCat(how_long.empty() ? "" : absl::StrCat(indent, how_long, "\n"), indent,
+                      "The evidence when it was raised, at ", Minute(alert.anomaly().detect_time()),
+                      " UTC:\n", DescribeEvidence(alert.anomaly(), absl::StrCat(indent, "  ")));
 }
 
 std::string Headline(const v1::AlertEvent& event) {

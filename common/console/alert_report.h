@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "absl/time/time.h"
+
 #include "misa/v1/alerts.pb.h"
 #include "misa/v1/types.pb.h"
 
@@ -22,6 +24,10 @@ std::string DescribeFix(const v1::Fix& fix);
 
 // The explanation and then the drivers, a line each. Every line starts with `indent`.
 std::string DescribeEvidence(const v1::Anomaly& anomaly, std::string_view indent);
+
+// How long the alert has lasted by `now`, and then the evidence, marked as that of when it was
+// raised. Every line starts with `indent`.
+std::string DescribeCourse(const v1::Alert& alert, absl::Time now, std::string_view indent);
 
 // One line, such as "All clear: Irma, stationary (vultures)".
 std::string Headline(const v1::AlertEvent& event);

@@ -18,11 +18,8 @@ bool IsKnownToPeople(const v1::Alert& alert) {
   return alert.has_notify_time() || alert.has_review();
 }
 
-bool HasFinalFate(const v1::Alert& alert) { return alert.review().fate() > v1::Review::FATE_ALIVE; }
-
-// The tag of a dead animal moves again when it is collected, and that is no all-clear.
 bool AwaitsAllClear(const v1::Alert& alert) {
-  return alert.state() == v1::Alert::STATE_OPEN && alert.has_notify_time() && !HasFinalFate(alert);
+  return alert.state() == v1::Alert::STATE_OPEN && alert.has_notify_time();
 }
 
 bool StartTogether(const v1::Anomaly& a, const v1::Anomaly& b) {
@@ -47,6 +44,7 @@ bool IsSameSpell(const v1::Alert& alert, const v1::Anomaly& found, const Replaye
 }
 
 bool IsNews(const v1::Anomaly& anomaly, const Replayed& replayed) {
+  if (replayed.end_of_tracking != absl::InfiniteFuture()) return false;
   const bool open = !anomaly.has_clear_time();
   if (anomaly.kind() == v1::Anomaly::KIND_SILENT_TAG) return open && replayed.last_fix_came_live;
   // Trouble that an import or a new model brought to light is news once a live fix confirms it.
@@ -99,7 +97,6 @@ std::vector<Edit> Reconcile(absl::Span<const StoredAlert> stored, Replayed repla
   std::ranges::stable_sort(replayed.episodes, {}, [](const v1::Anomaly& anomaly) {
     return ToTime(anomaly.detect_time());
   });
-  const absl::Time end_of_tracking = EndOfTracking(stored);
   std::vector<bool> matched(stored.size());
   std::vector<Edit> edits;
   // From the latest back, so that of an episode that was split, the part that may last keeps the
@@ -113,7 +110,7 @@ std::vector<Edit> Reconcile(absl::Span<const StoredAlert> stored, Replayed repla
       if (!matched[i] && !(match && StartTogether(stored[*match].alert.anomaly(), found)))
         match = i;
     }
-    if (!match && ToTime(found.detect_time()) > end_of_tracking) continue;
+    if (!match && ToTime(found.detect_time()) > replayed.end_of_tracking) continue;
     if (match) matched[*match] = true;
     if (auto edit = Update(match ? stored[*match] : fresh, found, replayed)) {
       edits.push_back(*std::move(edit));
@@ -124,6 +121,7 @@ std::vector<Edit> Reconcile(absl::Span<const StoredAlert> stored, Replayed repla
     if (auto edit = Retire(stored[i], replayed)) edits.push_back(*std::move(edit));
   }
   std::ranges::reverse(edits);
+  HushIfEnded(replayed.end_of_tracking, edits);
   return edits;
 }
 
@@ -140,14 +138,19 @@ Edit Close(StoredAlert stored, v1::Alert::State state, absl::Time time) {
   return edit;
 }
 
+bool HasFinalFate(const v1::Alert& alert) { return alert.review().fate() > v1::Review::FATE_ALIVE; }
+
 absl::Time EndOfTracking(absl::Span<const StoredAlert> stored) {
   absl::Time end = absl::InfiniteFuture();
   for (const auto& [alert, muted] : stored) {
-    if (alert.state() == v1::Alert::STATE_OPEN && HasFinalFate(alert)) {
-      end = std::min(end, ToTime(alert.anomaly().start_time()));
-    }
+    if (HasFinalFate(alert)) end = std::min(end, ToTime(alert.anomaly().start_time()));
   }
   return end;
+}
+
+void HushIfEnded(absl::Time end_of_tracking, std::vector<Edit>& edits) {
+  if (end_of_tracking == absl::InfiniteFuture()) return;
+  for (Edit& edit : edits) edit.events.clear();
 }
 
 }  // namespace misa::anomaly

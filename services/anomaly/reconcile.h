@@ -35,6 +35,7 @@ struct Replayed {
   absl::Time live_start = absl::InfiniteFuture();
   absl::Time live_end = absl::InfinitePast();
   bool last_fix_came_live = false;
+  absl::Time end_of_tracking = absl::InfiniteFuture();  // See EndOfTracking().
 };
 
 // The edits that make `stored` agree with what was replayed. `stored` holds the alerts that were
@@ -47,9 +48,16 @@ std::vector<Edit> Reconcile(absl::Span<const StoredAlert> stored, Replayed repla
 // Ends an open alert, and tells those who heard of it. `state` is cleared or withdrawn.
 Edit Close(StoredAlert stored, v1::Alert::State state, absl::Time time);
 
-// When the animal's tracking came to an end: the start of an open alert on which someone has
-// recorded such a fate. Otherwise the infinite future. Nothing after it makes a new alert.
+// Whether someone has recorded a fate other than alive on it.
+bool HasFinalFate(const v1::Alert& alert);
+
+// When the animal's tracking came to an end: the earliest start of an alert with a final fate, in
+// whatever state. Otherwise the infinite future. Nothing after it makes a new alert.
 absl::Time EndOfTracking(absl::Span<const StoredAlert> stored);
+
+// Drops the edits' events if tracking has ended. The tag of a dead animal moves again when it is
+// collected, and that is no all-clear.
+void HushIfEnded(absl::Time end_of_tracking, std::vector<Edit>& edits);
 
 }  // namespace misa::anomaly
 

@@ -1,4 +1,7 @@
+import csv
+import io
 import json
+from datetime import UTC, datetime
 
 from animals import (
     TODAY,
@@ -79,6 +82,57 @@ def test_a_manager_works_the_morning_list(mesh, name):
     assert sorted(one["id"] for page in pages for one in page["alerts"]) == sorted([a, b, c])
 
 
+def test_a_fate_holds_for_the_animal_after_its_collar_is_collected(start_mesh):
+    mesh = start_mesh("--no-demo", "--services", "anomaly", MISA_SILENCE_GRACE_SECONDS="1")
+    append(mesh, "s", "elk", roaming(TODAY - 70, TODAY - 30) + still(TODAY - 30, TODAY - 20))
+    wait_for(lambda: len(alerts(mesh, "s")) == 2)
+    stopped, silent = (one["id"] for one in alerts(mesh, "s"))
+    assert "Silent for 20.0 days so far" in mesh.run(
+        "alerts", "--as-of", fix(TODAY - 0.125)["time"]
+    )
+    mesh.run("alerts", "fate", stopped, "dead")
+    assert morning_list(mesh, "s") == []
+
+    in_the_office = [*still(TODAY - 10, TODAY, 40.5), fix(TODAY, 40.5)]
+    for piece in (in_the_office[:16], in_the_office[16:]):
+        append(mesh, "s", "elk", piece)
+        assert [summary(one)[1] for one in alerts(mesh, "s")] == ["CLEARED", "CLEARED"]
+    assert events(mesh, "s") == [f"{stopped}-raised", f"{silent}-raised"]
+    assert morning_list(mesh, "s") == []
+    assert "Not watched" not in mesh.run("alerts")
+    append(mesh, "s", "elk", [fix(0, 40.5) | {"time": datetime.now(UTC).isoformat()}])
+    assert stopped in mesh.run("alerts").split("Not watched")[1]
+
+    mesh.run("alerts", "reopen", stopped)
+    (again,) = [one for one in alerts(mesh, "s") if one["state"] == "STATE_OPEN"]
+    assert summary(again) == ("STATIONARY", "OPEN")
+    assert again["id"] in morning_list(mesh, "s")
+
+
+def test_alerts_on_tracks_that_ended_long_ago_take_a_line_each_at_the_end(mesh, name):
+    old = stop_live(mesh, name, "old")["id"]
+    append(mesh, name, "new", roaming(100, 140) + still(140, 146))
+    new = alerts(mesh, name)[-1]["id"]
+    current, ended = mesh.run("alerts", "--study", name).split("On tracks that ended over 90 days")
+    assert "1 alert on 1 animal" in current
+    assert (new in current, old in current, old in ended) == (True, False, True)
+    assert "evidence" not in ended
+
+    then = mesh.run("alerts", "--study", name, "--as-of", fix(45)["time"])
+    assert "Going on for 5.0 days so far.\n  The evidence when it was raised" in then
+    assert "On tracks" not in then
+
+
+def test_the_list_as_csv_keeps_a_note_text(mesh, name):
+    alert = stop_live(mesh, name)
+    mesh.run("alerts", "fate", alert["id"], "lost", "--note", '=1+1, "far"', "--study", name)
+    (row,) = csv.DictReader(io.StringIO(mesh.run("alerts", "--all", "--csv", "--study", name)))
+    assert (row["alert"], row["kind"], row["fate"]) == (alert["id"], "stationary", "lost")
+    assert (row["start_time"], row["clear_time"]) == (alert["anomaly"]["start_time"], "")
+    assert row["note"] == '\'=1+1, "far"'
+    assert round(float(row["latitude"]), 3) == 40
+
+
 def test_a_decision_survives_late_fixes_corrections_renames_and_a_new_model(mesh, name):
     mesh.load(name, as_csv(**{f"other{i}": roaming(0, 100, phase=i) for i in range(3)}))
     alert = stop_live(mesh, name)
@@ -105,6 +159,9 @@ def test_hiding_its_fixes_withdraws_an_alert_and_restoring_them_brings_it_back(m
     mesh.run("fixes", "hide", *span)
     assert [summary(one) for one in alerts(mesh, name)] == [("STATIONARY", "WITHDRAWN")]
     assert morning_list(mesh, name) == []
+    (then,) = alerts(mesh, name, "--as-of", fix(45)["time"])
+    assert (then["state"], then["anomaly"].get("clear_time")) == ("STATE_OPEN", None)
+    assert mesh.json("alerts", "--study", name, "--as-of", fix(45)["time"])["alerts"] == [then]
     mesh.run("fixes", "restore", *span)
     assert alerts(mesh, name) == [alert]
     assert events(mesh, name) == [f"{alert['id']}-raised", f"{alert['id']}-withdrawn"]
@@ -157,6 +214,7 @@ def test_entering_or_crossing_an_area_raises_one_alert_a_visit(mesh, name):
     append(mesh, name, "a", [fix(1.2, 40, 10.4), fix(1.3, 40, 10.6), fix(1.8, 40, 10.8)])
     _, road = alerts(mesh, name)
     assert "crosses Road" in road["anomaly"]["explanation"]
+    assert all("Check where" in one["anomaly"]["explanation"] for one in (farm, road))
 
     add_area(mesh, name, "Reserve", 39.9, 10.7, 40.1, 10.9)  # It is there already: no news.
     mesh.call("/v1/areas:delete", {"study": name, "area": "Road"})

@@ -82,13 +82,12 @@ std::string WriteText(const v1::AlertEvent& event) {
   const v1::Anomaly& anomaly = alert.anomaly();
   std::string text = console::Headline(event) + "\n\n";
   if (event.type() == v1::AlertEvent::TYPE_WITHDRAWN) {
-    text += "After a change to the fixes, areas or model, this no longer holds. It said:\n";
+    text += "After a change to the fixes, areas or model, this no longer holds.\n";
   } else if (anomaly.has_clear_time()) {
-    absl::StrAppend(&text, "This ended ", console::Minute(anomaly.clear_time()),
-                    " UTC. It said:\n");
+    absl::StrAppend(&text, "This ended ", console::Minute(anomaly.clear_time()), " UTC.\n");
   }
-  absl::StrAppend(&text, console::DescribeEvidence(anomaly, ""), "\n\nSince ",
-                  console::Minute(anomaly.start_time()), " UTC.\n");
+  absl::StrAppend(&text, console::DescribeCourse(alert, rpc::ToTime(event.time()), ""),
+                  "\n\nSince ", console::Minute(anomaly.start_time()), " UTC.\n");
   if (alert.has_last_fix()) {
     absl::StrAppendFormat(&text,
                           "Last position (latitude, longitude): %s\n"

@@ -47,15 +47,19 @@ absl::Status UploadAtOnce(const rpc::Client& ingestion, const rpc::Call& call, R
   return ingestion.Upload<Response, Request>(call, send).status();
 }
 
-// Silences and approaches stay behind, since the laptop can find neither again.
+// Silences and approaches stay behind, since the laptop can find neither again. An alert with a
+// final fate always goes along, so that the fate holds there too.
 absl::Status PackAlerts(Sql& sql, const WatchedAnimal& animal,
                         v1::FieldPack::PackedAnimal& packed) {
   ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAlert> stored,
                         alerts::ListAfter(sql, animal.uid, animal.last_fix_time()));
+  ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAlert> fated,
+                        alerts::ListFinalFates(sql, animal.uid));
+  for (const StoredAlert& one : fated) *packed.add_alerts() = one.alert;
   for (const auto& [alert, muted] : stored) {
     const v1::Anomaly::Kind kind = alert.anomaly().kind();
     if (alert.state() == v1::Alert::STATE_OPEN && kind != v1::Anomaly::KIND_SILENT_TAG &&
-        kind != v1::Anomaly::KIND_AREA_APPROACH) {
+        kind != v1::Anomaly::KIND_AREA_APPROACH && !HasFinalFate(alert)) {
       *packed.add_alerts() = alert;
     }
   }

@@ -26,7 +26,12 @@ constexpr absl::Duration kNewsDuration = absl::Hours(72);
 
 constexpr std::string_view kSelectAlert =
     "SELECT alert, muted, animals.id, last_fix, uid FROM alerts JOIN animals ON uid = animal_uid "
-    "WHERE study_id = $1 AND ";
+    "WHERE study_id = $2 AND ";
+
+// Whether the alert's animal had no final fate by the time $1, in milliseconds.
+constexpr std::string_view kIsTracked =
+    "NOT EXISTS (SELECT 1 FROM alerts AS fated WHERE fated.animal_uid = alerts.animal_uid AND "
+    "fated.decision = 3 AND fated.has_final_fate = 1 AND fated.detect_ms <= $1)";
 
 int64_t MillisOf(const google::protobuf::Timestamp& time) {
   return absl::ToUnixMillis(rpc::ToTime(time));
@@ -51,10 +56,19 @@ absl::StatusOr<v1::Alert> Present(const Row& row, const v1::Study& study) {
   return Present(std::move(alert), study, row.Text(2), last_fix);
 }
 
+absl::StatusOr<std::vector<StoredAlert>> ToStored(const absl::StatusOr<std::vector<Row>>& rows) {
+  ABSL_RETURN_IF_ERROR(rows.status());
+  std::vector<StoredAlert> stored;
+  for (const Row& row : *rows) {
+    stored.push_back({.muted = row.Int(1) != 0});
+    ABSL_RETURN_IF_ERROR(ParseCell(row, 0, stored.back().alert));
+  }
+  return stored;
+}
+
 void TurnBack(absl::Time as_of, v1::Alert& alert) {
   if (rpc::ToTime(alert.last_fix().time()) > as_of) alert.clear_last_fix();
-  if (alert.state() == v1::Alert::STATE_CLEARED &&
-      rpc::ToTime(alert.anomaly().clear_time()) > as_of) {
+  if (alert.anomaly().has_clear_time() && rpc::ToTime(alert.anomaly().clear_time()) > as_of) {
     alert.set_state(v1::Alert::STATE_OPEN);
     alert.mutable_anomaly()->clear_clear_time();
   }
@@ -76,14 +90,14 @@ absl::Status Store(Sql& sql, std::string_view uid, const StoredAlert& stored) {
   const v1::Alert& alert = stored.alert;
   const v1::Anomaly& anomaly = alert.anomaly();
   return sql.Execute(
-      "INSERT INTO alerts VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (id) DO "
-      "UPDATE SET state = $4, detect_ms = $5, end_ms = $6, decision = $7, notify_ms = $8, "
-      "muted = $9, alert = $10",
+      "INSERT INTO alerts VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT (id) "
+      "DO UPDATE SET state = $4, detect_ms = $5, end_ms = $6, decision = $7, notify_ms = $8, "
+      "muted = $9, alert = $10, has_final_fate = $11",
       alert.id(), uid, static_cast<int>(anomaly.kind()), static_cast<int>(alert.state()),
       MillisOf(anomaly.detect_time()),
       anomaly.has_clear_time() ? MillisOf(anomaly.clear_time()) : kNeverMs,
       static_cast<int>(alert.review().decision()), MillisOf(alert.notify_time()), stored.muted,
-      storage::Blob{alert.SerializeAsString()});
+      storage::Blob{alert.SerializeAsString()}, HasFinalFate(alert));
 }
 
 absl::Status Publish(Sql& sql, const Subject& subject, const v1::Alert& alert,
@@ -115,16 +129,18 @@ absl::Status Publish(Sql& sql, const Subject& subject, const v1::Alert& alert,
 
 absl::StatusOr<std::vector<StoredAlert>> ListAfter(Sql& sql, std::string_view uid,
                                                    absl::Time time) {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<Row> rows,
-                        sql.Query("SELECT alert, muted FROM alerts WHERE animal_uid = $1 AND "
-                                  "end_ms > $2 ORDER BY detect_ms",
-                                  uid, absl::ToUnixMillis(time)));
-  std::vector<StoredAlert> stored;
-  for (const Row& row : rows) {
-    stored.push_back({.muted = row.Int(1) != 0});
-    ABSL_RETURN_IF_ERROR(ParseCell(row, 0, stored.back().alert));
-  }
-  return stored;
+  return ToStored(sql.Query(
+      "SELECT alert, muted FROM alerts WHERE animal_uid = $1 AND end_ms > $2 ORDER BY detect_ms",
+      uid, absl::ToUnixMillis(time)));
+}
+
+absl::StatusOr<std::vector<StoredAlert>> ListFinalFates(Sql& sql, std::string_view uid) {
+  ABSL_ASSIGN_OR_RETURN(
+      std::vector<StoredAlert> resolved,
+      ToStored(sql.Query("SELECT alert, muted FROM alerts WHERE animal_uid = $1 AND decision = 3",
+                         uid)));
+  std::erase_if(resolved, [](const StoredAlert& one) { return !HasFinalFate(one.alert); });
+  return resolved;
 }
 
 absl::Status Apply(Sql& sql, const Subject& subject, const std::vector<Edit>& edits,
@@ -167,12 +183,13 @@ absl::StatusOr<std::vector<v1::Alert>> List(Sql& sql, const v1::Study& study, co
   ABSL_ASSIGN_OR_RETURN(
       const std::vector<Row> rows,
       sql.Query(absl::StrCat(kSelectAlert,
-                             "($2 = '' OR animals.id = $2) AND detect_ms <= $3 AND ($4 = 1 OR "
-                             "(decision <= 1 AND (state = 1 OR (state = 2 AND end_ms > $3))) OR "
-                             "(decision = 0 AND state = 2 AND notify_ms > $5)) AND "
+                             "($3 = '' OR animals.id = $3) AND detect_ms <= $1 AND ($4 = 1 OR (",
+                             kIsTracked,
+                             " AND ((decision <= 1 AND (state = 1 OR end_ms > $1)) OR "
+                             "(decision = 0 AND state = 2 AND notify_ms > $5)))) AND "
                              "(detect_ms, alerts.id) < ($6, $7) "
                              "ORDER BY detect_ms DESC, alerts.id DESC LIMIT $8"),
-                study.id(), query.animal, absl::ToUnixMillis(query.as_of), query.show_all,
+                absl::ToUnixMillis(query.as_of), study.id(), query.animal, query.show_all,
                 absl::ToUnixMillis(now - kNewsDuration), after_ms, after.second, query.limit));
   std::vector<v1::Alert> found;
   for (const Row& row : rows) {
@@ -189,7 +206,7 @@ std::string PageTokenAfter(const v1::Alert& alert) {
 absl::StatusOr<v1::Alert> Review(Sql& sql, const v1::Study& study, std::string_view id,
                                  v1::Review review, absl::Time now) {
   ABSL_ASSIGN_OR_RETURN(const std::optional<Row> row,
-                        sql.QueryRow(absl::StrCat(kSelectAlert, "alerts.id = $2"), study.id(), id));
+                        sql.QueryRow(absl::StrCat(kSelectAlert, "alerts.id = $1"), id, study.id()));
   if (!row) {
     return NotFound("ALERT_NOT_FOUND", absl::StrCat("The study has no alert \"", id,
                                                     "\". `misa alerts --all` lists them."));
@@ -200,9 +217,13 @@ absl::StatusOr<v1::Alert> Review(Sql& sql, const v1::Study& study, std::string_v
   if (review.note().empty()) review.set_note(earlier.note());
   if (review.decision() != earlier.decision() || review.fate() != earlier.fate() ||
       review.note() != earlier.note()) {
+    const bool was_final = HasFinalFate(stored.alert);
     *review.mutable_time() = rpc::ToProto(now);
     *stored.alert.mutable_review() = std::move(review);
     ABSL_RETURN_IF_ERROR(Store(sql, row->Text(4), stored));
+    if (was_final && !HasFinalFate(stored.alert)) {
+      ABSL_RETURN_IF_ERROR(roster::OrderCheck(sql, row->Text(4), now));
+    }
   }
   v1::Fix last_fix;
   ABSL_RETURN_IF_ERROR(ParseCell(*row, 3, last_fix));
@@ -213,7 +234,9 @@ absl::StatusOr<std::map<int, int64_t>> CountOpen(Sql& sql) {
   ABSL_ASSIGN_OR_RETURN(
       const std::vector<Row> rows,
       sql.Query(
-          "SELECT kind, COUNT(*) FROM alerts WHERE state = 1 AND decision <= 1 GROUP BY kind"));
+          absl::StrCat("SELECT kind, COUNT(*) FROM alerts WHERE state = 1 AND decision <= 1 AND ",
+                       kIsTracked, " GROUP BY kind"),
+          kNeverMs));
   std::map<int, int64_t> counts;
   for (const Row& row : rows) counts[row.Int(0)] = row.Int(1);
   return counts;

@@ -22,6 +22,9 @@ namespace misa::anomaly::alerts {
 // An animal's alerts that are open or ended after `time`, by detect time.
 absl::StatusOr<std::vector<StoredAlert>> ListAfter(Sql& sql, std::string_view uid, absl::Time time);
 
+// An animal's alerts that have a final fate, however long ago they ended.
+absl::StatusOr<std::vector<StoredAlert>> ListFinalFates(Sql& sql, std::string_view uid);
+
 // Whom edits are about.
 struct Subject {
   const v1::Study& study;
@@ -52,11 +55,11 @@ absl::StatusOr<std::vector<v1::Alert>> List(Sql& sql, const v1::Study& study, co
 // The token of the page that follows `alert`.
 std::string PageTokenAfter(const v1::Alert& alert);
 
-// `review` must be valid. Repeating it changes nothing.
+// `review` must be valid. Repeating it changes nothing. Taking a final fate back orders a check.
 absl::StatusOr<v1::Alert> Review(Sql& sql, const v1::Study& study, std::string_view id,
                                  v1::Review review, absl::Time now);
 
-// By kind, those that are open and neither dismissed nor resolved.
+// By kind, those that are open and neither dismissed nor resolved, of animals with no final fate.
 absl::StatusOr<std::map<int, int64_t>> CountOpen(Sql& sql);
 
 absl::StatusOr<int64_t> LatestSequence(Sql& sql);

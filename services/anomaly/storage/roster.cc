@@ -95,6 +95,10 @@ absl::Status ApplyChange(Sql& sql, const v1::Change& change, absl::Time now) {
       uid, absl::ToUnixMillis(now), ToCell(changed_from), ToCell(live_end));
 }
 
+absl::Status OrderCheck(Sql& sql, std::string_view uid, absl::Time now) {
+  return sql.Execute(absl::StrCat(kOrderChecks, "uid = $2"), absl::ToUnixMillis(now), uid);
+}
+
 absl::Status OrderChecks(Sql& sql, std::string_view study_id, absl::Time now) {
   return sql.Execute(absl::StrCat(kOrderChecks, "study_id = $2"), absl::ToUnixMillis(now),
                      study_id);

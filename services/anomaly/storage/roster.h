@@ -62,7 +62,8 @@ absl::Status Save(Sql& sql, const WatchedAnimal& animal);
 // Orders the checks that an entry of the change log calls for, or deletes what it says is gone.
 absl::Status ApplyChange(Sql& sql, const v1::Change& change, absl::Time now);
 
-// Orders a check of each of a study's animals.
+// Orders a check of one animal, or of each of a study's.
+absl::Status OrderCheck(Sql& sql, std::string_view uid, absl::Time now);
 absl::Status OrderChecks(Sql& sql, std::string_view study_id, absl::Time now);
 
 // Orders checks where a wake time has come, or where a study's entry in `model_versions` is not the

@@ -7,7 +7,7 @@ namespace misa::anomaly {
 namespace {
 
 // Everything hangs from a study or an animal, so that deleting those rows deletes it all.
-constexpr std::array<std::string_view, 1> kSchema = {R"sql(
+constexpr std::array<std::string_view, 2> kSchema = {R"sql(
   CREATE TABLE studies (id TEXT PRIMARY KEY, model_versions TEXT NOT NULL DEFAULT '');
   CREATE TABLE animals (
     uid TEXT PRIMARY KEY,
@@ -87,6 +87,10 @@ constexpr std::array<std::string_view, 1> kSchema = {R"sql(
     attempt_count BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (destination_id, sequence));
   CREATE INDEX outbox_by_event ON outbox (sequence);
+)sql",
+                                                     R"sql(
+  ALTER TABLE alerts ADD COLUMN has_final_fate BIGINT NOT NULL DEFAULT 0;
+  CREATE INDEX resolved_alerts ON alerts (animal_uid) WHERE decision = 3;
 )sql"};
 
 }  // namespace

@@ -100,6 +100,8 @@ absl::StatusOr<std::vector<Edit>> Approaches::Forecast(const rpc::Call& call,
     if (!latest || !head || outlook.study.id().empty()) return std::vector<Edit>();
     ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAlert> open, ListOpen(sql, *latest));
     std::vector<Edit> edits = Decide(open, outlook, *latest);
+    ABSL_ASSIGN_OR_RETURN(const auto fated, alerts::ListFinalFates(sql, animal.uid));
+    HushIfEnded(EndOfTracking(fated), edits);
     ABSL_RETURN_IF_ERROR(alerts::Apply(sql, {outlook.study, *latest, head->state.recent_fixes()},
                                        edits, absl::Now()));
     return edits;
@@ -118,6 +120,9 @@ absl::StatusOr<Approaches::Outlook> Approaches::LookAhead(const rpc::Call& call,
   }));
   ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAlert> open,
                         database_.Read([&](Sql& sql) { return ListOpen(sql, animal); }));
+  ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAlert> fated, database_.Read([&](Sql& sql) {
+    return alerts::ListFinalFates(sql, animal.uid);
+  }));
   Outlook outlook{*study};
   v1::ForecastRouteRequest request;
   for (const rpc::StudyArea& area : *areas) {
@@ -126,8 +131,7 @@ absl::StatusOr<Approaches::Outlook> Approaches::LookAhead(const rpc::Call& call,
     outlook.warned_areas.insert(area.area.name());
     request.set_horizon_days(std::max(request.horizon_days(), warning->second.horizon_days()));
   }
-  const bool is_tracked = (animal.is_current || animal.heard_time) &&
-                          EndOfTracking(open) == absl::InfiniteFuture() &&
+  const bool is_tracked = (animal.is_current || animal.heard_time) && fated.empty() &&
                           !HasOpen(open, v1::Anomaly::KIND_SILENT_TAG);
   if (outlook.warned_areas.empty() || !is_tracked) return outlook;
 

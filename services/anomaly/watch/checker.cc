@@ -151,7 +151,7 @@ absl::Status Checker::WatchForSilence(const rpc::Call& call, const Tracker& trac
 
 absl::StatusOr<std::vector<Edit>> Checker::Commit(Sql& sql, Work& work) {
   const WatchedAnimal& animal = work.animal;
-  const Replayed& replayed = work.replayed;
+  Replayed& replayed = work.replayed;
   ABSL_ASSIGN_OR_RETURN(const std::optional<WatchedAnimal> still, roster::Find(sql, animal.uid));
   if (!still) return std::vector<Edit>();
 
@@ -160,6 +160,9 @@ absl::StatusOr<std::vector<Edit>> Checker::Commit(Sql& sql, Work& work) {
   std::erase_if(stored, [](const StoredAlert& one) {
     return one.alert.anomaly().kind() == v1::Anomaly::KIND_AREA_APPROACH;
   });
+  ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAlert> fated,
+                        alerts::ListFinalFates(sql, animal.uid));
+  replayed.end_of_tracking = EndOfTracking(fated);
   std::vector<Edit> edits = Reconcile(stored, replayed);
   const Checkpoint& head = work.checkpoints.back();
   ABSL_RETURN_IF_ERROR(alerts::Apply(sql, {work.fixes.study, animal, head.state.recent_fixes()},

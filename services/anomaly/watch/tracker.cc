@@ -27,16 +27,19 @@ v1::Anomaly EntryInto(const std::string& area, const Fix* before, const Fix& fix
   entry.set_score(1);
   *entry.mutable_start_time() = *entry.mutable_detect_time() = rpc::ToProto(fix.time);
   *entry.mutable_fix() = rpc::ToProto(fix);
+  constexpr std::string_view kAdvice =
+      " Check where it is now, and whether anyone there should know.";
   if (before == nullptr) {
-    entry.set_explanation(absl::StrCat("Its first fix is inside ", area, "."));
+    entry.set_explanation(absl::StrCat("Its first fix is inside ", area, ".", kAdvice));
     return entry;
   }
   const std::string hours = console::Measure(absl::ToDoubleHours(fix.time - before->time));
   const std::string km = console::Measure(geo::DistanceKm(before->place, fix.place));
-  entry.set_explanation(
-      inside ? absl::StrCat("Inside ", area, ", ", km, " km from its fix ", hours, " h earlier.")
-             : absl::StrCat("The straight line between two fixes, ", km, " km and ", hours,
-                            " h apart, crosses ", area, ". Neither fix is inside."));
+  entry.set_explanation(inside ? absl::StrCat("Inside ", area, ", ", km, " km from its fix ", hours,
+                                              " h earlier.", kAdvice)
+                               : absl::StrCat("The straight line between two fixes, ", km,
+                                              " km and ", hours, " h apart, crosses ", area,
+                                              ". Neither fix is inside.", kAdvice));
   return entry;
 }
 

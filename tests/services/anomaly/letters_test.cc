@@ -44,6 +44,21 @@ TEST(LettersTest, ANameStaysTextInHeadersAndInGpx) {
   EXPECT_THAT(mail.gpx, Not(HasSubstr("<&>")));
 }
 
+TEST(LettersTest, AMailSaysHowLongItHadLastedWhenItWasSent) {
+  v1::AlertEvent event = TestEvent("elk", absl::UnixEpoch());
+  event.mutable_time()->set_seconds(absl::ToInt64Seconds(absl::Hours(139)));
+  const auto text = [&] { return WriteMail(event, "misa@example.org", "ann@example.org").text; };
+  EXPECT_THAT(text(), HasSubstr("Going on for 5.8 days so far, with no fix in the last 5.8 days."));
+  v1::Anomaly& anomaly = *event.mutable_alert()->mutable_anomaly();
+  anomaly.set_kind(v1::Anomaly::KIND_SILENT_TAG);
+  anomaly.set_explanation("No fix for 63 hours.");
+  EXPECT_THAT(text(),
+              HasSubstr("Silent for 5.8 days so far.\r\nThe evidence when it was raised, at "
+                        "1970-01-01 00:00 UTC:\r\n  No fix for 63 hours."));
+  anomaly.mutable_clear_time()->set_seconds(absl::ToInt64Seconds(absl::Hours(70)));
+  EXPECT_THAT(text(), HasSubstr("It lasted 70.0 hours."));
+}
+
 TEST(LettersTest, AListedUrlHasNoPartThatMayBeSecret) {
   EXPECT_EQ(ShortenUrl("https://ann:word@example.org:8443/T0/KEY?token=x"),
             "https://example.org:8443");

@@ -105,12 +105,25 @@ TEST(ReconcileTest, ADismissedAlertIsNotSentOutLater) {
 
 TEST(ReconcileTest, ADeadAnimalGetsNoFurtherAlertAndNoAllClear) {
   StoredAlert dead = Sent(Spell(10));
-  const Replayed silent = Live({Spell(10), Spell(20, {}, v1::Anomaly::KIND_SILENT_TAG)}, 19, 20);
+  Replayed silent = Live({Spell(10), Spell(20, {}, v1::Anomaly::KIND_SILENT_TAG)}, 19, 20);
   dead.alert.mutable_review()->set_fate(v1::Review::FATE_ALIVE);
+  silent.end_of_tracking = EndOfTracking({dead});
   EXPECT_THAT(Reconcile({dead}, silent).at(0).events, ElementsAre(kRaised));
   dead.alert.mutable_review()->set_fate(v1::Review::FATE_DEAD);
+  silent.end_of_tracking = EndOfTracking({dead});
   EXPECT_THAT(Reconcile({dead}, silent), IsEmpty());
-  EXPECT_THAT(Reconcile({dead}, Live({Spell(10, 20)}, 19, 20)).at(0).events, IsEmpty());
+}
+
+TEST(ReconcileTest, AFateOutlastsItsAlertAndCoversTheAnimalsOthers) {
+  StoredAlert dead = Sent(Spell(10, 30));
+  dead.alert.mutable_review()->set_fate(v1::Review::FATE_DEAD);
+  constexpr auto kSilent = v1::Anomaly::KIND_SILENT_TAG;
+  Replayed collected = Live({Spell(20, 30, kSilent), Spell(31)}, 25, 35);
+  collected.end_of_tracking = EndOfTracking({dead});
+  const auto edits = Reconcile({Sent(Spell(20, {}, kSilent))}, collected);
+  ASSERT_EQ(edits.size(), 1);
+  EXPECT_EQ(edits[0].stored.alert.state(), v1::Alert::STATE_CLEARED);
+  EXPECT_THAT(edits[0].events, IsEmpty());
 }
 
 TEST(ReconcileTest, ASilenceThatIsOverIsNoNews) {
