@@ -18,6 +18,8 @@ v1::Anomaly::Kind ToMessage(Kind kind) {
       return v1::Anomaly::KIND_SILENT_TAG;
     case Kind::kImplausible:
       return v1::Anomaly::KIND_IMPLAUSIBLE_FIXES;
+    case Kind::kMortalitySignal:
+      return v1::Anomaly::KIND_MORTALITY_SIGNAL;
   }
   return v1::Anomaly::KIND_UNSPECIFIED;
 }

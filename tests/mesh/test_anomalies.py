@@ -36,7 +36,12 @@ def test_a_mortality_signal_in_an_inline_history_is_used(mesh, study):
     for one in history[-6:]:
         one["readings"] = {"mortality": True}
     (anomaly,) = detect(mesh, study, history=history[::-1])["anomalies"]
-    assert anomaly["kind"] == "KIND_STATIONARY"
+    assert anomaly["kind"] == "KIND_MORTALITY_SIGNAL"
+
+    history = roaming(0, 40) + still(40, 46)
+    history[-1]["readings"] = {"mortality": True}
+    kinds = [one["kind"] for one in detect(mesh, study, history=history)["anomalies"]]
+    assert kinds == ["KIND_STATIONARY", "KIND_MORTALITY_SIGNAL"]
 
 
 @pytest.mark.parametrize(

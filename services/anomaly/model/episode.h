@@ -16,18 +16,20 @@
 namespace misa::anomaly {
 
 enum class Kind {
-  kStationary,   // Dead, trapped, or a dropped tag.
-  kOffRoute,     // Far from where the population and the animal itself have been.
-  kTiming,       // In a usual place, but late or early.
-  kMovement,     // Moving in an unusual way.
-  kSilent,       // No fix for much longer than the tag's duty cycle explains.
-  kImplausible,  // Fixes that the animal cannot have reached.
+  kStationary,       // Dead, trapped, or a dropped tag.
+  kOffRoute,         // Far from where the population and the animal itself have been.
+  kTiming,           // In a usual place, but late or early.
+  kMovement,         // Moving in an unusual way.
+  kSilent,           // No fix for much longer than the tag's duty cycle explains.
+  kImplausible,      // Fixes that the animal cannot have reached.
+  kMortalitySignal,  // The tag's own, which is news even if the animal is already stationary.
 };
 
-inline constexpr std::array kKinds = {Kind::kStationary, Kind::kOffRoute, Kind::kTiming,
-                                      Kind::kMovement,   Kind::kSilent,   Kind::kImplausible};
+inline constexpr std::array kKinds = {Kind::kStationary,     Kind::kOffRoute, Kind::kTiming,
+                                      Kind::kMovement,       Kind::kSilent,   Kind::kImplausible,
+                                      Kind::kMortalitySignal};
 
-// Those about the animal and not its tag. They share the false-alert rate.
+// Those that are inferred from how the animal moves. They share the false-alert rate.
 inline constexpr std::array kAnimalKinds = {Kind::kStationary, Kind::kOffRoute, Kind::kTiming,
                                             Kind::kMovement};
 

@@ -31,7 +31,7 @@ struct Evaluation {
   std::vector<Row> rows;
   // Alerts about the animal on the untouched tracks, though some of them are real.
   PerVariant<int> false_counts = {};
-  PerVariant<int> tag_alert_counts = {};  // Silent and implausible, on the same.
+  PerVariant<int> tag_alert_counts = {};  // The other kinds, on the same.
   int animal_count = 0;
   double animal_years = 0;
 };

@@ -28,6 +28,13 @@ std::string Lasting(double hours) {
   return hours < 72 ? Counted(hours, "hour") : Counted(hours / 24, "day");
 }
 
+std::string Length(double metres) {
+  return metres < 1000 ? StrCat(Number(metres), " m") : StrCat(Number(metres / 1000), " km");
+}
+
+// A sensor that is within this share of its usual reading has nothing to be compared.
+constexpr double kUsualSensorShare = 0.03;
+
 // Shows each sensor that the tag has. Activity and temperature split `share` between them.
 void ShowSensors(const SensorMeans& now, const SensorMeans& usual, double share, Episode& episode) {
   const auto show = [&](FadingMean SensorMeans::* sensor, std::string_view name,
@@ -35,13 +42,17 @@ void ShowSensors(const SensorMeans& now, const SensorMeans& usual, double share,
     const std::optional<double> seen = (now.*sensor).value();
     const std::optional<double> expected = (usual.*sensor).value();
     if (!seen || !expected) return;
-    episode.drivers.push_back({std::string(name), std::string(unit), *seen, *expected, its_share});
     const auto with_unit = [&](double value) {
       return StrCat(absl::StrFormat("%.4g", std::round(100 * value) / 100), unit.empty() ? "" : " ",
                     unit);
     };
-    StrAppend(&episode.explanation, " The tag's ", name, " is ", with_unit(*seen),
-              ", against a usual ", with_unit(*expected), ".");
+    StrAppend(&episode.explanation, " The tag's ", name, " is ", with_unit(*seen));
+    if (its_share == 0 && std::abs(*seen - *expected) <= kUsualSensorShare * std::abs(*expected)) {
+      StrAppend(&episode.explanation, ", about as usual.");
+      return;
+    }
+    StrAppend(&episode.explanation, ", against a usual ", with_unit(*expected), ".");
+    episode.drivers.push_back({std::string(name), std::string(unit), *seen, *expected, its_share});
   };
   const bool by_activity = now.activity.value() && usual.activity.value() &&
                            *now.activity.value() < 0.1 * *usual.activity.value();
@@ -50,31 +61,43 @@ void ShowSensors(const SensorMeans& now, const SensorMeans& usual, double share,
   show(&SensorMeans::battery_volts, "battery voltage", "V", 0);
 }
 
+Driver StillnessDriver(const Bout& bout, double threshold, double share) {
+  return {StrCat("time within ", Length(bout.radius_m)), "h",
+          absl::ToDoubleHours(bout.last_time - bout.start), threshold * std::sqrt(bout.coarseness),
+          share};
+}
+
 void ExplainStillness(const Bout& bout, double threshold, Episode& episode) {
-  const double rest_hours = bout.usual_rest_hours.value_or(0);
-  const double limit_hours = threshold * std::sqrt(bout.coarseness);
-  const double hours = absl::ToDoubleHours(bout.last_time - bout.start);
-  const double sensor_share = bout.SensorsSay() == Bout::Sensors::kAgree ? 0.5 : 0;
-  const std::string radius = StrCat(Number(bout.radius_m), " m");
-  episode.drivers = {{StrCat("time within ", radius), "h", hours, std::max(rest_hours, limit_hours),
-                      1 - sensor_share}};
-  episode.explanation =
-      StrCat("Within ", radius, " of one spot for ", Lasting(hours), " (", bout.fix_count,
-             " fixes), where ",
-             rest_hours > limit_hours
-                 ? StrCat("rests here at this time of year may last ", Lasting(rest_hours))
-                 : StrCat("a rest is expected to end within ", Lasting(limit_hours)),
-             ".");
+  const bool sensors_agree = bout.SensorsSay() == Bout::Sensors::kAgree;
+  const double sensor_share = sensors_agree ? 0.5 : 0;
+  Driver time = StillnessDriver(bout, threshold, 1 - sensor_share);
+  std::string& text = episode.explanation;
+  text = StrCat("Within ", Length(bout.radius_m), " of one spot for ", Lasting(time.seen), " (",
+                bout.fix_count, " fixes), ");
+  if (sensors_agree) {
+    time.expected = std::max(time.expected / 2, kLeastRestHours);
+    StrAppend(&text, "and the tag's sensors suggest more than a rest.");
+  } else if (const double rest_hours = bout.usual_rest_hours.value_or(0);
+             rest_hours > time.expected) {
+    time.expected = rest_hours;
+    StrAppend(&text, "where rests here at this time of year may last ", Lasting(rest_hours), ".");
+  } else if (Lasting(time.seen) == Lasting(time.expected)) {
+    StrAppend(&text, "which reaches the limit for a rest.");
+  } else {
+    StrAppend(&text, "where the limit for a rest is ", Lasting(time.expected), ".");
+  }
+  episode.drivers = {time};
   ShowSensors(bout.during, bout.before, sensor_share, episode);
 }
 
-void ExplainMortality(const Bout& bout, Episode& episode) {
-  episode.drivers = {{"mortality signal", "", 1, 0, 1}};
-  episode.explanation = "The tag's mortality signal is on, where it should be off.";
+// The signal is no quantity, so the drivers only show whether the fixes bear it out.
+void ExplainMortality(const Bout& bout, double stillness_threshold, Episode& episode) {
+  const Driver time = StillnessDriver(bout, stillness_threshold, 0);
+  episode.drivers = {time};
+  episode.explanation = "The tag's mortality signal is on.";
   if (bout.fix_count < 2) return;
-  StrAppend(&episode.explanation, " The last ", bout.fix_count, " fixes, over ",
-            Lasting(absl::ToDoubleHours(bout.last_time - bout.start)), ", lie within ",
-            Number(bout.radius_m), " m of one spot.");
+  StrAppend(&episode.explanation, " It has sent ", bout.fix_count, " fixes, over ",
+            Lasting(time.seen), ", from within ", Length(bout.radius_m), " of one spot.");
 }
 
 void ExplainDistance(double chord_km, double threshold, Episode& episode) {
@@ -92,17 +115,22 @@ void ExplainTiming(const Timing& timing, bool is_late, double site_km, Episode& 
   const std::string_view event = is_late ? "departure" : "arrival";
   std::string& text = episode.explanation;
   text = StrCat(is_late ? "Still" : "Already", " at this site (within ", Number(site_km), " km) ");
-  if (mismatch.miss_count == mismatch.visit_count) {
-    StrAppend(&text, Counted(mismatch.least_days, "day"), " ", side, " the ",
-              is_late ? "latest" : "earliest", " of ",
-              Counted(mismatch.miss_count, StrCat("known ", event)), ".");
+  const bool all_missed = mismatch.miss_count == mismatch.visit_count;
+  const std::string_view extreme = is_late ? "latest" : "earliest";
+  const double days = all_missed ? mismatch.least_days : mismatch.mean_days;
+  const std::string gap = StrCat(Counted(days, "day"), " ", side);
+  if (mismatch.visit_count == 1) {
+    StrAppend(&text, gap, " the only known ", event, ".");
+  } else if (all_missed) {
+    StrAppend(&text, gap, " the ", extreme, " of ", mismatch.visit_count, " known ", event, "s.");
   } else {
     StrAppend(&text, "when ", mismatch.miss_count, " of ", mismatch.visit_count,
-              " known visits had ", is_late ? "ended" : "not begun", ", on average ",
-              Counted(mismatch.mean_days, "day"), " ", side, " those ", event, "s.");
+              " known visits had ", is_late ? "ended" : "not begun", ", ",
+              mismatch.miss_count == 1 ? StrCat(gap, " that ", event, ".")
+                                       : StrCat("on average ", gap, " those ", event, "s."));
   }
-  episode.drivers = {{StrCat("time ", side, " the usual ", event), "days", mismatch.mean_days, 0,
-                      mismatch.own_days ? 1 - mismatch.own_share : 1}};
+  episode.drivers = {{StrCat("time ", side, " the ", all_missed ? extreme : "usual", " ", event),
+                      "days", days, 0, mismatch.own_days ? 1 - mismatch.own_share : 1}};
   if (!mismatch.own_days) return;
   StrAppend(&text, " In an earlier year it ", is_late ? "left " : "came ",
             Counted(*mismatch.own_days, "day"), is_late ? " before" : " after", " this date.");
@@ -121,6 +149,7 @@ Driver PatternDriver(const Surprise& surprise, int feature) {
     std::string_view input;
     std::string_view unit;
     double (*convert)(double);
+    std::string_view opposite_input;  // For a direction, in place of a negative number.
   };
   constexpr auto kDegrees = [](double cosine) {
     return std::acos(std::clamp(cosine, -1.0, 1.0)) * 180 / std::numbers::pi;
@@ -131,12 +160,20 @@ Driver PatternDriver(const Surprise& surprise, int feature) {
                                               {"daily range", "km", FeatureToKm},
                                               {"turn between days", "degrees", kDegrees},
                                               {"range against its own habit", "%", kRatio},
-                                              {"eastward travel", "% of a full day's", kPercent},
-                                              {"northward travel", "% of a full day's", kPercent}}};
-  const auto& [input, unit, convert] = kWordings[feature];
-  return {std::string(input), std::string(unit), convert(surprise.seen[feature]),
-          convert(surprise.expected[feature]),
-          surprise.errors[feature] / surprise.error / static_cast<int>(kFeatureCount)};
+                                              {"eastward part of a full day's travel", "%",
+                                               kPercent, "westward part of a full day's travel"},
+                                              {"northward part of a full day's travel", "%",
+                                               kPercent, "southward part of a full day's travel"}}};
+  const auto& [input, unit, convert, opposite_input] = kWordings[feature];
+  Driver driver{std::string(input), std::string(unit), convert(surprise.seen[feature]),
+                convert(surprise.expected[feature]),
+                surprise.errors[feature] / surprise.error / static_cast<int>(kFeatureCount)};
+  if (opposite_input.empty()) return driver;
+  const double sign = driver.seen + driver.expected < 0 ? -1 : 1;  // That of the larger.
+  if (sign < 0) driver.input = opposite_input;
+  driver.seen = std::max(0.0, sign * driver.seen);
+  driver.expected = std::max(0.0, sign * driver.expected);
+  return driver;
 }
 
 void ExplainPattern(const Surprise& surprise, double threshold, Episode& episode) {
@@ -144,10 +181,11 @@ void ExplainPattern(const Surprise& surprise, double threshold, Episode& episode
     episode.drivers.push_back(PatternDriver(surprise, feature));
   }
   const Driver& main = *std::ranges::max_element(episode.drivers, {}, &Driver::share);
-  episode.explanation = StrCat("Its last ", kWindowDays, " days fit no usual pattern (an error of ",
-                               Number(surprise.error), ", against a limit of ", Number(threshold),
-                               "). Furthest off was its ", main.input, ": ", Number(main.seen), " ",
-                               main.unit, ", where ", Number(main.expected), " was expected.");
+  episode.explanation =
+      StrCat("Its last ", kWindowDays, " days fit no usual pattern (an error of ",
+             Number(surprise.error), ", against a limit of ", Number(threshold),
+             "). Furthest off was its ", main.input, ": ", Number(main.seen), " ", main.unit,
+             ", where ", Number(main.expected), " ", main.unit, " was expected.");
 }
 
 void ExplainJump(const Jump& jump, double max_speed_kmh, Episode& episode) {
@@ -165,7 +203,8 @@ void Conclude(Episode& episode) {
       "Check its condition.",
       "Check its recent track.",
       "Check the tag and its data feed.",
-      "Check the tag."};
+      "Check the tag.",
+      "Check the animal, and whether the tag has come off."};
   StrAppend(&episode.explanation, " ", kAdvice[static_cast<int>(episode.kind)]);
   std::ranges::stable_sort(episode.drivers, std::greater(), &Driver::share);
 }
@@ -179,7 +218,7 @@ void Explain(Signal signal, const Model& model, const Gauges& gauges, const Find
   if (IsStillness(signal)) {
     ExplainStillness(gauges.bout(signal), threshold, episode);
   } else if (signal == kMortality) {
-    ExplainMortality(gauges.bout(kStillTight), episode);
+    ExplainMortality(gauges.bout(kStillTight), model.thresholds[kStillTight], episode);
   } else if (signal == kDistance) {
     ExplainDistance(reading, threshold, episode);
   } else if (signal == kLate || signal == kEarly) {

@@ -21,8 +21,10 @@ Gate::Change Gate::Update(Kind kind, absl::Time time, double strength) {
     is_open_ = true;
     return Change::kOpened;
   }
-  // Stillness needs no wait: its reading falls only once the animal has clearly moved on.
-  if (is_open_ && kind != Kind::kStationary && time - last_stirred_ < absl::Hours(7 * 24)) {
+  // Stillness falls only once the animal has clearly moved on, and a tag says when its signal is
+  // off.
+  const bool clears_at_once = kind == Kind::kStationary || kind == Kind::kMortalitySignal;
+  if (is_open_ && !clears_at_once && time - last_stirred_ < absl::Hours(7 * 24)) {
     return Change::kNone;
   }
   const bool was_open = is_open_;

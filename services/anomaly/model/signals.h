@@ -34,8 +34,8 @@ template <typename T>
 using PerSignal = std::array<T, kSignalCount>;
 
 inline constexpr PerSignal<Kind> kKindOf = {
-    Kind::kStationary, Kind::kStationary, Kind::kStationary, Kind::kOffRoute,   Kind::kTiming,
-    Kind::kTiming,     Kind::kMovement,   Kind::kMovement,   Kind::kImplausible};
+    Kind::kStationary, Kind::kStationary, Kind::kMortalitySignal, Kind::kOffRoute,   Kind::kTiming,
+    Kind::kTiming,     Kind::kMovement,   Kind::kMovement,        Kind::kImplausible};
 
 // The threshold of a signal that is not in use.
 inline constexpr double kNever = std::numeric_limits<double>::max();

@@ -7,8 +7,6 @@
 namespace misa::anomaly {
 namespace {
 
-constexpr double kTightRadiusM = 40;
-constexpr double kLooseFactor = 5;
 constexpr double kRadiusSigmas = 3;
 constexpr double kRadiiToLeave = 5;
 
@@ -111,7 +109,7 @@ const Bout& Stillness::bout() const {
 
 void Stillness::Begin(const Setting& setting, const Fix& fix) {
   const double coarseness = std::max(1.0, kRadiusSigmas * setting.tag.error_m() / kTightRadiusM);
-  const double radius_m = coarseness * kTightRadiusM * (is_loose_ ? kLooseFactor : 1);
+  const double radius_m = coarseness * (is_loose_ ? kLooseRadiusM : kTightRadiusM);
   present_ = {.start = fix.time,
               .last_time = fix.time,
               .sum = geo::ToVector(fix.place),

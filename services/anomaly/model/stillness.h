@@ -15,6 +15,10 @@ namespace misa::anomaly {
 // Anything shorter is a night's sleep.
 inline constexpr double kLeastRestHours = 24;
 
+// For a good GPS tag.
+inline constexpr double kTightRadiusM = 40;
+inline constexpr double kLooseRadiusM = 200;
+
 // A run of fixes within one radius.
 struct Bout {
   enum class Sensors { kSayNothing, kAgree, kDisagree };

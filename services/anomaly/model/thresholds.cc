@@ -21,6 +21,12 @@ constexpr double kUnseenCount = 1;
 // Beyond the strongest false alert seen, their number is taken to fall by this power.
 constexpr double kTailExponent = 4;
 
+// A study that is allowed fewer false alerts than this in all is small.
+constexpr double kFewAlerts = 5;
+
+// Up to this many times the radii of a good GPS tag, an animal that never left them has stopped.
+constexpr double kMostPreciseCoarseness = 5;
+
 struct Budget {
   Signal signal;
   double step;   // Lowering any signal's threshold by its step is worth the same.
@@ -49,18 +55,24 @@ double AnimalYears(absl::Span<const Trace> traces) {
   return days / kDaysPerYear;
 }
 
+struct EpisodeCounts {
+  int false_count = 0;
+  int final_stop_count = 0;  // An animal that never moved again was no false alarm.
+};
+
 template <typename Strength>
-int CountEpisodes(absl::Span<const Trace> traces, Kind kind, const Strength& strength_of) {
+EpisodeCounts CountEpisodes(absl::Span<const Trace> traces, Kind kind,
+                            const Strength& strength_of) {
   int count = 0;
+  int final_stop_count = 0;
   for (const Trace& trace : traces) {
     Gate gate;
     for (const auto& [time, readings] : trace.samples) {
       count += gate.Update(kind, time, strength_of(readings)) == Gate::Change::kOpened;
     }
-    // An animal that never moved again was no false alarm.
-    if (kind == Kind::kStationary && gate.is_open()) --count;
+    final_stop_count += kind == Kind::kStationary && gate.is_open() && trace.ends_precisely;
   }
-  return count;
+  return {count - final_stop_count, final_stop_count};
 }
 
 // A threshold, and the alerts expected from it in new animals followed for as long as these.
@@ -91,8 +103,8 @@ std::vector<Option> ListOptions(absl::Span<const Trace> traces, const Budget& bu
     const auto strength_of = [&](const auto& readings) {
       return readings[budget.signal] / threshold;
     };
-    seen_count =
-        std::max<double>(seen_count, CountEpisodes(traces, kKindOf[budget.signal], strength_of));
+    seen_count = std::max<double>(
+        seen_count, CountEpisodes(traces, kKindOf[budget.signal], strength_of).false_count);
     if (seen_count == 0) continue;
     strongest = std::max(strongest, kStepFactor * threshold);
     options.back() = {threshold, seen_count, kUnseenCount};
@@ -193,25 +205,42 @@ Trace TraceOf(const Model& model, const Track& track) {
     }
     samples.push_back({fix.time, readings});
   }
+  trace.ends_precisely = std::ranges::all_of(kStillSignals, [&](Signal signal) {
+    return gauges.bout(signal).coarseness <= kMostPreciseCoarseness;
+  });
   return trace;
+}
+
+bool KeepsPlainStillness(absl::Span<const Trace> traces, double false_alerts_per_year) {
+  // A large study that asks for a low rate has few alerts by choice, and gets its way.
+  return AnimalYears(traces) * std::max(false_alerts_per_year, kDefaultFalseAlertsPerYear) <
+         kFewAlerts;
 }
 
 PerSignal<double> ChooseThresholds(const Model& model, absl::Span<const Trace> traces,
                                    double false_alerts_per_year, Parts parts) {
-  return Auction(traces, BudgetsFor(model, parts), false_alerts_per_year * AnimalYears(traces))
-      .Run();
+  PerSignal<double> thresholds =
+      Auction(traces, BudgetsFor(model, parts), false_alerts_per_year * AnimalYears(traces)).Run();
+  if (parts != Parts::kAutoencoder && KeepsPlainStillness(traces, false_alerts_per_year)) {
+    for (const Signal signal : kStillSignals) {
+      thresholds[signal] = std::min(thresholds[signal], kPlainThresholds[signal]);
+    }
+  }
+  return thresholds;
 }
 
 Calibration CountAlerts(absl::Span<const Trace> traces, const PerSignal<double>& thresholds) {
   Calibration calibration{.animal_count = static_cast<int>(traces.size()),
                           .animal_years = AnimalYears(traces)};
   for (const Kind kind : kAnimalKinds) {
-    const int count = CountEpisodes(traces, kind, [&](const PerSignal<double>& readings) {
-      return Strongest(kind, readings, thresholds).strength;
-    });
+    const auto [count, final_stop_count] =
+        CountEpisodes(traces, kind, [&](const PerSignal<double>& readings) {
+          return Strongest(kind, readings, thresholds).strength;
+        });
     const double per_year = count == 0 ? 0 : count / calibration.animal_years;
     calibration.rates.push_back({kind, count, per_year});
     calibration.false_alerts_per_year += per_year;
+    calibration.final_stop_count += final_stop_count;
   }
   return calibration;
 }

@@ -22,6 +22,8 @@ struct Trace {
 
   std::vector<Sample> samples;
   int day_count = 0;  // With a fix.
+  // Whether its last fixes can tell a dead animal from one that lives in a small range.
+  bool ends_precisely = false;
 };
 
 // If the model learned from `track`, the readings rest on the other animals alone.
@@ -30,6 +32,11 @@ Trace TraceOf(const Model& model, const Track& track);
 // Which signals share the false alerts. The others are not used, except those about the tag.
 enum class Parts { kRules, kAutoencoder, kBoth };
 
+// Whether the traces are too short to justify a longer wait for stillness than the plain rules'.
+// The margin for new animals would take most of their few alerts, and hide deaths.
+bool KeepsPlainStillness(absl::Span<const Trace> traces, double false_alerts_per_year);
+
+// If KeepsPlainStillness(), the thresholds may give more than the rate.
 PerSignal<double> ChooseThresholds(const Model& model, absl::Span<const Trace> traces,
                                    double false_alerts_per_year, Parts parts);
 

@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 
 #include "services/anomaly/model/norms.h"
+#include "services/anomaly/model/stillness.h"
 
 namespace misa::anomaly {
 namespace {
@@ -13,7 +14,27 @@ namespace {
 // With fewer false alerts than this to go by, their rate is known to no better than a third.
 constexpr double kAlertsForFairRate = 10;
 
-std::string NoteOn(const Norms& norms, const Calibration& calibration) {
+std::string NoteOnStillness(const Norms& norms, const PerSignal<double>& thresholds,
+                            const Calibration& calibration) {
+  if (thresholds[kStillTight] == kNever) return "";
+  std::string note = absl::StrFormat(
+      " A GPS tag is stationary after %.0f hours within %g m, or %.0f hours within %g m, and a "
+      "coarser tag takes longer.",
+      thresholds[kStillTight], kTightRadiusM, thresholds[kStillLoose], kLooseRadiusM);
+  if (KeepsPlainStillness(norms.traces, calibration.target_per_year)) {
+    absl::StrAppend(&note,
+                    " In so small a study these hours are never set above the plain rules', "
+                    "even if that passes the rate.");
+  }
+  if (const int count = calibration.final_stop_count; count > 0) {
+    absl::StrAppend(&note, " The rate leaves out ", count, " stationary alert",
+                    count == 1 ? "" : "s", " after which the tag never moved again.");
+  }
+  return note;
+}
+
+std::string NoteOn(const Norms& norms, const PerSignal<double>& thresholds,
+                   const Calibration& calibration) {
   if (norms.model.atlas.animals().empty()) {
     return absl::StrFormat(
         "Learning takes %d animals and %d days of fixes in all, so only the plain rules apply, and "
@@ -27,6 +48,7 @@ std::string NoteOn(const Norms& norms, const Calibration& calibration) {
   if (calibration.animal_years * calibration.target_per_year < kAlertsForFairRate) {
     absl::StrAppend(&note, " That is little for this rate, so the true one may be well off.");
   }
+  absl::StrAppend(&note, NoteOnStillness(norms, thresholds, calibration));
   if (norms.model.autoencoders.empty()) {
     absl::StrAppend(&note, " There is no autoencoder, which needs more days in a row with fixes.");
   }
@@ -45,7 +67,7 @@ TrainedDetector Calibrate(const Norms& norms, double false_alerts_per_year, Part
   if (parts == Parts::kRules) model.autoencoders.clear();
   Calibration calibration = CountAlerts(norms.traces, model.thresholds);
   calibration.target_per_year = false_alerts_per_year;
-  calibration.note = NoteOn(norms, calibration);
+  calibration.note = NoteOn(norms, model.thresholds, calibration);
   return {Detector(std::move(model)), std::move(calibration)};
 }
 

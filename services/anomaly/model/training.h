@@ -29,7 +29,7 @@ struct TrainingOptions {
   uint64_t seed = 1;
   std::string device = "cpu";  // Or "cuda:0" and so on.
   int thread_count = 1;        // Changes the speed, and not the result.
-  // For each animal, of all kinds together but the two about the tag (silent and implausible).
+  // For each animal, of kAnimalKinds together.
   double false_alerts_per_year = kDefaultFalseAlertsPerYear;
   int step_count = 400;  // Optimiser steps for each autoencoder. With 0 there is none.
 };
@@ -44,8 +44,10 @@ struct Calibration {
 
   int animal_count = 0;
   double animal_years = 0;  // Days with a fix, in years.
-  // For kAnimalKinds. A stillness that lasts to the end of its track is taken to be real.
-  std::vector<Rate> rates;
+  std::vector<Rate> rates;  // For kAnimalKinds.
+  // Stationary alerts that are taken to be real, and left out of `rates`: a tag about as good as
+  // GPS never moved again.
+  int final_stop_count = 0;
   double target_per_year = 0;
   double false_alerts_per_year = 0;  // The sum of `rates`.
   std::string note;                  // Sentences for the user: what was learned, and what was not.

@@ -149,7 +149,7 @@ TEST(EpisodesTest, EveryKindSaysCheckAndGivesNumbers) {
   std::set<Kind> kinds;
   for (const Episode& episode : Detect(Learned(), "", script.fixes(), script.readings())) {
     kinds.insert(episode.kind);
-    EXPECT_THAT(episode.explanation, ContainsRegex("[0-9].*Check "));
+    EXPECT_THAT(episode.explanation, ContainsRegex("([0-9]|signal is on).*Check "));
     EXPECT_THAT(episode.explanation, Not(ContainsRegex("dead|nan|inf")));
     EXPECT_THAT(episode.drivers, Not(IsEmpty()));
     EXPECT_GE(episode.score, 1);

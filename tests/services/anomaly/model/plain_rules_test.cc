@@ -24,8 +24,8 @@ TEST(StationaryTest, IsRaisedAfterTwoDaysAndClearedWhenItMovesOn) {
   EXPECT_EQ(DaysIn(found[0].detect_time), 12);
   EXPECT_NEAR(DaysIn(found[0].clear_time.value()), 16.5, 0.2);
   EXPECT_EQ(found[0].explanation,
-            "Within 40 m of one spot for 48 hours (17 fixes), where a rest is expected to end "
-            "within 48 hours. Check the animal, and whether the tag has come off.");
+            "Within 40 m of one spot for 48 hours (17 fixes), which reaches the limit for a "
+            "rest. Check the animal, and whether the tag has come off.");
 }
 
 TEST(StationaryTest, BadFixesFromATagOnTheGroundMakeNoSecondEpisode) {
@@ -75,11 +75,27 @@ TEST(SensorsTest, TheMortalitySignalRaisesAtOnceAndClearsWhenItGoesOff) {
   Script script;
   script.Reporting({.mortality = false}).Roam(5).Reporting({.mortality = true}).Sit(0.25);
   script.Reporting({}).Sit(0.25).Reporting({.mortality = false}).Roam(1);
-  const auto found = script.Found(Kind::kStationary);
+  EXPECT_THAT(script.Found(Kind::kStationary), IsEmpty());
+  const auto found = script.Found(Kind::kMortalitySignal);
   ASSERT_THAT(found, SizeIs(1));
   EXPECT_EQ(DaysIn(found[0].detect_time), 5);
   EXPECT_EQ(DaysIn(found[0].clear_time.value()), 5.5);
   EXPECT_THAT(found[0].explanation, HasSubstr("mortality signal is on"));
+}
+
+TEST(SensorsTest, TheMortalitySignalIsRaisedDuringAStationaryEpisode) {
+  Script script;
+  script.Roam(5).Sit(60).Reporting({.mortality = true}).Sit(5);
+  EXPECT_THAT(script.Found(Kind::kStationary), SizeIs(1));
+  const auto found = script.Found(Kind::kMortalitySignal);
+  ASSERT_THAT(found, SizeIs(1));
+  EXPECT_EQ(DaysIn(found[0].start_time), 65);
+  EXPECT_FALSE(found[0].clear_time);
+  EXPECT_EQ(
+      found[0].explanation,
+      "The tag's mortality signal is on. It has sent 481 fixes, over 60 days, from within 40 m "
+      "of one spot. Check the animal, and whether the tag has come off.");
+  EXPECT_EQ(found[0].drivers, (std::vector<Driver>{{"time within 40 m", "h", 1440, 48, 0}}));
 }
 
 TEST(SensorsTest, ActivityAndTemperatureHastenOrDelayAStationaryAlert) {

@@ -133,6 +133,7 @@ inline Script Unlucky() {
   Script script(7);
   script.Reporting({.activity = 50, .battery_volts = 4}).Roam(40).Sit(8).Roam(12).Stray(2000);
   script.Roam(90).Travel(8, {2500, 0}).Skip(9).Roam(20).Travel(3, {-2400, 0}).Roam(20);
+  script.Reporting({.mortality = true}).Roam(1);
   return script;
 }
 

@@ -51,6 +51,43 @@ TEST(TrainingTest, TheFiguresAreThoseThatAMonitorGives) {
   EXPECT_GT(trained.calibration.false_alerts_per_year, 0);
 }
 
+TEST(TrainingTest, ASmallStudyFindsAStopNoLaterThanThePlainRules) {
+  const TrainedDetector small =
+      Must(TrainDetector(Idlers(1, 2), {.step_count = 0}, IgnoreProgress));
+  // Far from where the others rest, which would excuse it.
+  const auto found = Script(1, {40, 10}).Roam(10).Sit(3).Found(Kind::kStationary, small.detector);
+  ASSERT_EQ(found.size(), 1);
+  EXPECT_EQ(DaysIn(found[0].detect_time), 12);
+  EXPECT_THAT(small.calibration.note,
+              ::testing::ContainsRegex(
+                  "after 48 hours within 40 m, or 120 hours within 200 m.*never set above"));
+  EXPECT_GT(small.calibration.false_alerts_per_year, 1) << "What that costs is reported.";
+}
+
+TEST(TrainingTest, ALargeStudyGetsTheLowRateThatItAsksFor) {
+  const TrainedDetector large = Must(TrainDetector(
+      Idlers(1, 12), {.false_alerts_per_year = 0.2, .step_count = 0}, IgnoreProgress));
+  EXPECT_LE(large.calibration.false_alerts_per_year, 0.2);
+  EXPECT_THAT(large.calibration.note, ::testing::Not(::testing::HasSubstr("never set above")));
+}
+
+TEST(TrainingTest, AFinalStopIsLeftOutOfTheRateOnlyIfTheTagIsPrecise) {
+  const auto calibrate = [](double error_m) {
+    std::vector<Track> tracks(3);
+    for (int i = 0; i < tracks.size(); ++i) {
+      tracks[i] = {std::to_string(i),
+                   Script(i).WithError(error_m, true).Roam(100, 100).Sit(60).fixes()};
+    }
+    return Must(TrainDetector(tracks, {.step_count = 0}, IgnoreProgress)).calibration;
+  };
+  const Calibration gps = calibrate(5);
+  EXPECT_EQ(gps.rates.at(0).alert_count, 0);
+  EXPECT_THAT(gps.note, ::testing::HasSubstr("The rate leaves out 3 stationary alerts"));
+  const Calibration coarse = calibrate(500);
+  EXPECT_EQ(coarse.rates.at(0).alert_count, 3);
+  EXPECT_EQ(coarse.final_stop_count, 0);
+}
+
 TEST(TrainingTest, TheSeedDecidesTheResultAndTheThreadsDoNot) {
   const auto bytes = [](uint64_t seed, int thread_count) {
     const TrainingOptions options{.seed = seed, .thread_count = thread_count, .step_count = 5};
