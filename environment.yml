@@ -13,8 +13,14 @@ dependencies:
   - libprotobuf=7.35.1
   - libabseil=20260526
   - libarrow=25
+  - libxgboost=3.4.2=cpu*
+  - libgdal-core=3.12
+  - libgdal-netcdf
+  - minizip<4.2  # GDAL needs it, and 4.2 overwrites GoogleTest with a copy of its own.
+  - libhwy
   - prometheus-cpp=1.3
   - libsqlite
+  - sqlite>=3.50  # PROJ needs it, and an older one's headers collide with libsqlite's.
   - zstd
   - zlib
   - xxhash

@@ -14,8 +14,8 @@ misa_library(misa_doctor
 target_compile_definitions(misa_doctor PRIVATE MISA_GPU_VENDOR=${MISA_GPU_VENDOR})
 
 misa_program(misa
-  SOURCES main.cc flags/alerts.cc flags/command_line.cc flags/data.cc flags/models.cc
-          flags/operations.cc flags/places.cc
+  SOURCES main.cc flags/alerts.cc flags/command_line.cc flags/data.cc flags/habitat.cc
+          flags/layers.cc flags/memory.cc flags/models.cc flags/operations.cc flags/places.cc
   PRIVATE misa_cli misa_doctor CLI11::CLI11)
 target_compile_definitions(misa PRIVATE MISA_VERSION="${PROJECT_VERSION}")
 target_compile_options(misa PRIVATE -O0) # It only parses flags, and CLI11 is slow to optimise.

@@ -7,6 +7,9 @@ int main(int argc, char** argv) {
   misa::cli::AddModelCommands(cli);
   misa::cli::AddPlaceCommands(cli);
   misa::cli::AddAlertCommands(cli);
+  misa::cli::AddLayerCommands(cli);
+  misa::cli::AddHabitatCommands(cli);
+  misa::cli::AddMemoryCommands(cli);
   misa::cli::AddOperationCommands(cli);
   return cli.Run(argc, argv);
 }

@@ -23,7 +23,15 @@ absl::StatusOr<Session> Session::Open(const SharedFlags& flags, const std::strin
   ABSL_ASSIGN_OR_RETURN(rpc::Client ingestion, ConnectThroughGateway("ingestion", address));
   ABSL_ASSIGN_OR_RETURN(rpc::Client route, ConnectThroughGateway("route", address));
   ABSL_ASSIGN_OR_RETURN(rpc::Client anomaly, ConnectThroughGateway("anomaly", address));
-  return Session{flags, call, std::move(ingestion), std::move(route), std::move(anomaly)};
+  ABSL_ASSIGN_OR_RETURN(rpc::Client habitat, ConnectThroughGateway("habitat", address));
+  ABSL_ASSIGN_OR_RETURN(rpc::Client memory, ConnectThroughGateway("memory", address));
+  return Session{flags,
+                 call,
+                 std::move(ingestion),
+                 std::move(route),
+                 std::move(anomaly),
+                 std::move(habitat),
+                 std::move(memory)};
 }
 
 absl::StatusOr<v1::Study> Session::FindStudy() const {

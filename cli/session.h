@@ -1,13 +1,18 @@
 #ifndef MISA_CLI_SESSION_H_
 #define MISA_CLI_SESSION_H_
 
+#include <array>
 #include <string>
+#include <string_view>
 
 #include "common/base/status.h"
 #include "common/rpc/client.h"
 #include "misa/v1/catalog.pb.h"
 
 namespace misa::cli {
+
+inline constexpr auto kModelKinds =
+    std::to_array<std::string_view>({"route", "anomaly", "habitat"});
 
 // The flags that many commands share.
 struct SharedFlags {
@@ -38,22 +43,9 @@ struct Session {
     return request;
   }
 
-  // Calls a paged list to its end, and joins the pages.
-  template <typename Response, typename Request>
-  absl::StatusOr<Response> ListAll(const rpc::Client& client, Request request) const {
-    Response all;
-    request.set_page_size(1000);
-    do {
-      ABSL_ASSIGN_OR_RETURN(const Response page, client.Ask<Response>(call, request));
-      all.MergeFrom(page);
-      request.set_page_token(page.next_page_token());
-    } while (!request.page_token().empty());
-    all.clear_next_page_token();
-    return all;
-  }
-
-  // The service that owns a kind of model: "route" or "anomaly".
+  // The service that owns one of kModelKinds.
   const rpc::Client& OwnerOf(std::string_view kind) const {
+    if (kind == "habitat") return habitat;
     return kind == "anomaly" ? anomaly : route;
   }
 
@@ -65,6 +57,8 @@ struct Session {
   rpc::Client ingestion;
   rpc::Client route;
   rpc::Client anomaly;
+  rpc::Client habitat;
+  rpc::Client memory;
 };
 
 // A study's name, marked if it is simulated.

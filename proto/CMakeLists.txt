@@ -9,12 +9,17 @@ add_library(misa_proto OBJECT
   misa/v1/catalog.proto
   misa/v1/doctor.proto
   misa/v1/field_pack.proto
+  misa/v1/habitat.proto
+  misa/v1/habitat_model.proto
   misa/v1/ingestion.proto
+  misa/v1/layers.proto
+  misa/v1/memory.proto
   misa/v1/monitoring.proto
   misa/v1/report.proto
   misa/v1/route.proto
   misa/v1/seasons.proto
   misa/v1/skill.proto
+  misa/v1/suitability.proto
   misa/v1/training.proto
   misa/v1/types.proto)
 set_target_properties(misa_proto PROPERTIES UNITY_BUILD OFF) # The files share private names.

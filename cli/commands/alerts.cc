@@ -63,7 +63,7 @@ absl::StatusOr<std::set<std::string>> FindEndedTracks(const Session& session,
   v1::ListAnimalsRequest request;
   request.set_study(study.name());
   ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListAnimalsResponse>(session.ingestion, request));
+                        session.ingestion.ListAll<v1::ListAnimalsResponse>(session.call, request));
   absl::Time latest = absl::InfinitePast();
   for (const v1::Animal& animal : all.animals()) {
     if (animal.has_last_fix_time()) latest = std::max(latest, rpc::ToTime(animal.last_fix_time()));
@@ -124,7 +124,7 @@ absl::StatusOr<std::string> MorningList(const Session& session, const v1::Study&
   ABSL_ASSIGN_OR_RETURN(const std::set<std::string> ended_tracks, FindEndedTracks(session, study));
   request.set_show_all(true);
   ABSL_ASSIGN_OR_RETURN(const auto history,
-                        session.ListAll<v1::ListAlertsResponse>(session.anomaly, request));
+                        session.anomaly.ListAll<v1::ListAlertsResponse>(session.call, request));
   std::vector<v1::Alert> current;
   std::string old_lines;
   for (const v1::Alert& alert : list.alerts()) {
@@ -230,7 +230,7 @@ absl::Status ListAlerts(const Session& session, const AlertFlags& flags) {
     if (up_to_date) break;
   }
   ABSL_ASSIGN_OR_RETURN(auto all,
-                        session.ListAll<v1::ListAlertsResponse>(session.anomaly, request));
+                        session.anomaly.ListAll<v1::ListAlertsResponse>(session.call, request));
   all.set_up_to_date(up_to_date);
   if (flags.csv) {
     ABSL_RETURN_IF_ERROR(PrintFile(AlertCsv(all)));
@@ -317,8 +317,8 @@ absl::Status SetAreaWarning(const Session& session, const WarningFlags& flags) {
 
 absl::Status ListAreaWarnings(const Session& session) {
   ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListAreaWarningsRequest>());
-  ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListAreaWarningsResponse>(session.anomaly, request));
+  ABSL_ASSIGN_OR_RETURN(
+      const auto all, session.anomaly.ListAll<v1::ListAreaWarningsResponse>(session.call, request));
   console::Table table({"area", "chance", "days"});
   for (const v1::AreaWarning& warning : all.warnings()) {
     table.Add({warning.area(), console::Percent(warning.probability()),

@@ -28,7 +28,7 @@ absl::Status ListAnimals(const Session& session) {
   v1::ListAnimalsRequest request;
   request.set_study(study.name());
   ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListAnimalsResponse>(session.ingestion, request));
+                        session.ingestion.ListAll<v1::ListAnimalsResponse>(session.call, request));
   console::Table table = AnimalTable();
   for (const v1::Animal& animal : all.animals()) AddRow(animal, table);
   return session.Show(all, absl::StrCat(Title(study), "\n", table.ToString()));

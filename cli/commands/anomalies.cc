@@ -36,8 +36,8 @@ absl::Status DetectAnomalies(const Session& session, const std::string& animal) 
 absl::Status RankSeasons(const Session& session, const std::string& animal, int limit) {
   ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::ListSeasonScoresRequest>());
   request.set_animal(animal);
-  ABSL_ASSIGN_OR_RETURN(auto all,
-                        session.ListAll<v1::ListSeasonScoresResponse>(session.anomaly, request));
+  ABSL_ASSIGN_OR_RETURN(
+      auto all, session.anomaly.ListAll<v1::ListSeasonScoresResponse>(session.call, request));
   if (all.scores().empty())
     return session.Show(all, "No season is finished yet. See `misa seasons`.");
   if (limit > 0 && all.scores_size() > limit) {

@@ -61,7 +61,7 @@ absl::StatusOr<Response> ListVisiting(const Session& session, const AreaFlags& f
     ABSL_ASSIGN_OR_RETURN(const absl::Time to, ParseTime(flags.to, Edge::kEnd, "--to"));
     *request.mutable_end_time() = rpc::ToProto(to);
   }
-  return session.ListAll<Response>(session.ingestion, request);
+  return session.ingestion.ListAll<Response>(session.call, request);
 }
 
 }  // namespace
@@ -69,7 +69,7 @@ absl::StatusOr<Response> ListVisiting(const Session& session, const AreaFlags& f
 absl::Status ListAreas(const Session& session) {
   ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListAreasRequest>());
   ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListAreasResponse>(session.ingestion, request));
+                        session.ingestion.ListAll<v1::ListAreasResponse>(session.call, request));
   return session.Show(all, all.areas().empty()
                                ? "The study has no area. Add some with `misa areas add FILE`."
                                : AreaTable(all.areas()));

@@ -96,7 +96,7 @@ class Syncer {
     v1::ListAnimalsRequest request;
     request.set_study(study_.name());
     ABSL_ASSIGN_OR_RETURN(const auto all,
-                          field_.ListAll<v1::ListAnimalsResponse>(field_.ingestion, request));
+                          field_.ingestion.ListAll<v1::ListAnimalsResponse>(field_.call, request));
     ABSL_ASSIGN_OR_RETURN(packed_, ReadPackedTimes(field_));
     console::ProgressBar bar("Syncing");
     for (const v1::Animal& animal : all.animals()) {
@@ -255,7 +255,7 @@ absl::Status ShowSync(const Session& session, const std::string& study, const Sy
 
 absl::StatusOr<PackedTimes> ReadPackedTimes(const Session& session) {
   ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListPackedFixesRequest>());
-  const auto all = session.ListAll<v1::ListPackedFixesResponse>(session.anomaly, request);
+  const auto all = session.anomaly.ListAll<v1::ListPackedFixesResponse>(session.call, request);
   PackedTimes times;
   if (ReasonOf(all.status()) == "SERVICE_NOT_DEPLOYED") return times;
   ABSL_RETURN_IF_ERROR(all.status());

@@ -109,8 +109,8 @@ absl::Status RestoreFixes(const Session& session, const FixFlags& flags) {
 absl::Status ListDeployments(const Session& session, const FixFlags& flags) {
   ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::ListDeploymentsRequest>());
   request.set_animal(flags.animal);
-  ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListDeploymentsResponse>(session.ingestion, request));
+  ABSL_ASSIGN_OR_RETURN(const auto all, session.ingestion.ListAll<v1::ListDeploymentsResponse>(
+                                            session.call, request));
   console::Table table = DeploymentTable();
   for (const v1::Deployment& deployment : all.deployments()) AddRow(deployment, table);
   return session.Show(all, table.ToString());

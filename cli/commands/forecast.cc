@@ -42,7 +42,7 @@ absl::StatusOr<std::vector<std::string>> RecentAnimals(const Session& session,
   v1::ListAnimalsRequest request;
   request.set_study(study);
   ABSL_ASSIGN_OR_RETURN(auto all,
-                        session.ListAll<v1::ListAnimalsResponse>(session.ingestion, request));
+                        session.ingestion.ListAll<v1::ListAnimalsResponse>(session.call, request));
   std::ranges::stable_sort(*all.mutable_animals(), std::greater(), [](const v1::Animal& animal) {
     return animal.last_fix_time().seconds();
   });

@@ -84,7 +84,7 @@ absl::StatusOr<v1::Job> WaitFor(const Session& session, const rpc::Client& servi
 absl::Status ListJobsOf(const Session& session, const std::string& kind) {
   ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListJobsRequest>());
   ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListJobsResponse>(session.OwnerOf(kind), request));
+                        session.OwnerOf(kind).ListAll<v1::ListJobsResponse>(session.call, request));
   console::Table table({kind + " job", "asked (UTC)", "state", "done", ""});
   for (const v1::Job& job : all.jobs()) {
     table.Add({job.id(), console::Minute(job.create_time()), StateOf(job),
@@ -97,8 +97,8 @@ absl::Status ListModelsOf(const Session& session, const std::string& kind) {
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
   v1::ListModelsRequest request;
   request.set_study(study.name());
-  ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListModelsResponse>(session.OwnerOf(kind), request));
+  ABSL_ASSIGN_OR_RETURN(
+      const auto all, session.OwnerOf(kind).ListAll<v1::ListModelsResponse>(session.call, request));
   if (all.models().empty()) {
     return session.Show(all, absl::StrCat(Title(study), " has no ", kind,
                                           " model yet. Make one with `misa train ", kind, "`."));

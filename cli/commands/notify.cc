@@ -15,8 +15,8 @@ namespace misa::cli {
 
 absl::Status ListDestinations(const Session& session) {
   ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListDestinationsRequest>());
-  ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListDestinationsResponse>(session.anomaly, request));
+  ABSL_ASSIGN_OR_RETURN(
+      const auto all, session.anomaly.ListAll<v1::ListDestinationsResponse>(session.call, request));
   if (all.destinations().empty()) {
     return session.Show(all, "Alerts are sent nowhere yet. Use `misa notify add ADDRESS`.");
   }

@@ -123,7 +123,7 @@ absl::Status ListSeasons(const Session& session, const SeasonFlags& flags) {
   request.set_study(study.name());
   request.set_animal(flags.animal);
   ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListSeasonsResponse>(session.ingestion, request));
+                        session.ingestion.ListAll<v1::ListSeasonsResponse>(session.call, request));
   const Seasons& seasons = all.seasons();
   if (flags.geojson) return PrintFile(ToGeoJson(all) + "\n");
   if (flags.csv) return PrintFile(flags.stopovers ? StopoverCsv(seasons) : SeasonCsv(seasons));
@@ -177,8 +177,9 @@ absl::Status UndoSeasonCorrection(const Session& session, const SeasonFlags& fla
 absl::Status ListSeasonCorrections(const Session& session, const SeasonFlags& flags) {
   ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::ListSeasonCorrectionsRequest>());
   request.set_animal(flags.animal);
-  ABSL_ASSIGN_OR_RETURN(const auto all, session.ListAll<v1::ListSeasonCorrectionsResponse>(
-                                            session.ingestion, request));
+  ABSL_ASSIGN_OR_RETURN(
+      const auto all,
+      session.ingestion.ListAll<v1::ListSeasonCorrectionsResponse>(session.call, request));
   console::Table table({"animal", "boundary", "time", "state"});
   for (const v1::SeasonCorrection& correction : all.corrections()) {
     const bool is_departure = correction.boundary() == v1::SeasonCorrection::BOUNDARY_DEPARTURE;

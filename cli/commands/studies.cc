@@ -30,8 +30,8 @@ std::string Describe(const google::protobuf::RepeatedPtrField<v1::Study>& studie
 }  // namespace
 
 absl::Status ListStudies(const Session& session) {
-  ABSL_ASSIGN_OR_RETURN(const auto all, session.ListAll<v1::ListStudiesResponse>(
-                                            session.ingestion, v1::ListStudiesRequest()));
+  ABSL_ASSIGN_OR_RETURN(const auto all, session.ingestion.ListAll<v1::ListStudiesResponse>(
+                                            session.call, v1::ListStudiesRequest()));
   return session.Show(all, Describe(all.studies()));
 }
 

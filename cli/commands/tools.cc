@@ -1,3 +1,5 @@
+#include "cli/commands/tools.h"
+
 #include <iostream>
 
 #include "absl/cleanup/cleanup.h"
@@ -14,20 +16,6 @@
 namespace misa::cli {
 namespace {
 
-absl::Status RunTool(const std::string& service, std::vector<std::string> arguments, bool json,
-                     const Environment& environment = {}, const std::stop_token& stop = {}) {
-  if (json) arguments.emplace_back("--json");
-  ABSL_ASSIGN_OR_RETURN(Process tool, Process::Start(service, arguments, environment));
-  while (!tool.Poll()) {
-    if (!SleepUnlessStopped(absl::Milliseconds(50), stop))
-      return absl::CancelledError("Interrupted.");
-  }
-  const Process::Exit exit = *tool.Poll();
-  return exit.succeeded
-             ? absl::OkStatus()
-             : absl::AbortedError(absl::StrCat("misa-", service, " ", exit.description, "."));
-}
-
 // Imports and trains with standard output turned into standard error, which keeps --json clean.
 absl::Status Prepare(Session session, const std::string& file) {
   const absl::Cleanup restore = [out = std::cout.rdbuf(std::cerr.rdbuf())] {
@@ -39,6 +27,20 @@ absl::Status Prepare(Session session, const std::string& file) {
 }
 
 }  // namespace
+
+absl::Status RunTool(const std::string& service, std::vector<std::string> arguments, bool json,
+                     const Environment& environment, const std::stop_token& stop) {
+  if (json) arguments.emplace_back("--json");
+  ABSL_ASSIGN_OR_RETURN(Process tool, Process::Start(service, arguments, environment));
+  while (!tool.Poll()) {
+    if (!SleepUnlessStopped(absl::Milliseconds(50), stop))
+      return absl::CancelledError("Interrupted.");
+  }
+  const Process::Exit exit = *tool.Poll();
+  return exit.succeeded
+             ? absl::OkStatus()
+             : absl::AbortedError(absl::StrCat("misa-", service, " ", exit.description, "."));
+}
 
 absl::Status Evaluate(const Session& session, const std::string& kind, const EvaluateFlags& flags) {
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());

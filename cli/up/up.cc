@@ -64,8 +64,8 @@ absl::StatusOr<std::vector<std::string>> Load(const Session& session, const UpFl
 absl::Status TrainIfStale(const Session& session, const std::string& kind) {
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
   ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListModelsRequest>());
-  ABSL_ASSIGN_OR_RETURN(const auto all,
-                        session.ListAll<v1::ListModelsResponse>(session.OwnerOf(kind), request));
+  ABSL_ASSIGN_OR_RETURN(
+      const auto all, session.OwnerOf(kind).ListAll<v1::ListModelsResponse>(session.call, request));
   TrainFlags flags;
   for (const v1::Model& model : all.models()) {
     if (model.public_view() || model.has_as_of_time()) continue;

@@ -17,7 +17,8 @@
 namespace misa {
 
 // The services that compute on a GPU. A service's position here is its slot.
-inline constexpr auto kGpuServices = std::to_array<std::string_view>({"route", "anomaly"});
+inline constexpr auto kGpuServices =
+    std::to_array<std::string_view>({"route", "anomaly", "habitat", "memory"});
 
 // What the operator has asked of one service.
 struct DeviceSettings {

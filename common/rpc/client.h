@@ -54,6 +54,20 @@ class Client {
     return response;
   }
 
+  // Calls a paged list to its end, and joins the pages.
+  template <typename Response, typename Request>
+  absl::StatusOr<Response> ListAll(const Call& call, Request request) const {
+    Response all;
+    request.set_page_size(1000);
+    do {
+      ABSL_ASSIGN_OR_RETURN(const Response page, Ask<Response>(call, request));
+      all.MergeFrom(page);
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty());
+    all.clear_next_page_token();
+    return all;
+  }
+
   // Calls a server stream. An error from `on_response` cancels the call and is returned.
   template <typename Response, typename Request>
   absl::Status Stream(const Call& call, const Request& request,

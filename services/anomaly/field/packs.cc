@@ -29,15 +29,8 @@ absl::Status PackTooLarge() {
 template <typename Response, typename Request>
 absl::StatusOr<Response> ListAll(const rpc::Client& ingestion, const rpc::Call& call,
                                  const std::string& study, Request request) {
-  Response all;
   request.set_study(study);
-  request.set_page_size(1000);
-  do {
-    ABSL_ASSIGN_OR_RETURN(const Response page, ingestion.Ask<Response>(call, request));
-    all.MergeFrom(page);
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
-  return all;
+  return ingestion.ListAll<Response>(call, std::move(request));
 }
 
 template <typename Response, typename Request>

@@ -23,7 +23,7 @@ namespace {
 
 absl::Status Run(std::string_view tool, const ComputeLibrary& library) {
   ABSL_ASSIGN_OR_RETURN(const Device device, SetUpDevice("anomaly", library));
-  ABSL_ASSIGN_OR_RETURN(const int thread_count, ThreadCountSetting());
+  ABSL_ASSIGN_OR_RETURN(const int thread_count, ThreadCountSetting(device));
   const TrainingOptions options{.seed = static_cast<uint64_t>(absl::GetFlag(FLAGS_seed)),
                                 .device = device.name,
                                 .thread_count = thread_count,

@@ -1,0 +1,7 @@
+#include "cli/flags/command_line.h"
+
+namespace misa::cli {
+
+void AddLayerCommands(CommandLine& /*cli*/) {}
+
+}  // namespace misa::cli

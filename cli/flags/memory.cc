@@ -1,0 +1,7 @@
+#include "cli/flags/command_line.h"
+
+namespace misa::cli {
+
+void AddMemoryCommands(CommandLine& /*cli*/) {}
+
+}  // namespace misa::cli

@@ -1,0 +1,6 @@
+add_subdirectory(layers)
+add_subdirectory(learner)
+
+misa_program(misa-habitat
+  SOURCES main.cc
+  PRIVATE misa_server)

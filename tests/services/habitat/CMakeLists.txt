@@ -1,0 +1,2 @@
+add_subdirectory(layers)
+add_subdirectory(learner)
