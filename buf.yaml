@@ -8,6 +8,7 @@ lint:
   ignore_only:
     RPC_REQUEST_RESPONSE_UNIQUE: # Every service with models has the RPCs of training.proto.
       - proto/misa/v1/anomaly.proto
+      - proto/misa/v1/habitat.proto
       - proto/misa/v1/route.proto
 breaking:
   use: [FILE]
