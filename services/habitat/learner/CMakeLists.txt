@@ -1,0 +1,7 @@
+include(${PROJECT_SOURCE_DIR}/cmake/xgboost.cmake)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+misa_library(misa_habitat_learner
+  SOURCES booster.cc classes.cc examples.cc forest.cc library.cc logistic.cc metrics.cc
+  PUBLIC misa_device
+  PRIVATE nlohmann_json::nlohmann_json xgboost)

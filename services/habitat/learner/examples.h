@@ -8,6 +8,8 @@
 
 #include "absl/types/span.h"
 
+#include "common/base/status.h"
+
 namespace misa::habitat {
 
 // The conditions at some places: a row for each place, and a column for each variable.
@@ -28,6 +30,13 @@ struct Examples {
   std::vector<bool> used;      // For each row.
   std::vector<float> weights;  // For each row, above 0. Only ratios within a side matter.
 };
+
+// Fails unless the values fill whole rows of these columns.
+absl::Status CheckColumns(const Conditions& conditions, const std::vector<bool>& categorical);
+
+// The weights, scaled so that those of each side sum to 1. Fails unless the examples are as
+// described above, with a used and an available row.
+absl::StatusOr<std::vector<double>> SharesOfSides(const Examples& examples);
 
 }  // namespace misa::habitat
 

@@ -1,0 +1,3 @@
+misa_test(habitat_learner_test
+  SOURCES learners_test.cc
+  PRIVATE misa_habitat_learner)
