@@ -1,0 +1,57 @@
+// What the memory service computes with.
+
+#ifndef MISA_SERVICES_MEMORY_AUTOMATON_ENGINE_H_
+#define MISA_SERVICES_MEMORY_AUTOMATON_ENGINE_H_
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "absl/types/span.h"
+
+#include "common/base/status.h"
+#include "common/device/device.h"
+#include "services/memory/automaton/backend.h"
+#include "services/memory/automaton/frame.h"  // IWYU pragma: export
+
+namespace misa::automaton {
+
+// For RunService() and SetUpDevice(). A GPU passes its check only if it gives the CPU's very bits.
+ComputeLibrary AutomatonLibrary();
+
+struct Evolved {
+  std::vector<Outcome> outcomes;
+  std::string_view backend;  // "simd" or "gpu".
+};
+
+struct Fingerprinted {
+  std::vector<Fingerprint> fingerprints;
+  std::string_view backend;
+};
+
+// Checks a batch and gives it to the back end that is fastest for its size. If the GPU fails, the
+// CPU computes that batch. The results never depend on the choice. Thread-safe.
+class Engine {
+ public:
+  // Returns once every back end is warm. `device` comes from SetUpDevice().
+  static absl::StatusOr<std::unique_ptr<Engine>> Create(const Device& device, int thread_count);
+
+  // Batches of at least `least_gpu_batch` go to `gpu`, which may be null.
+  Engine(std::unique_ptr<Backend> cpu, std::unique_ptr<Backend> gpu, int least_gpu_batch);
+
+  // Replaces each frame with the one at which it stopped. Refuses what CheckFrame() refuses.
+  absl::StatusOr<Evolved> Evolve(absl::Span<Frame> frames) const;
+
+  // `numbers` holds vectors of `length` numbers, end to end. Only their directions matter. Refuses
+  // what CheckVector() refuses.
+  absl::StatusOr<Fingerprinted> TakeFingerprints(absl::Span<const float> numbers, int length) const;
+
+ private:
+  const std::unique_ptr<Backend> cpu_;
+  const std::unique_ptr<Backend> gpu_;
+  const int least_gpu_batch_;
+};
+
+}  // namespace misa::automaton
+
+#endif  // MISA_SERVICES_MEMORY_AUTOMATON_ENGINE_H_
