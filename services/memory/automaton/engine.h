@@ -29,6 +29,13 @@ struct Fingerprinted {
   std::string_view backend;
 };
 
+// The smallest batches that go to the GPU. A frame crosses the bus twice and a vector hardly at
+// all, so they differ.
+struct LeastGpuBatch {
+  int frames = 1;
+  int vectors = 1;
+};
+
 // Checks a batch and gives it to the back end that is fastest for its size. If the GPU fails, the
 // CPU computes that batch. The results never depend on the choice. Thread-safe.
 class Engine {
@@ -36,8 +43,8 @@ class Engine {
   // Returns once every back end is warm. `device` comes from SetUpDevice().
   static absl::StatusOr<std::unique_ptr<Engine>> Create(const Device& device, int thread_count);
 
-  // Batches of at least `least_gpu_batch` go to `gpu`, which may be null.
-  Engine(std::unique_ptr<Backend> cpu, std::unique_ptr<Backend> gpu, int least_gpu_batch);
+  // `gpu` may be null.
+  Engine(std::unique_ptr<Backend> cpu, std::unique_ptr<Backend> gpu, LeastGpuBatch least);
 
   // Replaces each frame with the one at which it stopped. Refuses what CheckFrame() refuses.
   absl::StatusOr<Evolved> Evolve(absl::Span<Frame> frames) const;
@@ -49,7 +56,7 @@ class Engine {
  private:
   const std::unique_ptr<Backend> cpu_;
   const std::unique_ptr<Backend> gpu_;
-  const int least_gpu_batch_;
+  const LeastGpuBatch least_;
 };
 
 }  // namespace misa::automaton
