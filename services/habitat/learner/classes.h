@@ -14,7 +14,7 @@
 namespace misa::habitat {
 
 // Of a column with more classes, the rarest count as missing.
-inline constexpr size_t kMaxClassCount = 128;
+inline constexpr size_t kMaxClassCount = 127;
 
 class Classes {
  public:
@@ -28,6 +28,7 @@ class Classes {
   absl::StatusOr<Conditions> Encode(Conditions conditions) const;
 
   size_t column_count() const { return columns_.size(); }
+  bool categorical(size_t column) const { return columns_[column].categorical; }
   size_t class_count(size_t column) const { return columns_[column].classes.size(); }
 
   friend void Transfer(auto& archive, Classes& classes) { archive(classes.columns_); }

@@ -1,9 +1,10 @@
-// The habitat learner: the mean of small XGBoost models, each fitted to as many available places as
-// used ones.
+// The habitat learner: a smooth regression, corrected by the mean of small XGBoost models that each
+// see used and available places in equal weight. docs/habitat-learner.md explains the method.
 
 #ifndef MISA_SERVICES_HABITAT_LEARNER_FOREST_H_
 #define MISA_SERVICES_HABITAT_LEARNER_FOREST_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -16,9 +17,12 @@
 
 namespace misa::habitat {
 
+// A fit with fewer used rows stays on the CPU, as do all scores.
+inline constexpr size_t kLeastUsedCountForGpu = 20'000;
+
 // What a job may compute on.
 struct Resources {
-  std::string device = "cpu";  // A Device's name. Small jobs stay on the CPU all the same.
+  std::string device = "cpu";  // A Device's name.
   int thread_count = 1;
 };
 

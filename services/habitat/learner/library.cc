@@ -1,7 +1,6 @@
 #include "services/habitat/learner/library.h"
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 #include <vector>
 
@@ -17,24 +16,24 @@ namespace {
 absl::StatusOr<std::vector<float>> ProbeBooster(std::string_view device, int batch_size) {
   constexpr int kRowsPerKind = 32;
   const std::vector<int> used_counts = {1, 4, 9, 14, 21, 30};
-  Conditions conditions = {.categorical = {false, true}};
-  std::vector<float> labels;
+  CodedExamples examples = {.categorical = {false, true}};
   for (int row = 0; row < std::max<int>(batch_size, kRowsPerKind * used_counts.size()); ++row) {
     const int kind = row % used_counts.size();
-    const int level = kind / 2;
-    conditions.values.push_back(level);
-    conditions.values.push_back(kind % 2);
-    labels.push_back(row / used_counts.size() % kRowsPerKind < used_counts[kind] ? 1 : 0);
+    examples.codes.push_back(kind / 2);
+    examples.codes.push_back(kind % 2);
+    examples.labels.push_back(row / used_counts.size() % kRowsPerKind < used_counts[kind] ? 1 : 0);
   }
+  examples.weights.resize(examples.labels.size(), 1);
+  examples.offsets.resize(examples.labels.size(), 0);
   ABSL_ASSIGN_OR_RETURN(
-      const Booster booster,
-      Booster::Fit(
-          conditions, labels,
-          {.device = std::string(device), .round_count = 4, .depth = 3, .learning_rate = 0.3}));
-  ABSL_ASSIGN_OR_RETURN(const std::string used_device, booster.Device());
-  if (used_device != device)
-    return absl::InternalError(absl::StrCat("XGBoost fell back to ", used_device));
-  return booster.Score(conditions);
+      const Boosted boosted,
+      Boost(examples, {.device = std::string(device), .round_count = 4, .learning_rate = 0.3}));
+  if (boosted.device != device)
+    return absl::InternalError(absl::StrCat("XGBoost fell back to ", boosted.device));
+  std::vector<float> scores(examples.labels.size());
+  Trees(boosted.trees, examples.categorical.size())
+      .AddScores(examples.codes, absl::MakeSpan(scores));
+  return scores;
 }
 
 }  // namespace

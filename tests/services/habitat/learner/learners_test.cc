@@ -1,13 +1,13 @@
 // What the forest and the baseline both promise.
 
 #include <cmath>
-#include <random>
 #include <type_traits>
 #include <vector>
 
 #include "services/habitat/learner/forest.h"
 #include "services/habitat/learner/logistic.h"
 #include "services/habitat/learner/metrics.h"
+#include "tests/services/habitat/learner/places.h"
 #include "tests/support/status.h"
 
 namespace misa::habitat {
@@ -15,27 +15,6 @@ namespace {
 
 using ::misa::testing::Must;
 using ::misa::testing::Reason;
-
-void AddPlaces(Examples& examples, int count, const std::vector<float>& row, bool used,
-               float weight = 1) {
-  for (int i = 0; i < count; ++i) {
-    examples.conditions.values.insert(examples.conditions.values.end(), row.begin(), row.end());
-    examples.used.push_back(used);
-    examples.weights.push_back(weight);
-  }
-}
-
-// Use peaks in the middle of the first column, and the second is noise.
-Examples PeakedExamples(int used_count, uint64_t seed) {
-  std::mt19937_64 random(seed);
-  std::normal_distribution<float> peak(15, 1);
-  std::uniform_real_distribution<float> anywhere(0, 30);
-  Examples examples = {.conditions = {.categorical = {false, false}}};
-  for (int i = 0; i < used_count; ++i)
-    AddPlaces(examples, 1, {peak(random), anywhere(random)}, true);
-  for (int i = 0; i < 500; ++i) AddPlaces(examples, 1, {anywhere(random), anywhere(random)}, false);
-  return examples;
-}
 
 template <typename Learner>
 class LearnerTest : public ::testing::Test {
@@ -114,6 +93,23 @@ TYPED_TEST(LearnerTest, ConstantAndEmptyColumnsSayNothing) {
 TYPED_TEST(LearnerTest, ScoresLevelOffBeyondTheTrainingRange) {
   const std::vector<float> scores = this->Scores(PeakedExamples(50, 1), {40, 5, 3e38, 5});
   EXPECT_EQ(scores[0], scores[1]);
+}
+
+TYPED_TEST(LearnerTest, ContributionsSumToTheScoreAndNameTheCause) {
+  const TypeParam model = Must(this->Fit(PeakedExamples(500, 1)));
+  const Conditions places = PeakedExamples(600, 2).conditions;  // Enough for several tasks.
+  const std::vector<float> scores = Must(model.Score(places));
+  const std::vector<float> parts = Must(model.Explain(places));
+  ASSERT_EQ(parts.size(), 3 * scores.size());
+  double of_peak = 0;
+  double of_noise = 0;
+  for (size_t row = 0; row < scores.size(); ++row) {
+    ASSERT_NEAR(parts[3 * row] + parts[3 * row + 1] + parts[3 * row + 2], scores[row], 1e-3);
+    ASSERT_EQ(parts[3 * row + 2], parts[2]);
+    of_peak += std::abs(parts[3 * row]);
+    of_noise += std::abs(parts[3 * row + 1]);
+  }
+  EXPECT_GT(of_peak, 10 * of_noise);
 }
 
 TYPED_TEST(LearnerTest, RefusesUnsoundExamples) {
