@@ -53,7 +53,10 @@ absl::StatusOr<std::string> ReadUnpacked(const fs::path& path) {
   int size = 0;
   while (text.size() <= kMaxTableBytes && (size = gzread(file, buffer.data(), buffer.size())) > 0)
     text.append(buffer.data(), size);
-  if (gzclose(file) != Z_OK || size < 0) return InvalidTable(path, "is damaged");
+  int error = Z_OK;
+  gzerror(file, &error);
+  gzclose(file);
+  if (error != Z_OK) return InvalidTable(path, "is damaged");
   if (text.size() > kMaxTableBytes) return InvalidTable(path, "holds more than 64 MiB");
   return text;
 }

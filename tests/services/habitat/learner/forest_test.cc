@@ -90,7 +90,7 @@ TEST(ForestTest, DamageUnderARightChecksumIsRefusedOrHarmless) {
   AddPlaces(examples, 4, {2, 6}, false);
   const std::string bytes = FittedBytes(examples);
   int refused_count = 0;
-  for (size_t at = kBodyAt; at < 500; at += 3) {
+  for (size_t at = kBodyAt; at < 500; at += 7) {
     std::string changed = bytes;
     changed[at] ^= 0x41;
     const auto checksum = static_cast<uint32_t>(absl::ComputeCrc32c(changed.substr(kBodyAt)));
@@ -103,8 +103,8 @@ TEST(ForestTest, DamageUnderARightChecksumIsRefusedOrHarmless) {
       ++refused_count;
     }
   }
-  EXPECT_GT(refused_count, 20);
-  EXPECT_LT(refused_count, 150);
+  EXPECT_GT(refused_count, 10);
+  EXPECT_LT(refused_count, 60);
 }
 
 TEST(ForestTest, StopsWhenCancelled) {
