@@ -10,6 +10,9 @@ misa_library(misa_geo
   SOURCES geo/arcs.cc geo/area.cc geo/map_shapes.cc geo/region.cc geo/sphere.cc
   PUBLIC misa_base)
 
+find_package(ZLIB REQUIRED)
+misa_library(misa_geotiff SOURCES geo/geotiff.cc PUBLIC misa_base PRIVATE ZLIB::ZLIB)
+
 misa_library(misa_track
   SOURCES track/season_corrections.cc track/season_outline.cc track/seasons.cc track/simulator.cc
           track/stays.cc track/visits.cc

@@ -3,4 +3,4 @@ add_subdirectory(learner)
 
 misa_program(misa-habitat
   SOURCES main.cc
-  PRIVATE misa_server)
+  PRIVATE misa_layer_handlers misa_server)

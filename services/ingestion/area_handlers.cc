@@ -23,7 +23,7 @@ absl::StatusOr<std::string> ReadGeoJsonUpload(rpc::Reader<v1::ImportAreasRequest
                                               v1::ImportAreasRequest piece) {
   std::string text = piece.data();
   while (!piece.finish() && text.size() <= kMaxGeoJsonBytes) {
-    ABSL_RETURN_IF_ERROR(ReadPiece(reader, piece));
+    ABSL_RETURN_IF_ERROR(rpc::ReadPiece(reader, piece));
     text += piece.data();
   }
   if (text.size() <= kMaxGeoJsonBytes) return text;
@@ -45,7 +45,7 @@ void AreaHandlers::AddHandlers(rpc::Router& router) const {
 absl::StatusOr<v1::ImportAreasResponse> AreaHandlers::Import(
     const rpc::Call& /*call*/, rpc::Reader<v1::ImportAreasRequest>& reader) const {
   v1::ImportAreasRequest first;
-  ABSL_RETURN_IF_ERROR(ReadPiece(reader, first));
+  ABSL_RETURN_IF_ERROR(rpc::ReadPiece(reader, first));
   ABSL_ASSIGN_OR_RETURN(const std::string text, ReadGeoJsonUpload(reader, first));
   ABSL_ASSIGN_OR_RETURN(
       const AreaFile file,

@@ -12,7 +12,7 @@
 #include "common/base/status.h"
 #include "common/rpc/call.h"
 #include "common/rpc/convert.h"
-#include "common/rpc/stream.h"
+#include "common/rpc/upload.h"
 #include "services/ingestion/queries/paging.h"
 #include "services/ingestion/queries/study_view.h"
 #include "services/ingestion/writing/stage.h"
@@ -51,16 +51,6 @@ absl::StatusOr<TimeRange> ReadTimes(const auto& request) {
     times.end_ms = absl::ToUnixMillis(end);
   }
   return times;
-}
-
-// Reads the next piece of an upload that has not yet finished.
-template <typename Piece>
-absl::Status ReadPiece(rpc::Reader<Piece>& reader, Piece& piece) {
-  ABSL_ASSIGN_OR_RETURN(const bool found, reader.Read(piece));
-  if (found) return absl::OkStatus();
-  return InvalidArgument("UPLOAD_CUT_OFF",
-                         "The upload ended before a piece with `finish`, so nothing was stored. "
-                         "Send it again.");
 }
 
 }  // namespace misa::ingestion

@@ -95,7 +95,7 @@ absl::StatusOr<v1::Animal> IngestionService::DescribeAnimal(const Call& call,
 absl::StatusOr<v1::ImportFilesResponse> IngestionService::ImportFiles(
     const Call& call, rpc::Reader<v1::ImportFilesRequest>& reader) const {
   v1::ImportFilesRequest piece;
-  ABSL_RETURN_IF_ERROR(ReadPiece(reader, piece));
+  ABSL_RETURN_IF_ERROR(rpc::ReadPiece(reader, piece));
   const ImportOptions options{piece.study(), piece.max_speed_kmh(), piece.simulated(),
                               piece.live()};
   ABSL_RETURN_IF_ERROR(CheckImportOptions(options));
@@ -107,7 +107,7 @@ absl::StatusOr<v1::ImportFilesResponse> IngestionService::ImportFiles(
     }
     ABSL_RETURN_IF_ERROR(upload.Add(piece.data()));
     if (piece.finish()) break;
-    ABSL_RETURN_IF_ERROR(ReadPiece(reader, piece));
+    ABSL_RETURN_IF_ERROR(rpc::ReadPiece(reader, piece));
   }
   ABSL_ASSIGN_OR_RETURN(Contents contents, std::move(upload).Finish());
   ABSL_ASSIGN_OR_RETURN(const ImportReport report,

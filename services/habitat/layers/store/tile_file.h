@@ -1,0 +1,82 @@
+// The one form in which rasters are kept: square tiles of floats, each compressed by itself.
+//
+//   tiles    by step, row and column. Each is a Zstandard frame, or no bytes if it has no value.
+//            A frame holds the first byte of every float, then the second, and so on.
+//   index    where each tile starts, and where the last ends, in eight bytes each
+//   layout   an archive
+//   trailer  the archive's size, in eight bytes
+
+#ifndef MISA_SERVICES_HABITAT_LAYERS_STORE_TILE_FILE_H_
+#define MISA_SERVICES_HABITAT_LAYERS_STORE_TILE_FILE_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/base/status.h"
+#include "services/habitat/layers/store/layout.h"
+
+namespace misa::habitat {
+
+inline constexpr int kTileSide = 128;
+inline constexpr int kTileCellCount = kTileSide * kTileSide;
+
+// kTileCellCount values, row by row. NaN is no value, and pads the tiles at the edges.
+using Tile = std::vector<float>;
+
+// How many tiles it takes to span so many cells.
+inline int64_t TilesFor(int64_t cell_count) { return (cell_count + kTileSide - 1) / kTileSide; }
+
+// Writes all of `bytes` at the descriptor's position.
+absl::Status WriteFully(int descriptor, std::string_view bytes);
+
+class TileWriter {
+ public:
+  // Borrows the descriptor of an empty file.
+  explicit TileWriter(int descriptor) : descriptor_(descriptor) {}
+
+  absl::Status Add(const Tile& tile);
+  absl::Status Finish(const Layout& layout);
+
+ private:
+  const int descriptor_;
+  std::vector<uint64_t> offsets_ = {0};
+};
+
+// Thread-safe, and safe on any bytes. It keeps only the layout in memory.
+class TileReader {
+ public:
+  static absl::StatusOr<std::unique_ptr<TileReader>> Open(const std::filesystem::path& path);
+
+  TileReader(const TileReader&) = delete;
+  TileReader& operator=(const TileReader&) = delete;
+  ~TileReader();
+
+  const Layout& layout() const { return layout_; }
+
+  // The number of the tile that holds a cell.
+  int64_t TileAt(int step, int row, int column) const {
+    const Grid& grid = layout_.grid;
+    return (step * TilesFor(grid.row_count) + row / kTileSide) * TilesFor(grid.column_count) +
+           column / kTileSide;
+  }
+
+  absl::StatusOr<Tile> Read(int64_t tile) const;
+
+ private:
+  explicit TileReader(int descriptor) : descriptor_(descriptor) {}
+
+  absl::Status ReadLayout();
+  absl::Status ReadAt(uint64_t offset, size_t size, void* bytes) const;
+
+  const int descriptor_;
+  Layout layout_;
+  uint64_t index_offset_ = 0;
+};
+
+}  // namespace misa::habitat
+
+#endif  // MISA_SERVICES_HABITAT_LAYERS_STORE_TILE_FILE_H_
