@@ -20,3 +20,14 @@ misa_gpu_library(misa_gpu_runtime gpu/runtime.cc)
 
 add_library(misa_automaton INTERFACE)
 target_link_libraries(misa_automaton INTERFACE misa_automaton_core misa_gpu_runtime)
+
+# `misa bench memory` and the check of a GPU host. They too leave the runtime to the program.
+misa_library(misa_memory_bench_core
+  SOURCES ../tools/bench.cc ../tools/bench_ways.cc ../tools/check.cc
+  PUBLIC misa_automaton_core
+  PRIVATE misa_console)
+misa_gpu_library(misa_gpu_baseline ../tools/bench_baseline.cc)
+
+add_library(misa_memory_bench INTERFACE)
+target_link_libraries(misa_memory_bench INTERFACE
+  misa_memory_bench_core misa_gpu_baseline misa_gpu_runtime)

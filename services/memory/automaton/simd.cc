@@ -16,6 +16,23 @@ HWY_BEFORE_NAMESPACE();
 namespace misa::automaton::HWY_NAMESPACE {
 namespace {
 
+HWY_NOINLINE Outcome EvolveFrame(const Frame& start, Frame& end, const Limits& limits) {
+  Torus torus(start);
+  const Outcome outcome = torus.Evolve(limits);
+  torus.CopyTo(end);
+  return outcome;
+}
+
+Fingerprint SignsOf(const Frame& frame) {
+  const Floats d;
+  Fingerprint signs{};
+  for (int cell = 0; cell < kCellCount; cell += kLanes) {
+    const auto above_zero = hn::Gt(hn::LoadU(d, &frame[cell]), hn::Zero(d));
+    signs[cell / kSide] |= hn::BitsFromMask(d, above_zero) << cell % kSide;
+  }
+  return signs;
+}
+
 // Projects kCount vectors onto one row. A stretch of each vector's sums stays in registers.
 template <int kCount>
 void ProjectRow(const Pair* vectors, int pair_count, const Pair* weights, int row, Frame* frames) {
@@ -63,17 +80,9 @@ void FingerprintGroup(const Projection& projection, const Pair* vectors, int pai
     }
   }
   for (size_t i = 0; i < fingerprints.size(); ++i) {
-    Torus torus(frames[i]);
-    torus.Evolve({});
-    fingerprints[i] = torus.Signs();
+    EvolveFrame(frames[i], frames[i], {});
+    fingerprints[i] = SignsOf(frames[i]);
   }
-}
-
-Outcome EvolveFrame(const Frame& start, Frame& end, const Limits& limits) {
-  Torus torus(start);
-  const Outcome outcome = torus.Evolve(limits);
-  torus.CopyTo(end);
-  return outcome;
 }
 
 const char* TargetName() { return hwy::TargetName(HWY_TARGET); }

@@ -7,9 +7,7 @@
 #define MISA_SERVICES_MEMORY_AUTOMATON_SIMD_TORUS_INL_H_
 #endif
 
-#include <algorithm>
 #include <array>
-#include <bit>
 #include <cstring>
 
 #include "hwy/highway.h"
@@ -26,32 +24,30 @@ using Cells = hn::Vec<Floats>;
 inline constexpr int kLanes = hn::MaxLanes(Floats());
 inline constexpr int kBlocks = kSide / kLanes;  // The vectors in a row.
 
-// A frame that ticks in place, and so stays in the first-level cache.
+// A frame that ticks in place, and so stays in the first-level cache. Its cells are reordered in
+// two ways, which save a third of the comparisons and nearly all shuffles:
 //
-// Row r lies rotated r cells to the right. Then a cell's west and south neighbours are the north
-// and east ones of the cell stored below it, so the two share that pair's least and greatest.
+// - Row r is rotated r cells to the right. Then a cell's west and south neighbours are the north
+//   and east ones of the cell stored below it, so the two share that pair's least and greatest.
+// - The row is then dealt out to its blocks like cards. Then the cells to the left of a block's
+//   are the block before, lane for lane.
 class Torus {
  public:
   explicit Torus(const Frame& frame) {
     for (int r = 0; r < kSide; ++r) {
-      Rotate(&frame[r * kSide], r, Row(r));
-      Wrap(Row(r));
+      Row row = Rotated(&frame[r * kSide], r);
+      for (int piles = 1; piles < kBlocks; piles *= 2) row = Dealt(row);
+      rows_[r] = row;
     }
   }
 
-  void CopyTo(Frame& frame) {
-    for (int r = 0; r < kSide; ++r) Rotate(Row(r), kSide - r, &frame[r * kSide]);
-  }
-
-  Fingerprint Signs() {
-    Fingerprint signs{};
+  HWY_NOINLINE void CopyTo(Frame& frame) const {
     for (int r = 0; r < kSide; ++r) {
-      for (int c = 0; c < kSide; c += kLanes) {
-        signs[r] |= hn::BitsFromMask(kTag, hn::Gt(hn::Load(kTag, Row(r) + c), hn::Zero(kTag))) << c;
-      }
-      signs[r] = std::rotr(signs[r], r);
+      Row row = rows_[r];
+      for (int piles = 1; piles < kBlocks; piles *= 2) row = Gathered(row);
+      row = Rotated(reinterpret_cast<const float*>(row.data()), kSide - r);
+      std::memcpy(&frame[r * kSide], row.data(), sizeof(row));
     }
-    return signs;
   }
 
   Outcome Evolve(const Limits& limits) {
@@ -71,9 +67,9 @@ class Torus {
  private:
   static constexpr Floats kTag{};
   static constexpr hn::RebindToUnsigned<Floats> kUnitsTag{};
-  static constexpr int kGap = 16;  // Between rows, for the copies of their ends.
-  static constexpr int kStride = kSide + kGap;
-  static constexpr int kUnroll = 4;  // A whole row of the widest vectors.
+  static constexpr int kUnroll = 8;  // A whole row, unless vectors are narrow.
+
+  using Row = std::array<Cells, kBlocks>;
 
   // The least and greatest of some of the neighbours.
   struct Range {
@@ -82,51 +78,80 @@ class Torus {
   };
   using Ranges = std::array<Range, kBlocks>;
 
-  float* Row(int r) { return &cells_[kGap + r * kStride]; }
-
-  static HWY_INLINE void Rotate(const float* from, int by, float* to) {
+  static HWY_INLINE Row Rotated(const float* cells, int by) {
     alignas(64) std::array<float, 2 * kSide> twice;
-    for (int c = 0; c < kSide; c += kLanes) {
-      hn::Store(hn::LoadU(kTag, from + c), kTag, &twice[c]);
-      hn::Store(hn::LoadU(kTag, from + c), kTag, &twice[kSide + c]);
-    }
-    for (int c = 0; c < kSide; c += kLanes) {
-      hn::StoreU(hn::LoadU(kTag, &twice[kSide - by + c]), kTag, to + c);
-    }
+    std::memcpy(twice.data(), cells, sizeof(Row));
+    std::memcpy(&twice[kSide], cells, sizeof(Row));
+    Row row;
+#pragma GCC unroll kUnroll
+    for (int b = 0; b < kBlocks; ++b) row[b] = hn::LoadU(kTag, &twice[kSide - by + b * kLanes]);
+    return row;
   }
 
-  static HWY_INLINE void Wrap(float* row) {
-    row[-1] = row[kSide - 1];
-    row[kSide] = row[0];
+  // The even cells, and then the odd ones.
+  static HWY_INLINE Row Dealt(const Row& row) {
+    Row dealt;
+#pragma GCC unroll kUnroll
+    for (int b = 0; b < kBlocks / 2; ++b) {
+      dealt[b] = hn::ConcatEven(kTag, row[2 * b + 1], row[2 * b]);
+      dealt[kBlocks / 2 + b] = hn::ConcatOdd(kTag, row[2 * b + 1], row[2 * b]);
+    }
+    return dealt;
   }
 
-  // Over the west and south neighbours of each cell of a row.
-  static HWY_INLINE Range WestAndSouth(const float* cells) {
-    const Cells west = hn::LoadU(kTag, cells - 1);
-    const Cells south = hn::LoadU(kTag, cells + kStride + 1);
+  // Undoes Dealt().
+  static HWY_INLINE Row Gathered(const Row& dealt) {
+    Row row;
+#pragma GCC unroll kUnroll
+    for (int b = 0; b < kBlocks / 2; ++b) {
+      row[2 * b] = hn::InterleaveWholeLower(kTag, dealt[b], dealt[kBlocks / 2 + b]);
+      row[2 * b + 1] = hn::InterleaveWholeUpper(kTag, dealt[b], dealt[kBlocks / 2 + b]);
+    }
+    return row;
+  }
+
+  // Lane i gets lane i + step, around the ends.
+  static HWY_INLINE Cells Turned(Cells cells, int step) {
+    const auto lanes = hn::And(hn::Iota(kUnitsTag, kLanes + step), hn::Set(kUnitsTag, kLanes - 1));
+    return hn::TableLookupLanes(cells, hn::IndicesFromVec(kTag, lanes));
+  }
+
+  // Over the west and south neighbours of block b of row r.
+  HWY_INLINE Range WestAndSouth(int r, int b) const {
+    const Cells west = b > 0 ? rows_[r][b - 1] : Turned(rows_[r].back(), -1);
+    const Cells south = b + 1 < kBlocks ? rows_[r + 1][b + 1] : Turned(rows_[r + 1].front(), 1);
     return {hn::Min(west, south), hn::Max(west, south)};
   }
 
   // Copies the first row below the last, and gives the first row's north and east neighbours.
   HWY_INLINE Ranges StartSweep() {
-    std::memcpy(Row(kSide), Row(0), (kSide + 1) * sizeof(float));
+    rows_[kSide] = rows_[0];
     Ranges above;
 #pragma GCC unroll kUnroll
-    for (int b = 0; b < kBlocks; ++b) above[b] = WestAndSouth(Row(kSide - 1) + b * kLanes);
+    for (int b = 0; b < kBlocks; ++b) above[b] = WestAndSouth(kSide - 1, b);
     return above;
   }
 
   // Over all four neighbours. Moves `above` on to the next row.
-  static HWY_INLINE Range Around(const float* cells, Range& above) {
-    const Range below = WestAndSouth(cells);
-    const Range all = {hn::Min(above.low, below.low), hn::Max(above.high, below.high)};
-    above = below;
+  HWY_INLINE Range Around(int r, int b, Ranges& above) const {
+    const Range below = WestAndSouth(r, b);
+    const Range all = {hn::Min(above[b].low, below.low), hn::Max(above[b].high, below.high)};
+    above[b] = below;
     return all;
+  }
+
+  static HWY_INLINE hn::Mask<Floats> AndLess(hn::Mask<Floats> mask, Cells a, Cells b) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    // Highway's MaskedLt takes two instructions, of the twelve that a block needs in all.
+    return {_mm512_mask_cmp_ps_mask(mask.raw, a.raw, b.raw, _CMP_LT_OQ)};
+#else
+    return hn::And(mask, hn::Lt(a, b));
+#endif
   }
 
   static HWY_INLINE Cells Advance(Cells x, Range around) {
     const auto no_trough = hn::Gt(x, around.low);
-    const auto slope = hn::MaskedLt(no_trough, x, around.high);
+    const auto slope = AndLess(no_trough, x, around.high);
     const Cells extreme = hn::IfThenElse(no_trough, hn::Set(kTag, 1), hn::Set(kTag, -1));
     const Cells target = hn::IfThenElse(slope, around.high, extreme);
     const Cells rate =
@@ -142,31 +167,29 @@ class Torus {
 
   // Returns the changes, which cost nothing where the caller ignores them.
   template <bool kClamps>
-  static HWY_INLINE auto TickRow(float* row, Ranges& above) {
+  HWY_INLINE auto TickRow(int r, Ranges& above) {
     auto units = hn::Zero(kUnitsTag);
-    Cells pending = hn::Zero(kTag);  // A block is stored once the next has read its last cell.
+    Cells pending = hn::Zero(kTag);  // A block is stored once the next has read it.
 #pragma GCC unroll kUnroll
     for (int b = 0; b < kBlocks; ++b) {
-      float* cells = row + b * kLanes;
-      const Cells x = hn::Load(kTag, cells);
-      Cells next = Advance(x, Around(cells, above[b]));
+      const Cells x = rows_[r][b];
+      Cells next = Advance(x, Around(r, b, above));
       if constexpr (kClamps) next = hn::Clamp(next, hn::Set(kTag, -1), hn::Set(kTag, 1));
       Cells change = hn::AbsDiff(next, x);
       if constexpr (kClamps) change = hn::Min(change, hn::Set(kTag, kLargestChange));
       units = hn::Add(units, UnitsOf(change));
-      if (b > 0) hn::Store(pending, kTag, cells - kLanes);
+      if (b > 0) rows_[r][b - 1] = pending;
       pending = next;
     }
-    hn::Store(pending, kTag, row + kSide - kLanes);
-    Wrap(row);
+    rows_[r].back() = pending;
     return units;
   }
 
   // With two rows at a time, the ranges swap registers and are never copied.
   template <bool kClamps>
   HWY_INLINE auto TickTwoRows(int r, Ranges& above) {
-    const auto units = TickRow<kClamps>(Row(r), above);
-    return hn::Add(units, TickRow<kClamps>(Row(r + 1), above));
+    const auto units = TickRow<kClamps>(r, above);
+    return hn::Add(units, TickRow<kClamps>(r + 1, above));
   }
 
   // Returns whether the frame has converged. Only the first tick needs to clamp: after it, a cell
@@ -190,9 +213,8 @@ class Torus {
       RoleBits<uint64_t> roles{};
 #pragma GCC unroll kUnroll
       for (int b = 0; b < kBlocks; ++b) {
-        const float* cells = Row(r) + b * kLanes;
-        const Cells x = hn::Load(kTag, cells);
-        const Range around = Around(cells, above[b]);
+        const Cells x = rows_[r][b];
+        const Range around = Around(r, b, above);
         roles.troughs |= hn::BitsFromMask(kTag, hn::Le(x, around.low)) << b * kLanes;
         roles.peaks |= hn::BitsFromMask(kTag, hn::Ge(x, around.high)) << b * kLanes;
       }
@@ -201,7 +223,7 @@ class Torus {
     }
   }
 
-  alignas(64) std::array<float, kGap + (kSide + 1) * kStride> cells_;
+  std::array<Row, kSide + 1> rows_;
 };
 
 }  // namespace misa::automaton::HWY_NAMESPACE

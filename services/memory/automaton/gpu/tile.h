@@ -35,6 +35,23 @@ __device__ __forceinline__ uint32_t UnitsOf(float change) {
   return __float_as_uint(change + kLargestChange) - __float_as_uint(kLargestChange);
 }
 
+// The threads' changes in all, or some number above kConvergedUnits if they are above it. It is a
+// barrier. `sums` is shared, with a place for each group of lanes.
+template <size_t kGroupCount>
+__device__ __forceinline__ uint32_t SumOverBlock(uint32_t units,
+                                                 std::array<uint32_t, kGroupCount>& sums) {
+  if (units > kConvergedUnits) units = kConvergedUnits + 1;  // So that the sum cannot overflow.
+  const int lane = static_cast<int>(threadIdx.x % kLaneCount);
+#pragma unroll
+  for (int step = 1; step < kLaneCount; step *= 2) units += FromLane(units, lane ^ step);
+  if (lane == 0) sums[threadIdx.x / kLaneCount] = units;
+  __syncthreads();
+  uint32_t total = 0;
+#pragma unroll
+  for (const uint32_t sum : sums) total += sum;
+  return total;
+}
+
 __device__ __forceinline__ float Advance(float x, float low, float high) {
   const bool trough = x <= low;
   const bool slope = !trough && x < high;
@@ -77,15 +94,7 @@ class Tile {
       notes.first_rows[j][thread_] = cells_.front()[j];
       notes.last_rows[j][thread_] = cells_.back()[j];
     }
-    if (units > kConvergedUnits) units = kConvergedUnits + 1;  // So that the sum cannot overflow.
-#pragma unroll
-    for (int step = 1; step < kLaneCount; step *= 2) units += FromLane(units, lane() ^ step);
-    if (lane() == 0) notes.units[band()] = units;
-    __syncthreads();
-    uint32_t total = 0;
-#pragma unroll
-    for (const uint32_t band_units : notes.units) total += band_units;
-    return total;
+    return SumOverBlock(units, notes.units);
   }
 
   // Returns the tile's change. Only the first tick needs to clamp: after it, a cell moves part of
