@@ -16,9 +16,10 @@ HWY_BEFORE_NAMESPACE();
 namespace misa::automaton::HWY_NAMESPACE {
 namespace {
 
-HWY_NOINLINE Outcome EvolveFrame(const Frame& start, Frame& end, const Limits& limits) {
+HWY_NOINLINE Outcome EvolveFrame(const Frame& start, Frame& end, const Limits& limits,
+                                 simd::RoleHistory& history) {
   Torus torus(start);
-  const Outcome outcome = torus.Evolve(limits);
+  const Outcome outcome = torus.Evolve(limits, history);
   torus.CopyTo(end);
   return outcome;
 }
@@ -79,8 +80,9 @@ void FingerprintGroup(const Projection& projection, const Pair* vectors, int pai
       ProjectRow<1>(vectors + i * pair_count, pair_count, weights, row, &frames[i]);
     }
   }
+  simd::RoleHistory history;
   for (size_t i = 0; i < fingerprints.size(); ++i) {
-    EvolveFrame(frames[i], frames[i], {});
+    EvolveFrame(frames[i], frames[i], {}, history);
     fingerprints[i] = SignsOf(frames[i]);
   }
 }
@@ -99,6 +101,10 @@ HWY_EXPORT(FingerprintGroup);
 HWY_EXPORT(TargetName);
 
 std::string_view simd::InstructionSet() { return HWY_DYNAMIC_DISPATCH(TargetName)(); }
+
+Outcome simd::Evolve(const Frame& start, Frame& end, const Limits& limits, RoleHistory& history) {
+  return HWY_DYNAMIC_DISPATCH(EvolveFrame)(start, end, limits, history);
+}
 
 bool simd::Oscillates(const RoleHistory& history, int last_tick, int cell_count) {
   std::array<int, kLongestPeriod + 1> counts{};
@@ -120,7 +126,8 @@ int SimdBackend::ThreadsFor(int frame_count) const {
 absl::Status SimdBackend::Evolve(absl::Span<const Frame> starts, absl::Span<Frame> ends,
                                  absl::Span<Outcome> outcomes, const Limits& limits) const {
   return ForEachIndex(starts.size(), ThreadsFor(starts.size()), [&](int i) {
-    outcomes[i] = HWY_DYNAMIC_DISPATCH(EvolveFrame)(starts[i], ends[i], limits);
+    simd::RoleHistory history;
+    outcomes[i] = simd::Evolve(starts[i], ends[i], limits, history);
     return absl::OkStatus();
   });
 }

@@ -20,6 +20,10 @@ inline constexpr int kLargestGroup = 16;
 // A ring of roles for each row.
 using RoleHistory = std::array<RoleRing<uint64_t>, kSide>;
 
+// Ticks until the frame stops. `history` is scratch space, and keeps a row's cells in its own
+// order.
+Outcome Evolve(const Frame& start, Frame& end, const Limits& limits, RoleHistory& history);
+
 // Whether at least `cell_count` cells change their roles with one and the same period.
 bool Oscillates(const RoleHistory& history, int last_tick, int cell_count);
 

@@ -50,8 +50,7 @@ class Torus {
     }
   }
 
-  Outcome Evolve(const Limits& limits) {
-    simd::RoleHistory history;
+  Outcome Evolve(const Limits& limits, simd::RoleHistory& history) {
     for (int tick = 1; tick <= limits.max_tick_count; ++tick) {
       const bool converged = tick == 1 ? Tick</*kClamps=*/true>() : Tick</*kClamps=*/false>();
       if (converged) return {tick, State::kConverged};

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+
 #include "common/console/device_check.h"
 #include "common/console/format.h"
 #include "services/memory/automaton/engine.h"
@@ -27,8 +29,9 @@ absl::Status Check(const Device& device, int thread_count) {
     return console::TimedWork{
         absl::StrCat(console::Count(kCount, "fingerprint"), " of ", length, " numbers"),
         [&, vectors = automaton::TrialVectors(kCount, length, 0)](const std::string& name) {
-          const automaton::Backend& backend = name == "cpu" ? cpu : *gpu;
-          return backend.TakeFingerprints(vectors, absl::MakeSpan(fingerprints));
+          const automaton::Backend* backend = gpu.get();
+          if (name == "cpu") backend = &cpu;
+          return backend->TakeFingerprints(vectors, absl::MakeSpan(fingerprints));
         }};
   };
   ABSL_RETURN_IF_ERROR(console::CheckDevice(device, automaton::AutomatonLibrary(),
