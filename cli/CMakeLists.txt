@@ -4,8 +4,9 @@ misa_library(misa_cli
           commands/areas.cc commands/field_sync.cc commands/seasons.cc
           commands/models.cc commands/studies.cc commands/tools.cc
           commands/alerts.cc commands/anomalies.cc commands/field_pack.cc commands/notify.cc
+          commands/bench_annotate.cc commands/layers.cc up/landscape.cc
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
-  PUBLIC misa_console misa_server)
+  PUBLIC misa_console misa_geotiff misa_server)
 
 misa_library(misa_doctor
   SOURCES doctor/compose_override.cc doctor/doctor.cc doctor/machine.cc doctor/problems.cc

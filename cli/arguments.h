@@ -9,6 +9,7 @@
 #include "absl/time/time.h"
 
 #include "common/base/status.h"
+#include "common/rpc/convert.h"
 #include "misa/v1/types.pb.h"
 
 namespace misa::cli {
@@ -18,6 +19,19 @@ enum class Edge { kStart, kEnd };
 
 // Reads "2024-09-01", "2024-09-01 12:00" or RFC 3339. A time with no zone is UTC.
 absl::StatusOr<absl::Time> ParseTime(std::string_view text, Edge edge, std::string_view flag);
+
+// Gives a request the `start_time` of --from and the `end_time` of --to, where those are not empty.
+absl::Status SetPeriod(std::string_view from, std::string_view to, auto& request) {
+  if (!from.empty()) {
+    ABSL_ASSIGN_OR_RETURN(const absl::Time start, ParseTime(from, Edge::kStart, "--from"));
+    *request.mutable_start_time() = rpc::ToProto(start);
+  }
+  if (!to.empty()) {
+    ABSL_ASSIGN_OR_RETURN(const absl::Time end, ParseTime(to, Edge::kEnd, "--to"));
+    *request.mutable_end_time() = rpc::ToProto(end);
+  }
+  return absl::OkStatus();
+}
 
 // Reads "LATITUDE,LONGITUDE,RADIUS_KM", or else the path of a GeoJSON file with one polygon.
 absl::StatusOr<v1::Area> ParseArea(const std::string& text);

@@ -53,14 +53,7 @@ absl::StatusOr<Response> ListVisiting(const Session& session, const AreaFlags& f
   ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<Request>());
   request.set_area(flags.area);
   request.set_animal(flags.animal);
-  if (!flags.from.empty()) {
-    ABSL_ASSIGN_OR_RETURN(const absl::Time from, ParseTime(flags.from, Edge::kStart, "--from"));
-    *request.mutable_start_time() = rpc::ToProto(from);
-  }
-  if (!flags.to.empty()) {
-    ABSL_ASSIGN_OR_RETURN(const absl::Time to, ParseTime(flags.to, Edge::kEnd, "--to"));
-    *request.mutable_end_time() = rpc::ToProto(to);
-  }
+  ABSL_RETURN_IF_ERROR(SetPeriod(flags.from, flags.to, request));
   return session.ingestion.ListAll<Response>(session.call, request);
 }
 

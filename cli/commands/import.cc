@@ -1,16 +1,14 @@
 #include <unistd.h>
 
-#include <cstdio>
-#include <filesystem>
 #include <iostream>
 #include <map>
-#include <memory>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 
 #include "cli/arguments.h"
 #include "cli/commands/commands.h"
+#include "cli/upload.h"
 #include "common/base/text.h"
 #include "common/console/format.h"
 #include "common/console/progress_bar.h"
@@ -20,70 +18,11 @@ namespace {
 
 using console::Count;
 
-constexpr size_t kPieceBytes = 1 << 20;
-
-struct Close {
-  void operator()(FILE* file) const { std::fclose(file); }
-};
-
 std::vector<std::string> PathsOf(const ImportFlags& flags) {
   std::vector<std::string> paths = flags.references;
   paths.insert(paths.end(), flags.files.begin(), flags.files.end());
   return paths;
 }
-
-absl::Status Unreadable(int error_number, const std::string& path) {
-  return InvalidArgument("UNREADABLE_FILE",
-                         absl::ErrnoToStatus(error_number, "Cannot read " + path).message());
-}
-
-// Sends files as one upload, and shows how much of it has gone.
-class Uploader {
- public:
-  Uploader(rpc::Writer<v1::ImportFilesRequest>& writer, v1::ImportFilesRequest settings,
-           console::ProgressBar& bar)
-      : writer_(writer), piece_(std::move(settings)), bar_(bar) {}
-
-  absl::Status SendAll(const std::vector<std::string>& paths) {
-    for (const std::string& path : paths) {
-      std::error_code unknown;  // A pipe has no size.
-      const uintmax_t size = std::filesystem::file_size(path, unknown);
-      if (!unknown) total_bytes_ += size;
-    }
-    for (const std::string& path : paths) ABSL_RETURN_IF_ERROR(Send(path));
-    piece_.set_finish(true);
-    bar_.Update(1, "storing");
-    return writer_.Write(piece_);
-  }
-
- private:
-  absl::Status Send(const std::string& path) {
-    const std::unique_ptr<FILE, Close> file(path == "-" ? fdopen(dup(STDIN_FILENO), "rb")
-                                                        : std::fopen(path.c_str(), "rb"));
-    if (file == nullptr) return Unreadable(errno, path);
-    piece_.set_file_name(path == "-"
-                             ? "standard input"
-                             : ToValidUtf8(std::filesystem::path(path).filename().native()));
-    do {
-      std::string& data = *piece_.mutable_data();
-      data.resize(kPieceBytes);
-      data.resize(std::fread(data.data(), 1, data.size(), file.get()));
-      if (std::ferror(file.get()) != 0) return Unreadable(errno, path);
-      sent_bytes_ += data.size();
-      ABSL_RETURN_IF_ERROR(writer_.Write(piece_));
-      piece_.Clear();
-      bar_.Update(sent_bytes_ <= total_bytes_ ? sent_bytes_ / (total_bytes_ + 1.0) : 0,
-                  absl::StrCat(Count(sent_bytes_ / 1'000'000), " MB sent"));
-    } while (std::feof(file.get()) == 0);
-    return absl::OkStatus();
-  }
-
-  rpc::Writer<v1::ImportFilesRequest>& writer_;
-  v1::ImportFilesRequest piece_;
-  console::ProgressBar& bar_;
-  int64_t total_bytes_ = 0;
-  int64_t sent_bytes_ = 0;
-};
 
 absl::StatusOr<v1::ImportFilesResponse> Upload(const Session& session, const ImportFlags& flags) {
   if (session.flags.study.empty() && flags.files.front() == "-") {
@@ -137,7 +76,7 @@ std::string Describe(const v1::ImportFilesResponse& report) {
 
 absl::Status CheckReadable(const ImportFlags& flags) {
   for (const std::string& path : PathsOf(flags)) {
-    if (path != "-" && access(path.c_str(), R_OK) != 0) return Unreadable(errno, path);
+    if (path != "-" && access(path.c_str(), R_OK) != 0) return UnreadableFile(errno, path);
   }
   return absl::OkStatus();
 }

@@ -1,6 +1,7 @@
 #include "cli/up/up.h"
 
 #include <algorithm>
+#include <future>
 #include <map>
 
 #include "absl/strings/str_cat.h"
@@ -112,6 +113,11 @@ absl::Status Welcome(const Supervisor& mesh, const Session& session, const UpFla
     ABSL_RETURN_IF_ERROR(studies.status());
   }
   report(studies.status());
+  std::future<absl::Status> demo_layers;  // They are made while the models train.
+  if (flags.import.files.empty() && studies.ok() && !studies->empty() && mesh.Runs("habitat")) {
+    Say("It comes with simulated layers, which `misa layers` lists.");
+    demo_layers = std::async(std::launch::async, AddDemoLayers, About(session, studies->front()));
+  }
   std::string next = "studies";
   const bool in_field = std::ranges::any_of(flags.import.files, IsFieldPack);
   if (studies.ok() && mesh.Runs("anomaly")) {
@@ -130,6 +136,7 @@ absl::Status Welcome(const Supervisor& mesh, const Session& session, const UpFla
     report(suggestion.status());
     next = suggestion.value_or(next);
   }
+  if (demo_layers.valid()) report(demo_layers.get());
   ABSL_RETURN_IF_ERROR(session.call.Check());
   const bool usual_address = mesh.grpc_address() == kDefaultGatewayAddress;
   Say(absl::StrCat(

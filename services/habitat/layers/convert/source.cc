@@ -1,6 +1,7 @@
 #include "services/habitat/layers/convert/source.h"
 
 #include <cpl_conv.h>
+#include <cpl_string.h>
 #include <cpl_vsi.h>
 #include <dlfcn.h>
 #include <gdal.h>
@@ -42,12 +43,12 @@ std::string_view ExtensionFor(std::string_view bytes) {
 
 // A NetCDF file's grids. The bounds of an axis are not one.
 std::vector<std::string> VariablesOf(GDALDatasetH dataset) {
+  const char* const* const items = GDALGetMetadata(dataset, "SUBDATASETS");
   std::vector<std::string> variables;
   for (int number = 1;; ++number) {
     const auto item = [&](std::string_view field) -> std::string_view {
       const std::string key = absl::StrCat("SUBDATASET_", number, "_", field);
-      const char* const text = GDALGetMetadataItem(dataset, key.c_str(), "SUBDATASETS");
-      return text == nullptr ? "" : text;
+      return CSLFetchNameValueDef(items, key.c_str(), "");
     };
     const size_t name_start = item("NAME").find("\":");
     if (name_start == std::string_view::npos) return variables;
