@@ -12,10 +12,12 @@ add_library(misa_proto OBJECT
   misa/v1/habitat.proto
   misa/v1/habitat_model.proto
   misa/v1/ingestion.proto
+  misa/v1/journeys.proto
   misa/v1/layers.proto
   misa/v1/memory.proto
   misa/v1/memory_benchmark.proto
   misa/v1/monitoring.proto
+  misa/v1/recall_report.proto
   misa/v1/report.proto
   misa/v1/route.proto
   misa/v1/seasons.proto
