@@ -1,0 +1,134 @@
+#include "services/memory/journey_handlers.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+
+#include "common/console/format.h"
+#include "common/rpc/convert.h"
+#include "common/rpc/study_tracks.h"
+#include "services/memory/journeys/messages.h"
+#include "services/memory/journeys/wording.h"
+#include "services/memory/roster.h"
+
+namespace misa::memory {
+namespace {
+
+using JourneyRequest = v1::FindSimilarJourneysRequest;
+
+constexpr int kDefaultJourneyCount = 5;
+constexpr int kMaxJourneyCount = 100;
+
+struct Question {
+  absl::Time journey_time = absl::InfiniteFuture();
+  Conditions conditions;
+  int max_count = kDefaultJourneyCount;
+};
+
+absl::StatusOr<Question> ReadQuestion(const JourneyRequest& request) {
+  if (request.animal().empty()) return InvalidArgument("ANIMAL_REQUIRED", "Say which animal.");
+  if (request.max_count() < 0 || request.max_count() > kMaxJourneyCount) {
+    return InvalidArgument("INVALID_MAX_COUNT",
+                           absl::StrCat("max_count must be from 1 to ", kMaxJourneyCount, "."));
+  }
+  if (!JourneyRequest::Animals_IsValid(request.animals())) {
+    return InvalidArgument("INVALID_ANIMALS", "animals must be ANIMALS_OWN or ANIMALS_OTHERS.");
+  }
+  Question question{
+      .conditions = {.include_later = request.include_later(),
+                     .include_own = request.animals() != JourneyRequest::ANIMALS_OTHERS,
+                     .include_others = request.animals() != JourneyRequest::ANIMALS_OWN}};
+  if (request.max_count() > 0) question.max_count = request.max_count();
+  if (request.has_journey_time()) {
+    ABSL_ASSIGN_OR_RETURN(question.journey_time,
+                          rpc::ReadTime(request.journey_time(), "journey_time"));
+  }
+  if (request.has_before_time()) {
+    ABSL_ASSIGN_OR_RETURN(question.conditions.ended_before,
+                          rpc::ReadTime(request.before_time(), "before_time"));
+  }
+  return question;
+}
+
+absl::StatusOr<JourneyOf> PickJourney(const Travellers& travellers, const JourneyRequest& request,
+                                      absl::Time time, const View& view) {
+  const auto found = std::ranges::find(travellers, request.animal(), &Traveller::id);
+  if (found == travellers.end()) return NoSuchAnimal(request.study(), request.animal());
+  const std::vector<Journey>& journeys = (*found)->journeys;
+  const size_t begun_count = std::ranges::count_if(
+      journeys, [&](const Journey& journey) { return journey.season.start <= time; });
+  if (begun_count > 0) return JourneyOf{found->get(), begun_count - 1};
+  const std::string animal = absl::StrCat("The animal \"", request.animal(), "\"");
+  if (journeys.empty()) {
+    return FailedPrecondition(
+        "NO_JOURNEY",
+        absl::StrCat(
+            animal, " has made no journey", view == View() ? "" : " in this view",
+            ". `misa seasons` shows what it did, and `misa seasons scales` sets how long a "
+            "journey must be."));
+  }
+  return FailedPrecondition(
+      "NO_JOURNEY", absl::StrCat(animal, " had made no journey by then. Its first began on ",
+                                 console::Date(rpc::ToProto(journeys.front().season.start)), "."));
+}
+
+// How each animal's latest deployment ended, by its id, where the reference data say.
+absl::StatusOr<std::map<std::string, std::string>> ReadEndTypes(const rpc::Client& ingestion,
+                                                                const rpc::Call& call,
+                                                                const v1::Study& study) {
+  v1::ListDeploymentsRequest request;
+  request.set_study(study.name());
+  ABSL_ASSIGN_OR_RETURN(auto all, ingestion.ListAll<v1::ListDeploymentsResponse>(call, request));
+  std::ranges::stable_sort(*all.mutable_deployments(), {}, [](const v1::Deployment& deployment) {
+    return deployment.has_end_time() ? rpc::ToTime(deployment.end_time()) : absl::InfiniteFuture();
+  });
+  std::map<std::string, std::string> end_types;
+  for (v1::Deployment& deployment : *all.mutable_deployments()) {
+    end_types[deployment.animal()] = (*deployment.mutable_attributes())["deployment-end-type"];
+  }
+  return end_types;
+}
+
+absl::StatusOr<Presentation> PresentationOf(const rpc::Client& ingestion, const rpc::Call& call,
+                                            const v1::Study& study, bool include_paths) {
+  const int delay_days = call.view.is_public ? study.public_delay_days() : 0;
+  Presentation presentation{std::min(call.view.as_of, absl::Now() - absl::Hours(24) * delay_days),
+                            include_paths};
+  // Reference data have no date, so in a replay they could tell of a death that is still to come.
+  if (call.view == View()) {
+    ABSL_ASSIGN_OR_RETURN(presentation.deployment_end_types, ReadEndTypes(ingestion, call, study));
+  }
+  return presentation;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::FindSimilarJourneysResponse> JourneyHandlers::FindSimilarJourneys(
+    const rpc::Call& call, const JourneyRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const Question question, ReadQuestion(request));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(ingestion_, call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const Travellers travellers, library_.Read(call, study));
+  ABSL_ASSIGN_OR_RETURN(const JourneyOf asked,
+                        PickJourney(travellers, request, question.journey_time, call.view));
+  const Yardstick yardstick(asked.journey(), study.season_scales().range_km());
+  const std::vector<JourneyOf> candidates = FindCandidates(travellers, asked, question.conditions);
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Match> matches,
+                        FindMatches(engine_, yardstick, candidates, question.max_count));
+  ABSL_ASSIGN_OR_RETURN(const Presentation presentation,
+                        PresentationOf(ingestion_, call, study, request.include_paths()));
+  v1::FindSimilarJourneysResponse response;
+  *response.mutable_journey() = Describe(asked, presentation);
+  for (const Match& match : matches) {
+    *response.add_matches() = Describe(asked, yardstick, match, presentation);
+  }
+  response.set_candidate_count(candidates.size());
+  response.set_study_revision(study.revision());
+  response.set_simulated(study.simulated());
+  AddWarnings(response);
+  return response;
+}
+
+}  // namespace misa::memory

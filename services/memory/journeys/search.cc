@@ -1,0 +1,95 @@
+#include "services/memory/journeys/search.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "services/memory/automaton/hamming.h"
+
+namespace misa::memory {
+namespace {
+
+// That of the whole journey or of one of its openings, whichever is the nearest.
+uint16_t BitsApart(const automaton::Fingerprint& query, JourneyOf other) {
+  std::array<uint16_t, kVectorsPerJourney> distances{};
+  for (size_t i = 0; i < distances.size(); ++i) {
+    automaton::HammingDistances(query,
+                                other.traveller->fingerprints[other.index * distances.size() + i],
+                                absl::MakeSpan(&distances[i], 1));
+  }
+  return std::ranges::min(distances);
+}
+
+std::vector<JourneyOf> KeepNearest(const automaton::Fingerprint& query,
+                                   absl::Span<const JourneyOf> candidates, int count) {
+  std::vector<std::pair<uint16_t, const JourneyOf*>> ranked;
+  for (const JourneyOf& other : candidates) ranked.emplace_back(BitsApart(query, other), &other);
+  std::ranges::partial_sort(ranked, ranked.begin() + count);
+  std::vector<JourneyOf> nearest(count);
+  for (int i = 0; i < count; ++i) nearest[i] = *ranked[i].second;
+  return nearest;
+}
+
+}  // namespace
+
+absl::StatusOr<Traveller> Traveller::Create(const automaton::Engine& engine, std::string id,
+                                            std::string uid, std::string taxon,
+                                            std::vector<Journey> journeys) {
+  Traveller traveller{std::move(id), std::move(uid), std::move(taxon), std::move(journeys)};
+  std::vector<float> numbers;
+  for (const Journey& journey : traveller.journeys) {
+    for (const std::vector<float>& vector : VectorsOf(journey)) {
+      numbers.insert(numbers.end(), vector.begin(), vector.end());
+    }
+  }
+  if (numbers.empty()) return traveller;
+  ABSL_ASSIGN_OR_RETURN(automaton::Fingerprinted taken,
+                        engine.TakeFingerprints(numbers, kJourneyDimensionCount));
+  traveller.fingerprints = std::move(taken.fingerprints);
+  return traveller;
+}
+
+std::vector<JourneyOf> FindCandidates(const Travellers& travellers, JourneyOf asked,
+                                      const Conditions& conditions) {
+  const std::string& taxon = asked.traveller->taxon;
+  std::vector<JourneyOf> candidates;
+  for (const auto& traveller : travellers) {
+    const bool is_own = traveller.get() == asked.traveller;
+    if (!(is_own ? conditions.include_own : conditions.include_others)) continue;
+    if (traveller->taxon != taxon && !taxon.empty() && !traveller->taxon.empty()) continue;
+    for (size_t i = 0; i < traveller->journeys.size(); ++i) {
+      const Season& season = traveller->journeys[i].season;
+      if ((is_own && i == asked.index) || season.end >= conditions.ended_before) continue;
+      if (conditions.include_later || season.start < asked.journey().season.start) {
+        candidates.push_back({traveller.get(), i});
+      }
+    }
+  }
+  return candidates;
+}
+
+absl::StatusOr<std::vector<Match>> FindMatches(const automaton::Engine& engine,
+                                               const Yardstick& yardstick,
+                                               std::vector<JourneyOf> candidates, int max_count,
+                                               int shortlist_size) {
+  if (candidates.size() > shortlist_size) {
+    ABSL_ASSIGN_OR_RETURN(
+        const automaton::Fingerprinted query,
+        engine.TakeFingerprints(ToUnitVector(yardstick.profile()), kJourneyDimensionCount));
+    candidates = KeepNearest(query.fingerprints.front(), candidates, shortlist_size);
+  }
+  std::vector<Match> matches;
+  for (const JourneyOf other : candidates) {
+    if (const std::optional<Likeness> likeness = yardstick.Measure(other.journey())) {
+      matches.push_back({other, *likeness});
+    }
+  }
+  std::ranges::stable_sort(matches, std::greater(),
+                           [](const Match& match) { return match.likeness.overall; });
+  if (matches.size() > max_count) matches.erase(matches.begin() + max_count, matches.end());
+  return matches;
+}
+
+}  // namespace misa::memory

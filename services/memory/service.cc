@@ -1,0 +1,75 @@
+#include "services/memory/service.h"
+
+#include <limits>
+#include <utility>
+
+#include "common/server/mesh.h"
+#include "common/training/change_follower.h"
+#include "services/memory/evolver.h"
+#include "services/memory/journey_handlers.h"
+#include "services/memory/memory_handlers.h"
+
+namespace misa::memory {
+namespace {
+
+class MemoryService final : public Service {
+ public:
+  MemoryService(const rpc::Client& ingestion, std::unique_ptr<automaton::Engine> engine,
+                std::unique_ptr<storage::Database> database, std::unique_ptr<Store> store)
+      : engine_(std::move(engine)),
+        database_(std::move(database)),
+        store_(std::move(store)),
+        library_(ingestion, *engine_),
+        evolver_(*engine_),
+        memories_(ingestion, *database_, *store_),
+        journeys_(ingestion, *engine_, library_),
+        follower_(*database_, ingestion, FollowDeletions()) {}
+
+  void AddHandlers(rpc::Router& router) override {
+    router.Add(&evolver_, &Evolver::EvolveFrames);
+    router.Add(&journeys_, &JourneyHandlers::FindSimilarJourneys);
+    memories_.AddTo(router);
+  }
+
+ private:
+  training::ChangeFollower::Consumer FollowDeletions() {
+    const auto is_deletion = [](const v1::Change& change) {
+      return change.cause() == v1::Change::CAUSE_DELETION;
+    };
+    const auto delete_memories = [this](storage::Transaction& sql, const v1::Change& change) {
+      return store_->DeleteOwner(sql, change.study_id(), change.animal_uid());
+    };
+    const auto free_memory = [this] {
+      store_->FreeDeleted();
+      library_.Clear();
+    };
+    return {.wants = is_deletion, .apply = delete_memories, .committed = free_memory};
+  }
+
+  const std::unique_ptr<automaton::Engine> engine_;
+  const std::unique_ptr<storage::Database> database_;
+  const std::unique_ptr<Store> store_;
+  JourneyLibrary library_;
+  const Evolver evolver_;
+  const MemoryHandlers memories_;
+  const JourneyHandlers journeys_;
+  const training::ChangeFollower follower_;  // Last, since its thread uses the rest.
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Service>> CreateService(const ServiceConfig& config) {
+  ABSL_ASSIGN_OR_RETURN(const rpc::Client ingestion, ConnectToPeer(config, "ingestion"));
+  ABSL_ASSIGN_OR_RETURN(const int capacity, NumberSetting("MISA_MAX_MEMORIES", kDefaultCapacity, 1,
+                                                          std::numeric_limits<int>::max()));
+  ABSL_ASSIGN_OR_RETURN(auto engine,
+                        automaton::Engine::Create(*config.device, config.thread_count));
+  ABSL_ASSIGN_OR_RETURN(auto database,
+                        storage::Database::Open(config.data_directory / "memory.db"));
+  ABSL_RETURN_IF_ERROR(training::ChangeFollower::Migrate(*database));
+  ABSL_ASSIGN_OR_RETURN(auto store, Store::Open(*database, *engine, capacity));
+  return std::make_unique<MemoryService>(ingestion, std::move(engine), std::move(database),
+                                         std::move(store));
+}
+
+}  // namespace misa::memory

@@ -1,0 +1,266 @@
+#include "services/memory/store/store.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+
+#include "services/memory/store/cosine.h"
+#include "services/memory/store/writing.h"
+
+namespace misa::memory {
+namespace {
+
+using records::Collection;
+using records::Sql;
+
+// Reports how long each stage of a recall takes.
+class StageTimer {
+ public:
+  void Finish(const std::string& stage) {
+    const absl::Time start = std::exchange(start_, absl::Now());
+    metrics::Seconds("misa_memory_recall_seconds", "How long a stage of a recall by vector took.",
+                     {{"stage", stage}})
+        .Observe(absl::ToDoubleSeconds(start_ - start));
+  }
+
+ private:
+  absl::Time start_ = absl::Now();
+};
+
+// Adds the record unless there is none, or the filter refuses it.
+absl::Status AddMatch(Sql& sql, std::optional<Record> record, const Filter& filter,
+                      double similarity, v1::RecallMemoriesResponse& response) {
+  if (!record || !filter.Admits(Traits(record->memory))) return absl::OkStatus();
+  ABSL_RETURN_IF_ERROR(records::ReadBody(sql, *record));
+  v1::RecallMemoriesResponse::Match& match = *response.add_matches();
+  *match.mutable_memory() = std::move(record->memory);
+  match.set_similarity(similarity);
+  return absl::OkStatus();
+}
+
+// A write may have come since the shortlist was made, so this trusts nothing about its memories.
+absl::Status Rerank(Sql& sql, std::vector<int64_t> shortlist, const Search& search,
+                    v1::RecallMemoriesResponse& response) {
+  std::ranges::sort(shortlist);  // Neighbours share pages.
+  std::vector<std::pair<double, int64_t>> ranked;
+  for (const int64_t number : shortlist) {
+    ABSL_ASSIGN_OR_RETURN(const std::vector<float> vector, records::ReadVector(sql, number));
+    if (vector.size() != search.vector.size()) continue;
+    ranked.emplace_back(Cosine(vector, search.vector), number);
+  }
+  response.set_compared_count(ranked.size());
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.first; });
+  for (const auto& [similarity, number] : ranked) {
+    if (response.matches_size() == search.max_count || similarity < search.min_similarity) break;
+    ABSL_ASSIGN_OR_RETURN(std::optional<Record> record, records::Find(sql, number));
+    ABSL_RETURN_IF_ERROR(AddMatch(sql, std::move(record), search.filter, similarity, response));
+  }
+  return absl::OkStatus();
+}
+
+// The numbers of the memories that a selection means, each once.
+absl::StatusOr<std::vector<int64_t>> Select(Sql& sql, const Collection& collection,
+                                            const Selection& selection) {
+  std::vector<int64_t> numbers;
+  const auto consider = [&](const Record& record) -> absl::StatusOr<bool> {
+    if (!selection.filter.Admits(Traits(record.memory))) return true;
+    if (!selection.vector.empty()) {
+      ABSL_ASSIGN_OR_RETURN(const auto vector, records::ReadVector(sql, record.number));
+      if (vector.empty() || Cosine(vector, selection.vector) < selection.min_similarity)
+        return true;
+    }
+    numbers.push_back(record.number);
+    return true;
+  };
+  if (selection.keys.empty()) {
+    ABSL_RETURN_IF_ERROR(records::Scan(sql, collection.id, "", consider));
+  }
+  for (const std::string& key : selection.keys) {
+    ABSL_ASSIGN_OR_RETURN(const auto record, records::Find(sql, collection.id, key));
+    if (!record) continue;
+    ABSL_RETURN_IF_ERROR(consider(*record).status());
+  }
+  std::ranges::sort(numbers);
+  numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
+  return numbers;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Store>> Store::Open(storage::Database& database,
+                                                   const automaton::Engine& engine,
+                                                   int64_t capacity) {
+  ABSL_RETURN_IF_ERROR(records::Migrate(database));
+  auto store = absl::WrapUnique(new Store(database, engine, capacity));
+  ABSL_RETURN_IF_ERROR(database.Read([&](Sql& sql) { return store->LoadIndex(sql); }));
+  return store;
+}
+
+Store::Store(storage::Database& database, const automaton::Engine& engine, int64_t capacity)
+    : database_(database),
+      engine_(engine),
+      capacity_(capacity),
+      collector_([this](metrics::Samples& samples) { Collect(samples); }) {}
+
+absl::Status Store::LoadIndex(Sql& sql) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Collection> collections, records::AllCollections(sql));
+  const absl::MutexLock lock(index_mutex_);
+  absl::flat_hash_map<int64_t, Index*> by_id;
+  for (const Collection& collection : collections)
+    by_id[collection.id] = &indexes_[collection.name];
+  return records::ScanAll(sql, [&](int64_t collection_id, const Record& record) {
+    if (!record.fingerprint) return;
+    by_id.at(collection_id)->Put(record.number, *record.fingerprint, Traits(record.memory));
+  });
+}
+
+absl::StatusOr<v1::StoreMemoriesResponse> Store::Put(const CollectionName& collection,
+                                                     std::vector<v1::Memory> memories,
+                                                     absl::Time now) {
+  ABSL_ASSIGN_OR_RETURN(Draft draft, Prepare(engine_, std::move(memories)));
+  v1::StoreMemoriesResponse response;
+  for (const Record& record : draft.records) response.add_keys(record.memory.key());
+  response.set_backend(draft.backend);
+
+  const absl::MutexLock lock(write_mutex_);
+  const int64_t room = std::max<int64_t>(capacity_ - size(), 0);
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Record> written, database_.Write([&](Sql& sql) {
+    return Commit(sql, collection, std::move(draft), now, room);
+  }));
+  UpdateIndex(collection, written, {});
+  response.set_changed_count(written.size());
+  return response;
+}
+
+absl::StatusOr<v1::RecallMemoriesResponse> Store::Recall(const CollectionName& collection,
+                                                         std::string_view key,
+                                                         const Filter& filter) const {
+  v1::RecallMemoriesResponse response;
+  ABSL_RETURN_IF_ERROR(database_.Read([&](Sql& sql) -> absl::Status {
+    ABSL_ASSIGN_OR_RETURN(const auto found, records::FindCollection(sql, collection));
+    if (!found) return absl::OkStatus();
+    ABSL_ASSIGN_OR_RETURN(std::optional<Record> record, records::Find(sql, found->id, key));
+    return AddMatch(sql, std::move(record), filter, 1, response);
+  }));
+  return response;
+}
+
+absl::StatusOr<v1::RecallMemoriesResponse> Store::Recall(const CollectionName& collection,
+                                                         const Search& search) const {
+  StageTimer timer;
+  ABSL_ASSIGN_OR_RETURN(const automaton::Fingerprinted query,
+                        engine_.TakeFingerprints(search.vector, search.vector.size()));
+  timer.Finish("fingerprint");
+  std::vector<int64_t> shortlist = Shortlist(collection, query.fingerprints.front(), search);
+  timer.Finish("shortlist");
+  v1::RecallMemoriesResponse response;
+  response.set_backend(query.backend);
+  ABSL_RETURN_IF_ERROR(database_.Read([&](Sql& sql) -> absl::Status {
+    ABSL_ASSIGN_OR_RETURN(const auto found, records::FindCollection(sql, collection));
+    if (!found) return absl::OkStatus();
+    ABSL_RETURN_IF_ERROR(CheckDimensions(found->dimension_count, search.vector.size()));
+    return Rerank(sql, std::move(shortlist), search, response);
+  }));
+  timer.Finish("rerank");
+  return response;
+}
+
+std::vector<int64_t> Store::Shortlist(const CollectionName& collection,
+                                      const automaton::Fingerprint& fingerprint,
+                                      const Search& search) const {
+  const absl::ReaderMutexLock lock(index_mutex_);
+  const auto found = indexes_.find(collection);
+  if (found == indexes_.end()) return {};
+  return found->second.Shortlist(fingerprint, search.filter, search.shortlist_size);
+}
+
+absl::StatusOr<int64_t> Store::Forget(const CollectionName& collection,
+                                      const Selection& selection) {
+  const absl::MutexLock lock(write_mutex_);
+  std::vector<int64_t> numbers;
+  ABSL_RETURN_IF_ERROR(database_.Write([&](Sql& sql) -> absl::Status {
+    ABSL_ASSIGN_OR_RETURN(const auto found, records::FindCollection(sql, collection));
+    if (!found) return absl::OkStatus();
+    ABSL_RETURN_IF_ERROR(CheckDimensions(found->dimension_count, selection.vector.size()));
+    ABSL_ASSIGN_OR_RETURN(numbers, Select(sql, *found, selection));
+    for (const int64_t number : numbers) ABSL_RETURN_IF_ERROR(records::Delete(sql, number));
+    return records::DeleteEmptyCollections(sql, collection.study_id);
+  }));
+  UpdateIndex(collection, {}, numbers);
+  return std::ssize(numbers);
+}
+
+absl::Status Store::List(const CollectionName& collection, const Filter& filter, std::string after,
+                         absl::FunctionRef<absl::StatusOr<bool>(v1::Memory&)> visit) const {
+  return database_.Read([&](Sql& sql) -> absl::Status {
+    ABSL_ASSIGN_OR_RETURN(const auto found, records::FindCollection(sql, collection));
+    if (!found) return absl::OkStatus();
+    return records::Scan(sql, found->id, std::move(after),
+                         [&](Record& record) -> absl::StatusOr<bool> {
+                           if (!filter.Admits(Traits(record.memory))) return true;
+                           ABSL_RETURN_IF_ERROR(records::ReadBody(sql, record));
+                           return visit(record.memory);
+                         });
+  });
+}
+
+absl::Status Store::DeleteOwner(Sql& sql, const std::string& study_id,
+                                const std::string& animal_uid) {
+  ABSL_ASSIGN_OR_RETURN(std::vector<int64_t> numbers,
+                        records::DeleteOwner(sql, study_id, animal_uid));
+  const absl::MutexLock lock(index_mutex_);
+  deletions_.push_back({study_id, animal_uid.empty(), std::move(numbers)});
+  return absl::OkStatus();
+}
+
+void Store::FreeDeleted() {
+  const absl::MutexLock write_lock(write_mutex_);
+  const absl::MutexLock lock(index_mutex_);
+  for (const Deletion& deletion : std::exchange(deletions_, {})) {
+    auto entry = indexes_.lower_bound({deletion.study_id, ""});
+    while (entry != indexes_.end() && entry->first.study_id == deletion.study_id) {
+      for (const int64_t number : deletion.numbers) entry->second.Remove(number);
+      const bool is_gone = deletion.is_whole_study || entry->second.size() == 0;
+      entry = is_gone ? indexes_.erase(entry) : std::next(entry);
+    }
+  }
+}
+
+void Store::UpdateIndex(const CollectionName& collection, absl::Span<const Record> written,
+                        absl::Span<const int64_t> deleted) {
+  const absl::MutexLock lock(index_mutex_);
+  Index& index = indexes_[collection];
+  for (const Record& record : written) {
+    if (record.fingerprint) {
+      index.Put(record.number, *record.fingerprint, Traits(record.memory));
+    } else {
+      index.Remove(record.number);
+    }
+  }
+  for (const int64_t number : deleted) index.Remove(number);
+  if (index.size() == 0) indexes_.erase(collection);
+}
+
+int64_t Store::size() const {
+  const absl::ReaderMutexLock lock(index_mutex_);
+  int64_t count = 0;
+  for (const auto& [collection, index] : indexes_) count += index.size();
+  return count;
+}
+
+void Store::Collect(metrics::Samples& samples) const {
+  std::map<std::string, int64_t> counts;
+  const absl::ReaderMutexLock lock(index_mutex_);
+  for (const auto& [collection, index] : indexes_) counts[collection.study_id] += index.size();
+  for (const auto& [study_id, count] : counts) {
+    samples.Add("misa_memory_vectors", "Memories whose fingerprints the index holds.",
+                {{"study_id", study_id}}, count);
+  }
+}
+
+}  // namespace misa::memory

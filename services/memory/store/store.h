@@ -1,0 +1,120 @@
+#ifndef MISA_SERVICES_MEMORY_STORE_STORE_H_
+#define MISA_SERVICES_MEMORY_STORE_STORE_H_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
+#include "absl/types/span.h"
+
+#include "common/base/metrics.h"
+#include "common/base/status.h"
+#include "common/storage/database.h"
+#include "misa/v1/memory.pb.h"
+#include "services/memory/automaton/engine.h"
+#include "services/memory/store/filter.h"
+#include "services/memory/store/index.h"
+#include "services/memory/store/records.h"
+
+namespace misa::memory {
+
+inline constexpr int kDefaultShortlistSize = 1000;
+inline constexpr int kDefaultCapacity = 5'000'000;
+
+// A recall by vector.
+struct Search {
+  absl::Span<const float> vector;
+  Filter filter;
+  int max_count = 10;
+  double min_similarity = -1;
+  int shortlist_size = kDefaultShortlistSize;
+};
+
+// The memories to forget: those that meet every part that is set.
+struct Selection {
+  Filter filter;
+  std::vector<std::string> keys;
+  absl::Span<const float> vector;
+  double min_similarity = 1;
+};
+
+// Every study's memories. The database holds them, and an index in memory holds their fingerprints
+// and traits. It takes memories and filters as valid, and knows animals by uid alone. A collection
+// that does not exist holds nothing. Thread-safe.
+class Store {
+ public:
+  // Reads the index. `database` and `engine` must outlive the store. `capacity` is how many vectors
+  // all collections may hold together.
+  static absl::StatusOr<std::unique_ptr<Store>> Open(storage::Database& database,
+                                                     const automaton::Engine& engine,
+                                                     int64_t capacity = kDefaultCapacity);
+
+  // `now` is the known time of a memory that has none, unless it is stored already as it is.
+  absl::StatusOr<v1::StoreMemoriesResponse> Put(const CollectionName& collection,
+                                                std::vector<v1::Memory> memories, absl::Time now);
+
+  absl::StatusOr<v1::RecallMemoriesResponse> Recall(const CollectionName& collection,
+                                                    std::string_view key,
+                                                    const Filter& filter) const;
+
+  // Shortlists by fingerprint, and ranks the shortlist by its exact cosines.
+  absl::StatusOr<v1::RecallMemoriesResponse> Recall(const CollectionName& collection,
+                                                    const Search& search) const;
+
+  // Returns how many there were. It compares every vector, so that no shortlist can spare one.
+  absl::StatusOr<int64_t> Forget(const CollectionName& collection, const Selection& selection);
+
+  // Visits the memories whose keys follow `after`, by key, for as long as `visit` returns true.
+  absl::Status List(const CollectionName& collection, const Filter& filter, std::string after,
+                    absl::FunctionRef<absl::StatusOr<bool>(v1::Memory&)> visit) const;
+
+  // Deletes the memories of an animal, or of the study if `animal_uid` is empty, and refuses later
+  // ones. It works in the caller's transaction. Call FreeDeleted() once that has committed.
+  absl::Status DeleteOwner(storage::Transaction& sql, const std::string& study_id,
+                           const std::string& animal_uid);
+  void FreeDeleted();
+
+  // How many vectors the index holds.
+  int64_t size() const;
+
+ private:
+  struct Deletion {
+    std::string study_id;
+    bool is_whole_study = false;
+    std::vector<int64_t> numbers;
+  };
+
+  Store(storage::Database& database, const automaton::Engine& engine, int64_t capacity);
+
+  absl::Status LoadIndex(storage::Transaction& sql);
+  std::vector<int64_t> Shortlist(const CollectionName& collection,
+                                 const automaton::Fingerprint& fingerprint,
+                                 const Search& search) const;
+  void UpdateIndex(const CollectionName& collection, absl::Span<const Record> written,
+                   absl::Span<const int64_t> deleted);
+  void Collect(metrics::Samples& samples) const;
+
+  storage::Database& database_;
+  const automaton::Engine& engine_;
+  const int64_t capacity_;
+
+  // Held from before a write's transaction until the index has followed it, so that the two agree
+  // on the order of writes. Readers do not wait for it: they check the index's word in the
+  // database.
+  absl::Mutex write_mutex_ ABSL_ACQUIRED_BEFORE(index_mutex_);
+
+  mutable absl::Mutex index_mutex_;
+  std::map<CollectionName, Index> indexes_ ABSL_GUARDED_BY(index_mutex_);
+  std::vector<Deletion> deletions_ ABSL_GUARDED_BY(index_mutex_);
+
+  const metrics::Collector collector_;
+};
+
+}  // namespace misa::memory
+
+#endif  // MISA_SERVICES_MEMORY_STORE_STORE_H_
