@@ -108,6 +108,20 @@ void AddFeatures(const v1::Season& proto, Json& features) {
   for (const Stopover& stop : season.stopovers) add("stopover", stop, 0, PointGeometry(stop.place));
 }
 
+void AddFeature(const v1::Journey& journey, double similarity, Json& features) {
+  const Json properties = {{"rank", features.size()},
+                           {"animal", journey.season().animal()},
+                           {"similarity", similarity},
+                           {"start_time", console::Instant(journey.season().start_time())},
+                           {"end_time", console::Instant(journey.season().end_time())},
+                           {"summary", journey.summary()},
+                           {"ending", journey.ending().summary()}};
+  geo::Line line;
+  for (const v1::Fix& fix : journey.path()) line.push_back(PlaceOf(fix));
+  features.push_back(
+      {{"type", "Feature"}, {"properties", properties}, {"geometry", LineGeometry(line)}});
+}
+
 // The only element of an array.
 const Json& Only(const Json& array, std::string_view what) {
   if (array.size() != 1) throw std::length_error(absl::StrCat("it has ", array.size(), " ", what));
@@ -135,6 +149,15 @@ std::string ToGeoJson(absl::Span<const v1::ForecastRouteResponse> forecasts) {
 std::string ToGeoJson(const v1::ListSeasonsResponse& seasons) {
   Json features = Json::array();
   for (const v1::Season& season : seasons.seasons()) AddFeatures(season, features);
+  return Json{{"type", "FeatureCollection"}, {"features", std::move(features)}}.dump();
+}
+
+std::string ToGeoJson(const v1::FindSimilarJourneysResponse& similar) {
+  Json features = Json::array();
+  AddFeature(similar.journey(), 1, features);
+  for (const v1::SimilarJourney& match : similar.matches()) {
+    AddFeature(match.journey(), match.similarity(), features);
+  }
   return Json{{"type", "FeatureCollection"}, {"features", std::move(features)}}.dump();
 }
 

@@ -1,4 +1,4 @@
-// Forecasts, seasons and areas as GeoJSON (RFC 7946).
+// Forecasts, seasons, journeys and areas as GeoJSON (RFC 7946).
 
 #ifndef MISA_CLI_GEOJSON_H_
 #define MISA_CLI_GEOJSON_H_
@@ -9,6 +9,7 @@
 #include "absl/types/span.h"
 
 #include "common/base/status.h"
+#include "misa/v1/journeys.pb.h"
 #include "misa/v1/route.pb.h"
 #include "misa/v1/seasons.pb.h"
 
@@ -21,6 +22,9 @@ std::string ToGeoJson(absl::Span<const v1::ForecastRouteResponse> forecasts);
 // A FeatureCollection. A residence and a stopover are points, and any other season is a line from
 // its origin through its stopovers to its destination.
 std::string ToGeoJson(const v1::ListSeasonsResponse& seasons);
+
+// A FeatureCollection of the journeys' paths. The one that was asked about has the `rank` 0.
+std::string ToGeoJson(const v1::FindSimilarJourneysResponse& similar);
 
 // Reads one polygon with no holes: bare, as a Feature, or as a collection's only feature.
 absl::StatusOr<v1::Area> ReadGeoJsonArea(std::string_view json);
