@@ -2,6 +2,7 @@ misa_library(misa_cli
   SOURCES arguments.cc geojson.cc session.cc
           commands/animals.cc commands/fixes.cc commands/forecast.cc commands/import.cc
           commands/areas.cc commands/field_sync.cc commands/seasons.cc
+          commands/habitat_places.cc commands/habitat_scores.cc
           commands/models.cc commands/studies.cc commands/tools.cc
           commands/alerts.cc commands/anomalies.cc commands/field_pack.cc commands/notify.cc
           commands/bench_annotate.cc commands/layers.cc up/landscape.cc

@@ -4,9 +4,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "nlohmann/json.hpp"
 
 #include "common/console/format.h"
+#include "common/console/habitat_report.h"
 #include "common/console/skill_report.h"
 #include "common/geo/map_shapes.h"
 #include "common/rpc/convert.h"
@@ -80,6 +82,14 @@ void AddFeatures(const v1::ForecastRouteResponse& forecast, Json& features) {
     add("sample", PathGeometry(forecast.origin(), forecast.samples(i)), {{"sample", i + 1}});
   }
   add("median", PathGeometry(forecast.origin(), forecast.median()), Json::object());
+  for (int day = 1; day <= forecast.median().habitat_size(); ++day) {
+    const v1::HabitatScore& score = forecast.median().habitat(day - 1);
+    add("habitat", PointGeometry(PlaceOf(forecast.median().points(day - 1))),
+        {{"day", day},
+         {"suitability", score.has_suitability() ? Json(score.suitability()) : Json()},
+         {"outside_training_range", score.outside_training_range()},
+         {"main_reasons", console::MainReasons(score.reasons())}});
+  }
   Json details = {
       {"time", console::Instant(forecast.origin().time())},
       {"skill", console::SkillSummary(forecast.model().route_skill(), forecast.model().method(),
@@ -122,6 +132,10 @@ void AddFeature(const v1::Journey& journey, double similarity, Json& features) {
       {{"type", "Feature"}, {"properties", properties}, {"geometry", LineGeometry(line)}});
 }
 
+std::string Collection(Json features) {
+  return Json{{"type", "FeatureCollection"}, {"features", std::move(features)}}.dump();
+}
+
 // The only element of an array.
 const Json& Only(const Json& array, std::string_view what) {
   if (array.size() != 1) throw std::length_error(absl::StrCat("it has ", array.size(), " ", what));
@@ -143,13 +157,13 @@ const Json& RingOf(const Json& object) {
 std::string ToGeoJson(absl::Span<const v1::ForecastRouteResponse> forecasts) {
   Json features = Json::array();
   for (const v1::ForecastRouteResponse& forecast : forecasts) AddFeatures(forecast, features);
-  return Json{{"type", "FeatureCollection"}, {"features", std::move(features)}}.dump();
+  return Collection(std::move(features));
 }
 
 std::string ToGeoJson(const v1::ListSeasonsResponse& seasons) {
   Json features = Json::array();
   for (const v1::Season& season : seasons.seasons()) AddFeatures(season, features);
-  return Json{{"type", "FeatureCollection"}, {"features", std::move(features)}}.dump();
+  return Collection(std::move(features));
 }
 
 std::string ToGeoJson(const v1::FindSimilarJourneysResponse& similar) {
@@ -158,7 +172,29 @@ std::string ToGeoJson(const v1::FindSimilarJourneysResponse& similar) {
   for (const v1::SimilarJourney& match : similar.matches()) {
     AddFeature(match.journey(), match.similarity(), features);
   }
-  return Json{{"type", "FeatureCollection"}, {"features", std::move(features)}}.dump();
+  return Collection(std::move(features));
+}
+
+std::string ToGeoJson(const v1::ListStopoverSitesResponse& sites) {
+  Json features = Json::array();
+  for (const v1::StopoverSite& site : sites.sites()) {
+    const Json properties = {
+        {"rank", site.rank()},
+        {"animal_count", site.animal_count()},
+        {"stopover_count", site.stopover_count()},
+        {"animal_days", site.animal_days()},
+        {"months", absl::StrJoin(site.months(), " ")},
+        {"use", site.use()},
+        {"suitability", site.has_suitability() ? Json(site.suitability()) : Json()},
+        {"priority", site.priority()},
+        {"outside_training_range", site.outside_training_range()},
+        {"main_reasons", console::MainReasons(site.reasons())},
+        {"simulated", sites.basis().simulated()}};
+    features.push_back({{"type", "Feature"},
+                        {"properties", properties},
+                        {"geometry", PointGeometry(PlaceOf(site.center()))}});
+  }
+  return Collection(std::move(features));
 }
 
 absl::StatusOr<v1::Area> ReadGeoJsonArea(std::string_view json) {

@@ -48,8 +48,8 @@ misa_library(misa_training
   PUBLIC misa_rpc misa_storage)
 
 misa_library(misa_console
-  SOURCES console/alert_report.cc console/device_check.cc console/format.cc console/progress_bar.cc
-          console/skill_report.cc console/table.cc
+  SOURCES console/alert_report.cc console/device_check.cc console/format.cc
+          console/habitat_report.cc console/progress_bar.cc console/skill_report.cc console/table.cc
   PUBLIC misa_device misa_rpc)
 
 if(route IN_LIST MISA_SERVICES OR anomaly IN_LIST MISA_SERVICES)

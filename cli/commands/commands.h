@@ -10,6 +10,7 @@
 
 #include "cli/session.h"
 #include "common/base/status.h"
+#include "misa/v1/habitat_model.pb.h"
 #include "misa/v1/ingestion.pb.h"
 
 namespace misa::cli {
@@ -79,10 +80,11 @@ absl::Status TrimDeployment(const Session& session, const FixFlags& flags);
 struct TrainFlags {
   int64_t seed = 0;
   double false_alerts = 0;  // Per animal-year; 0 for the default.
+  v1::HabitatSettings habitat;
   bool detach = false;
 };
 
-// A `kind` is "route" or "anomaly". If a list's is empty, people see both kinds, and JSON has
+// A `kind` is one of kModelKinds. If a list's is empty, people see every kind, and JSON has
 // route's.
 absl::Status Train(const Session& session, const std::string& kind, const TrainFlags& flags);
 absl::Status ListJobs(const Session& session, const std::string& kind);
@@ -98,6 +100,7 @@ struct ForecastFlags {
   int samples = 64;
   int64_t seed = 0;
   std::string area;
+  bool habitat = false;
   std::string format = "table";
 };
 
@@ -112,6 +115,7 @@ struct EvaluateFlags {
   int folds = 3;
   int64_t seed = 0;
   double false_alerts = 0;  // As in TrainFlags.
+  v1::HabitatSettings habitat;
 };
 
 struct BenchFlags {

@@ -9,6 +9,7 @@
 #include "cli/commands/commands.h"
 #include "cli/geojson.h"
 #include "common/console/format.h"
+#include "common/console/habitat_report.h"
 #include "common/console/skill_report.h"
 #include "common/console/table.h"
 #include "common/geo/sphere.h"
@@ -92,6 +93,27 @@ std::string DescribeArrival(const v1::ForecastRouteResponse& forecast) {
       console::Date(arrival.early_time()), " and ", console::Date(arrival.late_time()), ").\n");
 }
 
+std::string SuitabilityOn(const v1::ForecastRouteResponse& forecast, int day) {
+  if (!forecast.has_habitat_basis()) return "";
+  const v1::HabitatScore& score = forecast.median().habitat(day);
+  return console::Suitability(score.has_suitability(), score.suitability(),
+                              score.outside_training_range());
+}
+
+std::string DescribeHabitat(const v1::ForecastRouteResponse& forecast) {
+  if (!forecast.has_habitat_basis()) return "";
+  console::Table table({"day", "suitability", "80% of paths", "main reasons"});
+  for (int day = 0; day < forecast.days_size(); ++day) {
+    const v1::ForecastDay::Habitat& all = forecast.days(day).habitat();
+    table.Add({absl::StrCat(day + 1), SuitabilityOn(forecast, day),
+               forecast.days(day).has_habitat()
+                   ? absl::StrFormat("%.2f to %.2f", all.low_suitability(), all.high_suitability())
+                   : "",
+               console::MainReasons(forecast.median().habitat(day).reasons())});
+  }
+  return absl::StrCat("\nThe habitat along it:\n", table.ToString(), "\n");
+}
+
 std::string DescribeModel(const v1::ForecastRouteResponse& forecast) {
   const v1::Model& model = forecast.model();
   std::string text = absl::StrCat(
@@ -101,7 +123,8 @@ std::string DescribeModel(const v1::ForecastRouteResponse& forecast) {
       console::SkillSummary(model.route_skill(), model.method(), forecast.days_size()));
   for (const std::string& warning : forecast.warnings())
     absl::StrAppend(&text, "\nNote: ", warning);
-  return text;
+  if (!forecast.has_habitat_basis()) return text;
+  return absl::StrCat(text, "\n", console::DescribeBasis(forecast.habitat_basis()));
 }
 
 std::string DescribeOne(const v1::ForecastRouteResponse& forecast) {
@@ -122,13 +145,16 @@ std::string DescribeOne(const v1::ForecastRouteResponse& forecast) {
                       console::Minute(origin.time()), " UTC at ", Degrees(origin.latitude()), ", ",
                       Degrees(origin.longitude()), ". The median path:\n", table.ToString(), "\n",
                       forecast.has_arrival() ? DescribeArrival(forecast) : "",
-                      DescribeModel(forecast));
+                      DescribeHabitat(forecast), DescribeModel(forecast));
 }
 
 std::string DescribeMany(const Forecasts& forecasts) {
   const bool arrival = forecasts.front().has_arrival();
+  const bool habitat =
+      std::ranges::any_of(forecasts, &v1::ForecastRouteResponse::has_habitat_basis);
   console::Table table({"animal", "last seen (UTC)", "latitude", "longitude", "km away", "80% km²",
-                        arrival ? "reaches area" : "", arrival ? "around" : ""});
+                        arrival ? "reaches area" : "", arrival ? "around" : "",
+                        habitat ? "suitability" : ""});
   std::map<std::string, std::string> models;  // By taxon.
   for (const v1::ForecastRouteResponse& forecast : forecasts) {
     const v1::Point& end = Destination(forecast);
@@ -138,7 +164,8 @@ std::string DescribeMany(const Forecasts& forecasts) {
          Measure(forecast.days().rbegin()->regions(1).area_km2()),
          arrival ? console::Percent(forecast.arrival().probability()) : "",
          forecast.arrival().has_median_time() ? console::Date(forecast.arrival().median_time())
-                                              : ""});
+                                              : "",
+         SuitabilityOn(forecast, forecast.days_size() - 1)});
     models[forecast.model().taxon()] = DescribeModel(forecast);
   }
   std::string text = absl::StrCat("Where each", forecasts.front().simulated() ? " simulated" : "",
@@ -167,6 +194,7 @@ absl::StatusOr<v1::ForecastRouteRequest> MakeRequest(const Session& session,
   request.set_horizon_days(flags.days);
   request.set_sample_count(flags.samples);
   request.set_seed(flags.seed);
+  request.set_include_habitat(flags.habitat);
   if (!flags.area.empty()) {
     ABSL_ASSIGN_OR_RETURN(*request.mutable_area(), ParseArea(flags.area));
   }

@@ -6,6 +6,7 @@
 #include "cli/commands/commands.h"
 #include "common/base/sleep.h"
 #include "common/console/format.h"
+#include "common/console/habitat_report.h"
 #include "common/console/progress_bar.h"
 #include "common/console/skill_report.h"
 #include "common/console/table.h"
@@ -29,31 +30,55 @@ std::string ViewOf(const v1::Model& model) {
       model.has_as_of_time() ? ", as of " + console::Minute(model.as_of_time()) : "");
 }
 
+// How many animals it learned from, and its scores.
+std::pair<int, std::string> SkillOf(const v1::Model& model) {
+  if (model.has_anomaly_skill()) {
+    return {model.anomaly_skill().animal_count(),
+            console::SkillTable(model.anomaly_skill(), model.false_alerts_per_animal_year())};
+  }
+  if (model.has_habitat_skill()) {
+    return {model.habitat_skill().animal_count(), console::SkillTable(model.habitat_skill())};
+  }
+  return {model.route_skill().training_animal_count(), console::SkillTable(model.route_skill())};
+}
+
 std::string Describe(const v1::Model& model) {
-  const bool is_route = !model.has_anomaly_skill();
+  const auto [animal_count, table] = SkillOf(model);
   return absl::StrCat(
       "Version ", model.version(), model.taxon().empty() ? "" : " for ", model.taxon(), " serves ",
-      model.method(), ". It learned from ",
-      console::Count(is_route ? model.route_skill().training_animal_count()
-                              : model.anomaly_skill().animal_count(),
-                     "animal"),
-      " in ", console::Measure(model.training_seconds()), " s on ", model.device(), ".\n",
-      is_route ? console::SkillTable(model.route_skill())
-               : console::SkillTable(model.anomaly_skill(), model.false_alerts_per_animal_year()));
+      model.method(), ". It learned from ", console::Count(animal_count, "animal"), " in ",
+      console::Measure(model.training_seconds()), " s on ", model.device(), ".\n", table);
+}
+
+bool IsNotDeployed(const absl::Status& status) {
+  return ReasonOf(status) == "SERVICE_NOT_DEPLOYED";
 }
 
 // Runs `list` on `kind`, or on each kind that this MISA has.
 absl::Status ForKinds(const Session& session, const std::string& kind,
                       absl::FunctionRef<absl::Status(const std::string&)> list) {
   if (!kind.empty() || session.flags.json) return list(kind.empty() ? "route" : kind);
-  const auto is_absent = [](const absl::Status& status) {
-    return ReasonOf(status) == "SERVICE_NOT_DEPLOYED";
-  };
-  absl::Status route = list("route");
-  if (!route.ok() && !is_absent(route)) return route;
-  if (route.ok()) console::Say();
-  absl::Status anomaly = list("anomaly");
-  return is_absent(anomaly) ? route : anomaly;
+  absl::Status absent;
+  bool any_listed = false;
+  for (const std::string_view one : kModelKinds) {
+    if (any_listed && absent.ok()) console::Say();
+    absent = list(std::string(one));
+    if (!absent.ok() && !IsNotDeployed(absent)) return absent;
+    any_listed = any_listed || absent.ok();
+  }
+  return any_listed ? absl::OkStatus() : absent;
+}
+
+// A job's id does not tell whose it is, so each service is asked.
+absl::StatusOr<v1::CancelJobResponse> CancelAnywhere(const Session& session,
+                                                     const v1::CancelJobRequest& request) {
+  absl::Status failure;
+  for (const std::string_view kind : kModelKinds) {
+    auto answer = session.OwnerOf(kind).Ask<v1::CancelJobResponse>(session.call, request);
+    if (answer.ok()) return answer;
+    if (failure.ok() || IsNotDeployed(failure)) failure = answer.status();
+  }
+  return failure;
 }
 
 absl::StatusOr<v1::Job> WaitFor(const Session& session, const rpc::Client& service, v1::Job job) {
@@ -123,6 +148,7 @@ absl::Status Train(const Session& session, const std::string& kind, const TrainF
   request.set_study(study.name());
   request.set_seed(flags.seed);
   request.set_false_alerts_per_animal_year(flags.false_alerts);
+  *request.mutable_habitat_settings() = flags.habitat;
   ABSL_ASSIGN_OR_RETURN(const auto started,
                         session.OwnerOf(kind).Ask<v1::TrainModelResponse>(session.call, request));
   if (flags.detach) {
@@ -143,14 +169,7 @@ absl::Status ListJobs(const Session& session, const std::string& kind) {
 absl::Status CancelJob(const Session& session, const std::string& job) {
   v1::CancelJobRequest request;
   request.set_job(job);
-  // A job's id does not tell whose it is.
-  auto answer = session.route.Ask<v1::CancelJobResponse>(session.call, request);
-  if (!answer.ok()) {
-    auto other = session.anomaly.Ask<v1::CancelJobResponse>(session.call, request);
-    if (other.ok() || ReasonOf(answer.status()) == "SERVICE_NOT_DEPLOYED")
-      answer = std::move(other);
-  }
-  ABSL_ASSIGN_OR_RETURN(const auto response, std::move(answer));
+  ABSL_ASSIGN_OR_RETURN(const auto response, CancelAnywhere(session, request));
   const bool cancelled = response.job().state() == v1::Job::STATE_CANCELLED;
   return session.Show(response, absl::StrCat("The job ", cancelled ? "is " : "has already ",
                                              StateOf(response.job()), "."));

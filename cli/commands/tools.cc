@@ -12,6 +12,7 @@
 #include "common/base/files.h"
 #include "common/base/sleep.h"
 #include "common/base/stop_signal.h"
+#include "common/rpc/json.h"
 
 namespace misa::cli {
 namespace {
@@ -49,6 +50,10 @@ absl::Status Evaluate(const Session& session, const std::string& kind, const Eva
                                         absl::StrCat("--seed=", flags.seed)};
   if (flags.false_alerts > 0)
     arguments.push_back(absl::StrCat("--false_alerts=", flags.false_alerts));
+  if (kind == "habitat") {
+    ABSL_ASSIGN_OR_RETURN(const std::string settings, rpc::ToJson(flags.habitat));
+    arguments.push_back("--settings=" + settings);
+  }
   return RunTool(kind, std::move(arguments), session.flags.json);
 }
 

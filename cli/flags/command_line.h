@@ -9,6 +9,7 @@
 #include <string>
 
 #include "CLI/CLI.hpp"
+#include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "common/base/status.h"
 
@@ -61,6 +62,11 @@ std::string CheckText(const std::string& text);
 
 // Adds a required --animal.
 App* WithAnimal(std::string& animal, App* command);
+
+// For a kind of model, once AddModelCommands() has made the groups.
+App* AddTrainCommand(CommandLine& cli, const std::string& kind, TrainFlags& flags);
+App* AddEvaluateCommand(CommandLine& cli, const std::string& kind, const std::string& help,
+                        EvaluateFlags& flags);
 
 // One for each file of this folder.
 void AddDataCommands(CommandLine& cli);

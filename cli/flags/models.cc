@@ -13,21 +13,16 @@ void AddFalseAlerts(App* command, double& rate) {
 
 void AddTraining(CommandLine& cli) {
   auto& flags = cli.Keep<TrainFlags>();
-  App* group = cli.Group("train", "Train a model");
-  for (const std::string kind : {"route", "anomaly"}) {
-    App* train = cli.WithView(
-        cli.InStudy(group, kind, "Train the " + kind + " model",
-                    [&flags, kind](const Session& s) { return Train(s, kind, flags); }));
-    train->add_option("--seed", flags.seed, "The same data and seed give the same model");
-    train->add_flag("--detach", flags.detach, "Do not wait. The job goes on either way");
-    if (kind == "anomaly") AddFalseAlerts(train, flags.false_alerts);
-  }
+  cli.Group("train", "Train a model");
+  AddTrainCommand(cli, "route", flags);
+  AddFalseAlerts(AddTrainCommand(cli, "anomaly", flags), flags.false_alerts);
 }
 
 void AddJobsAndModels(CommandLine& cli) {
   auto& kind = cli.Keep<std::string>();
   auto& job = cli.Keep<std::string>();
   auto& version = cli.Keep<int>();
+  const std::vector<std::string> kinds(kModelKinds.begin(), kModelKinds.end());
   const auto list_jobs = [&](const Session& s) { return ListJobs(s, kind); };
   const auto list_models = [&](const Session& s) { return ListModels(s, kind); };
   App* jobs = cli.InStudy(cli.root(), "jobs", "List or cancel training jobs", list_jobs);
@@ -35,8 +30,9 @@ void AddJobsAndModels(CommandLine& cli) {
       cli.InStudy(cli.root(), "models", "List models with their scores, or roll back", list_models);
   for (App* list : {jobs, cli.InStudy(jobs, "list", "List a study's jobs", list_jobs), models,
                     cli.InStudy(models, "list", "List a study's models", list_models)}) {
-    list->add_option("--kind", kind, "route or anomaly (default: both, or route with --json)")
-        ->check(CLI::IsMember({"route", "anomaly"}));
+    list->add_option("--kind", kind,
+                     "route, anomaly or habitat (default: all, or route with --json)")
+        ->check(CLI::IsMember(kinds));
   }
   cli.Client(jobs, "cancel", "Cancel a job", [&](const Session& s) { return CancelJob(s, job); })
       ->add_option("JOB", job)
@@ -45,8 +41,8 @@ void AddJobsAndModels(CommandLine& cli) {
   App* activate = cli.InStudy(models, "activate", "Serve another version",
                               [&](const Session& s) { return ActivateModel(s, kind, version); });
   activate->add_option("VERSION", version)->required();
-  activate->add_option("--kind", kind, "route or anomaly (default: route)")
-      ->check(CLI::IsMember({"route", "anomaly"}));
+  activate->add_option("--kind", kind, "route, anomaly or habitat (default: route)")
+      ->check(CLI::IsMember(kinds));
 }
 
 void AddForecast(CommandLine& cli) {
@@ -63,6 +59,7 @@ void AddForecast(CommandLine& cli) {
   forecast->add_option("--seed", flags.seed, "The same seed gives the same paths");
   forecast->add_option("--area", flags.area,
                        "The chance of reaching LATITUDE,LONGITUDE,RADIUS_KM or a GeoJSON polygon");
+  forecast->add_flag("--habitat", flags.habitat, "Score the habitat along the paths");
   forecast->add_option("--format", flags.format, "table, json or geojson")
       ->check(CLI::IsMember({"table", "json", "geojson"}))
       ->excludes("--json");
@@ -70,18 +67,10 @@ void AddForecast(CommandLine& cli) {
 
 void AddEvaluation(CommandLine& cli) {
   auto& flags = cli.Keep<EvaluateFlags>();
-  App* group = cli.Group("evaluate", "Measure accuracy on held-out animals");
-  App* route = cli.InStudy(group, "route", "Cross-validate route forecasts beside the baselines",
-                           [&](const Session& s) { return Evaluate(s, "route", flags); });
-  App* anomaly =
-      cli.InStudy(group, "anomaly", "Plant events, and count those caught and the false alerts",
-                  [&](const Session& s) { return Evaluate(s, "anomaly", flags); });
-  for (App* evaluate : {route, anomaly}) {
-    evaluate->add_option("--folds", flags.folds, "How many groups of animals")
-        ->capture_default_str()
-        ->check(CLI::Range(2, 100));
-    evaluate->add_option("--seed", flags.seed, "The same data and seed give the same scores");
-  }
+  cli.Group("evaluate", "Measure accuracy on held-out animals");
+  AddEvaluateCommand(cli, "route", "Cross-validate route forecasts beside the baselines", flags);
+  App* anomaly = AddEvaluateCommand(
+      cli, "anomaly", "Plant events, and count those caught and the false alerts", flags);
   AddFalseAlerts(anomaly, flags.false_alerts);
 }
 
@@ -103,6 +92,27 @@ void AddBenchmarks(CommandLine& cli) {
 }
 
 }  // namespace
+
+App* AddTrainCommand(CommandLine& cli, const std::string& kind, TrainFlags& flags) {
+  App* train = cli.WithView(
+      cli.InStudy(cli.root()->get_subcommand("train"), kind, "Train the " + kind + " model",
+                  [&flags, kind](const Session& s) { return Train(s, kind, flags); }));
+  train->add_option("--seed", flags.seed, "The same data and seed give the same model");
+  train->add_flag("--detach", flags.detach, "Do not wait. The job goes on either way");
+  return train;
+}
+
+App* AddEvaluateCommand(CommandLine& cli, const std::string& kind, const std::string& help,
+                        EvaluateFlags& flags) {
+  App* evaluate =
+      cli.InStudy(cli.root()->get_subcommand("evaluate"), kind, help,
+                  [&flags, kind](const Session& s) { return Evaluate(s, kind, flags); });
+  evaluate->add_option("--folds", flags.folds, "How many groups of animals")
+      ->capture_default_str()
+      ->check(CLI::Range(2, 100));
+  evaluate->add_option("--seed", flags.seed, "The same data and seed give the same scores");
+  return evaluate;
+}
 
 void AddModelCommands(CommandLine& cli) {
   AddTraining(cli);

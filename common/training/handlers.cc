@@ -23,6 +23,16 @@ Handlers::Handlers(rpc::Client ingestion, storage::Database& database, Load load
       check_(std::move(check)) {}
 
 absl::Status Handlers::CheckNoSettings(const v1::TrainModelRequest& request) {
+  ABSL_RETURN_IF_ERROR(RefuseFalseAlertRate(request));
+  return RefuseHabitatSettings(request);
+}
+
+absl::Status RefuseHabitatSettings(const v1::TrainModelRequest& request) {
+  if (request.habitat_settings().ByteSizeLong() == 0) return absl::OkStatus();
+  return InvalidArgument("HABITAT_SETTINGS_INVALID", "Only habitat models have habitat_settings.");
+}
+
+absl::Status RefuseFalseAlertRate(const v1::TrainModelRequest& request) {
   if (request.false_alerts_per_animal_year() == 0) return absl::OkStatus();
   return InvalidArgument("FALSE_ALERT_RATE_INVALID",
                          "Only anomaly models have a false-alert rate.");
@@ -41,8 +51,12 @@ absl::StatusOr<v1::TrainModelResponse> Handlers::TrainModel(
     const rpc::Call& call, const v1::TrainModelRequest& request) const {
   ABSL_RETURN_IF_ERROR(check_(request));
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(ingestion_, call, request.study()));
-  const jobs::Order order{study.id(), study.revision(), call.view, request.seed(),
-                          request.false_alerts_per_animal_year()};
+  const jobs::Order order{study.id(),
+                          study.revision(),
+                          call.view,
+                          request.seed(),
+                          request.false_alerts_per_animal_year(),
+                          request.habitat_settings()};
   v1::TrainModelResponse response;
   ABSL_ASSIGN_OR_RETURN(*response.mutable_job(), database_.Write([&](Transaction& sql) {
     return jobs::Submit(sql, order, absl::Now());

@@ -11,6 +11,10 @@
 
 namespace misa::training {
 
+// For services whose models lack one of TrainModelRequest's settings.
+absl::Status RefuseFalseAlertRate(const v1::TrainModelRequest& request);
+absl::Status RefuseHabitatSettings(const v1::TrainModelRequest& request);
+
 // The RPCs of training.proto, for any service that declares them.
 class Handlers {
  public:

@@ -14,7 +14,7 @@ using storage::Row;
 using storage::Transaction;
 
 // `state` is a v1::Job::State, where 1 is queued and 2 running. `outcome` is a v1::Job.
-constexpr std::array<std::string_view, 2> kSchema = {R"sql(
+constexpr std::array<std::string_view, 3> kSchema = {R"sql(
   CREATE TABLE jobs (
     id TEXT PRIMARY KEY,
     position BIGINT NOT NULL UNIQUE,
@@ -36,6 +36,9 @@ constexpr std::array<std::string_view, 2> kSchema = {R"sql(
 )sql",
                                                      R"sql(
   ALTER TABLE jobs ADD COLUMN false_alert_rate DOUBLE PRECISION NOT NULL DEFAULT 0;
+)sql",
+                                                     R"sql(
+  ALTER TABLE jobs ADD COLUMN habitat_settings BYTEA;
 )sql"};
 
 constexpr std::string_view kSelectJob =
@@ -47,9 +50,11 @@ absl::Time ReadAsOf(int64_t ms) {
                                                           : absl::FromUnixMillis(ms);
 }
 
+absl::Status Damaged() { return absl::DataLossError("A stored job is damaged."); }
+
 absl::StatusOr<v1::Job> ToJob(const Row& row) {
   v1::Job job;
-  if (!job.ParseFromString(row.Text(6))) return absl::DataLossError("A stored job is damaged.");
+  if (!job.ParseFromString(row.Text(6))) return Damaged();
   job.set_id(row.Text(0));
   job.set_study_id(row.Text(1));
   job.set_state(static_cast<v1::Job::State>(row.Int(2)));
@@ -77,14 +82,15 @@ absl::Status Migrate(storage::Database& database) { return database.Migrate("job
 
 absl::StatusOr<v1::Job> Submit(Transaction& sql, const Order& order, absl::Time now) {
   const int64_t as_of_ms = absl::ToUnixMillis(order.view.as_of);
+  const std::string settings = order.habitat_settings.SerializeAsString();
   // A queued job will read the latest revision, whichever it was ordered at.
   ABSL_ASSIGN_OR_RETURN(
       const std::optional<Row> same,
       sql.QueryRow("SELECT id FROM jobs WHERE study_id = $1 AND public_view = $3 AND as_of_ms = $4 "
-                   "AND seed = $5 AND false_alert_rate = $6 "
+                   "AND seed = $5 AND false_alert_rate = $6 AND habitat_settings = $7 "
                    "AND (state = 1 OR (state = 2 AND revision = $2))",
                    order.study_id, order.revision, order.view.is_public, as_of_ms, order.seed,
-                   order.false_alert_rate));
+                   order.false_alert_rate, storage::Blob{settings}));
   if (same) return Get(sql, same->Text(0));
 
   ABSL_ASSIGN_OR_RETURN(const int64_t unfinished_count, CountUnfinished(sql));
@@ -95,10 +101,11 @@ absl::StatusOr<v1::Job> Submit(Transaction& sql, const Order& order, absl::Time 
   const std::string id = RandomId();
   ABSL_RETURN_IF_ERROR(sql.Execute(
       "INSERT INTO jobs (id, position, study_id, revision, public_view, as_of_ms, seed, create_ms, "
-      "false_alert_rate) "
-      "VALUES ($1, (SELECT COALESCE(MAX(position), 0) + 1 FROM jobs), $2, $3, $4, $5, $6, $7, $8)",
+      "false_alert_rate, habitat_settings) "
+      "VALUES ($1, (SELECT COALESCE(MAX(position), 0) + 1 FROM jobs), $2, $3, $4, $5, $6, $7, $8, "
+      "$9)",
       id, order.study_id, order.revision, order.view.is_public, as_of_ms, order.seed,
-      absl::ToUnixMillis(now), order.false_alert_rate));
+      absl::ToUnixMillis(now), order.false_alert_rate, storage::Blob{settings}));
   return Get(sql, id);
 }
 
@@ -165,11 +172,14 @@ absl::StatusOr<std::optional<Lease>> Claim(Transaction& sql, absl::Time now) {
           "UPDATE jobs SET state = 2, progress = 0, attempt_count = attempt_count + 1, "
           "lease_token = $1, lease_end_ms = $2 WHERE id = (SELECT id FROM jobs WHERE "
           "state = 1 OR (state = 2 AND lease_end_ms <= $3) ORDER BY position LIMIT 1) "
-          "RETURNING id, study_id, revision, as_of_ms, public_view, seed, false_alert_rate",
+          "RETURNING id, study_id, revision, as_of_ms, public_view, seed, false_alert_rate, "
+          "habitat_settings",
           token, absl::ToUnixMillis(now + kLeaseDuration), absl::ToUnixMillis(now)));
   if (!row) return std::nullopt;
   const View view{ReadAsOf(row->Int(3)), row->Int(4) != 0};
-  return Lease{row->Text(0), token, {row->Text(1), row->Int(2), view, row->Int(5), row->Real(6)}};
+  Lease lease{row->Text(0), token, {row->Text(1), row->Int(2), view, row->Int(5), row->Real(6)}};
+  if (!lease.order.habitat_settings.ParseFromString(row->Text(7))) return Damaged();
+  return lease;
 }
 
 absl::Status Renew(Transaction& sql, const Lease& lease, double progress, std::string_view stage,

@@ -35,6 +35,7 @@ struct Order {
   View view;
   int64_t seed = 0;
   double false_alert_rate = 0;  // As in v1::TrainModelRequest.
+  v1::HabitatSettings habitat_settings;
 };
 
 // The right to work on a job.

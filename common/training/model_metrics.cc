@@ -52,6 +52,11 @@ void AddModel(const v1::Model& model, Samples& samples) {
     samples.Add("misa_model_alerts_per_animal_year", "Alerts that it raised on held-out animals.",
                 labels, model.anomaly_skill().alerts_per_animal_year());
   }
+  for (const v1::HabitatSkill::Score& score : model.habitat_skill().scores()) {
+    samples.Add("misa_model_auc_ratio", "A habitat model's AUC on held-out data, by method.",
+                With(labels, {{"method", score.method()}, {"held_out", score.held_out()}}),
+                score.auc());
+  }
   if (model.has_route_skill()) AddRouteSkill(model.route_skill(), labels, samples);
 }
 

@@ -30,7 +30,8 @@ absl::Status ApplyDeletion(Transaction& sql, const v1::Change& change) {
     const jobs::Order order{.study_id = study_id,
                             .view = ViewOf(model),
                             .seed = model.seed(),
-                            .false_alert_rate = model.false_alerts_per_animal_year()};
+                            .false_alert_rate = model.false_alerts_per_animal_year(),
+                            .habitat_settings = model.habitat_settings()};
     // A full queue must not hold up the deletion. The study then answers with a baseline.
     absl::Status submitted = jobs::Submit(sql, order, absl::Now()).status();
     if (!submitted.ok() && ReasonOf(submitted) != "TOO_MANY_JOBS") return submitted;
@@ -91,6 +92,9 @@ absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
     const double done = drafts.size() + outcome.warnings_size();
     v1::Model model = DescribeModel(study, taxon, order.view, order.seed, group);
     model.set_false_alerts_per_animal_year(order.false_alert_rate);
+    if (order.habitat_settings.ByteSizeLong() > 0) {
+      *model.mutable_habitat_settings() = order.habitat_settings;
+    }
     absl::StatusOr<ModelStore::Draft> draft =
         TrainDraft(std::move(model), group, [&](double fraction, std::string_view stage) {
           return progress((done + fraction) / groups.size(), stage);

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "common/base/files.h"
+#include "common/training/handlers.h"
 #include "common/training/selection.h"
 #include "services/anomaly/messages.h"
 #include "services/anomaly/model/training.h"
@@ -39,6 +40,7 @@ Models::Models(ServiceConfig config, std::string device)
     : config_(std::move(config)), device_(std::move(device)) {}
 
 absl::Status Models::CheckSettings(const v1::TrainModelRequest& request) {
+  ABSL_RETURN_IF_ERROR(training::RefuseHabitatSettings(request));
   const double rate = request.false_alerts_per_animal_year();
   if (rate == 0 || (rate >= kMinFalseAlertsPerYear && rate <= kMaxFalseAlertsPerYear)) {
     return absl::OkStatus();

@@ -1,7 +1,7 @@
 add_subdirectory(model)
 
 misa_library(misa_route
-  SOURCES models.cc question.cc reply.cc sampler.cc service.cc subjects.cc
+  SOURCES habitat.cc models.cc question.cc reply.cc sampler.cc service.cc subjects.cc
   PUBLIC misa_device misa_route_model misa_server misa_training)
 
 misa_program(misa-route

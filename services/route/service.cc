@@ -6,6 +6,7 @@
 
 #include "common/rpc/convert.h"
 #include "common/server/mesh.h"
+#include "services/route/habitat.h"
 #include "services/route/question.h"
 #include "services/route/reply.h"
 
@@ -43,6 +44,7 @@ v1::ForecastRouteResponse Introduce(const v1::ForecastRouteRequest& request, con
 }  // namespace
 
 struct RouteService::Pending {
+  const v1::ForecastRouteRequest* request = nullptr;
   v1::ForecastRouteResponse response;
   Question question;
   Models::Handle model;
@@ -55,13 +57,16 @@ absl::StatusOr<std::unique_ptr<Service>> RouteService::Create(const ServiceConfi
   ABSL_ASSIGN_OR_RETURN(
       std::unique_ptr<Models> models,
       Models::Open(config, ingestion, std::bind_front(&Subjects::Forget, subjects.get())));
-  return absl::WrapUnique(
-      new RouteService(ingestion, std::move(subjects), std::move(models), config.thread_count));
+  return absl::WrapUnique(new RouteService(ingestion, ConnectToPeer(config, "habitat"),
+                                           std::move(subjects), std::move(models),
+                                           config.thread_count));
 }
 
-RouteService::RouteService(const rpc::Client& ingestion, std::unique_ptr<Subjects> subjects,
-                           std::unique_ptr<Models> models, int worker_count)
-    : subjects_(std::move(subjects)),
+RouteService::RouteService(const rpc::Client& ingestion, absl::StatusOr<rpc::Client> habitat,
+                           std::unique_ptr<Subjects> subjects, std::unique_ptr<Models> models,
+                           int worker_count)
+    : habitat_(std::move(habitat)),
+      subjects_(std::move(subjects)),
       models_(std::move(models)),
       training_(ingestion, models_->database(),
                 [this](const v1::Model& model) { return models_->Load(model).status(); }),
@@ -75,7 +80,7 @@ void RouteService::AddHandlers(rpc::Router& router) {
 
 absl::StatusOr<v1::ForecastRouteResponse> RouteService::ForecastRoute(
     const rpc::Call& call, const v1::ForecastRouteRequest& request) const {
-  return Finish(Begin(call, request));
+  return Finish(call, Begin(call, request));
 }
 
 absl::StatusOr<v1::BatchForecastRoutesResponse> RouteService::BatchForecastRoutes(
@@ -88,7 +93,7 @@ absl::StatusOr<v1::BatchForecastRoutesResponse> RouteService::BatchForecastRoute
   v1::BatchForecastRoutesResponse response;
   for (absl::StatusOr<Pending>& pending : all_pending) {
     v1::BatchForecastRoutesResponse::Result& result = *response.add_results();
-    if (auto forecast = Finish(std::move(pending)); forecast.ok()) {
+    if (auto forecast = Finish(call, std::move(pending)); forecast.ok()) {
       *result.mutable_forecast() = *std::move(forecast);
     } else {
       result.set_error_reason(ReasonOf(forecast.status()));
@@ -100,7 +105,7 @@ absl::StatusOr<v1::BatchForecastRoutesResponse> RouteService::BatchForecastRoute
 
 absl::StatusOr<RouteService::Pending> RouteService::Begin(
     const rpc::Call& call, const v1::ForecastRouteRequest& request) const {
-  Pending pending;
+  Pending pending{.request = &request};
   ABSL_ASSIGN_OR_RETURN(pending.question, ReadQuestion(request, call.view));
   Query& query = pending.question.query;
   ABSL_ASSIGN_OR_RETURN(const Subject subject, subjects_->Find(call, request, query));
@@ -113,7 +118,8 @@ absl::StatusOr<RouteService::Pending> RouteService::Begin(
   return pending;
 }
 
-absl::StatusOr<v1::ForecastRouteResponse> RouteService::Finish(absl::StatusOr<Pending> pending) {
+absl::StatusOr<v1::ForecastRouteResponse> RouteService::Finish(
+    const rpc::Call& call, absl::StatusOr<Pending> pending) const {
   ABSL_RETURN_IF_ERROR(pending.status());
   ABSL_ASSIGN_OR_RETURN(const Drawn drawn, pending->drawn.get());
   v1::ForecastRouteResponse& response = pending->response;
@@ -121,6 +127,9 @@ absl::StatusOr<v1::ForecastRouteResponse> RouteService::Finish(absl::StatusOr<Pe
   if (const std::optional<geo::Area>& area = pending->question.area) {
     const geo::LatLng origin{response.origin().latitude(), response.origin().longitude()};
     WriteArrival(EstimateArrival(origin, drawn.paths, *area), drawn.paths.size(), response);
+  }
+  if (pending->request->include_habitat()) {
+    AddHabitat(habitat_, call, pending->request->study(), response);
   }
   return std::move(response);
 }

@@ -24,19 +24,22 @@ class RouteService final : public Service {
   // A forecast that waits for the batcher.
   struct Pending;
 
-  RouteService(const rpc::Client& ingestion, std::unique_ptr<Subjects> subjects,
-               std::unique_ptr<Models> models, int worker_count);
+  RouteService(const rpc::Client& ingestion, absl::StatusOr<rpc::Client> habitat,
+               std::unique_ptr<Subjects> subjects, std::unique_ptr<Models> models,
+               int worker_count);
 
   absl::StatusOr<v1::ForecastRouteResponse> ForecastRoute(
       const rpc::Call& call, const v1::ForecastRouteRequest& request) const;
   absl::StatusOr<v1::BatchForecastRoutesResponse> BatchForecastRoutes(
       const rpc::Call& call, const v1::BatchForecastRoutesRequest& batch) const;
 
-  // Every Begin() that succeeds must be followed by Finish() while `call` lives.
+  // Every Begin() that succeeds must be followed by Finish() while `call` and `request` live.
   absl::StatusOr<Pending> Begin(const rpc::Call& call,
                                 const v1::ForecastRouteRequest& request) const;
-  static absl::StatusOr<v1::ForecastRouteResponse> Finish(absl::StatusOr<Pending> pending);
+  absl::StatusOr<v1::ForecastRouteResponse> Finish(const rpc::Call& call,
+                                                   absl::StatusOr<Pending> pending) const;
 
+  const absl::StatusOr<rpc::Client> habitat_;  // An error if that service is not deployed.
   const std::unique_ptr<Subjects> subjects_;
   const std::unique_ptr<Models> models_;
   const training::Handlers training_;

@@ -1,2 +1,3 @@
 add_subdirectory(layers)
 add_subdirectory(learner)
+add_subdirectory(model)

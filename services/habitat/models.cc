@@ -1,0 +1,176 @@
+#include "services/habitat/models.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
+#include "common/training/handlers.h"
+#include "common/training/selection.h"
+#include "services/habitat/model/training.h"
+
+namespace misa::habitat {
+namespace {
+
+absl::Status NoModel(const v1::Study& study, const std::string& taxon, const View& view) {
+  if (taxon.empty() && study.taxa_size() > 1) {
+    return FailedPrecondition("TAXON_REQUIRED",
+                              absl::StrCat("The study has several taxa. Name one of \"",
+                                           absl::StrJoin(study.taxa(), "\", \""), "\"."));
+  }
+  return FailedPrecondition(
+      "NO_HABITAT_MODEL",
+      view == View() ? "There is no habitat model yet. Add layers with `misa layers add`, and run "
+                       "`misa train habitat`."
+                     : "No habitat model fits this view. Run `misa train habitat` with the same "
+                       "--as-of or --public.");
+}
+
+v1::HabitatBasis DescribeBasis(const v1::Study& study, const v1::Model& model,
+                               const Scorer& scorer) {
+  v1::HabitatBasis basis;
+  *basis.mutable_model() = model;
+  basis.set_study_revision(study.revision());
+  basis.set_simulated(study.simulated());
+  if (model.habitat_skill().adds_nothing()) {
+    basis.add_warnings("On held-out data, habitat added nothing to place and month.");
+  }
+  if (model.habitat_skill().too_coarse()) {
+    basis.add_warnings("The layers are too coarse for this study.");
+  }
+  for (size_t i = 0; i < scorer.layers().size(); ++i) {
+    const LayerInfo& layer = scorer.layers()[i]->info();
+    if (layer.simulated) basis.set_simulated(true);
+    if (layer.id == scorer.model().inputs[i].layer_id) continue;
+    basis.add_warnings(absl::StrCat("The layer \"", layer.name,
+                                    "\" is another than the one that the model learned from."));
+  }
+  return basis;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config,
+                                                     const rpc::Client& ingestion,
+                                                     const LayerCatalog& layers) {
+  auto models = absl::WrapUnique(new Models(config, layers));
+  Models* self = models.get();
+  ABSL_ASSIGN_OR_RETURN(
+      models->trainer_,
+      training::Trainer::Start(ingestion, {.data_directory = config.data_directory,
+                                           .fix_spacing = kFixSpacing,
+                                           .train = std::bind_front(&Models::Train, self),
+                                           .on_deletion = [self] { self->loaded_.Clear(); }}));
+  return models;
+}
+
+Models::Models(const ServiceConfig& config, const LayerCatalog& layers)
+    : data_directory_(config.data_directory),
+      resources_{config.device->name, config.thread_count},
+      layers_(layers) {}
+
+absl::Status Models::CheckRequest(const v1::TrainModelRequest& request) {
+  ABSL_RETURN_IF_ERROR(training::RefuseFalseAlertRate(request));
+  return CheckSettings(request.habitat_settings());
+}
+
+absl::StatusOr<ServingModel> Models::Find(const v1::Study& study, const std::string& taxon,
+                                          const View& view) const {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> serving,
+                        database().Read([&](storage::Transaction& sql) {
+                          return training::ModelStore::ListServing(sql, study.id());
+                        }));
+  const v1::Model* model = training::ChooseModel(serving, study, taxon, view);
+  if (model == nullptr) return NoModel(study, taxon, view);
+  ABSL_ASSIGN_OR_RETURN(const Scorer scorer, Load(*model));
+  return ServingModel{study, scorer, DescribeBasis(study, *model, scorer)};
+}
+
+absl::StatusOr<Scorer> Models::Apply(const Scenario& scenario, ServingModel& model) const {
+  if (scenario.size() > kMostInputs) {
+    return InvalidArgument("INVALID_SCENARIO",
+                           absl::StrCat("A scenario may have ", kMostInputs, " changes."));
+  }
+  std::vector<LayerChange> changes;
+  for (const v1::LayerChange& change : scenario) {
+    changes.push_back({.layer = change.layer(),
+                       .scale = change.has_scale() ? change.scale() : 1,
+                       .shift = change.shift()});
+    if (change.replacement().empty()) continue;
+    ABSL_ASSIGN_OR_RETURN(const std::vector<LayerHandle> found,
+                          layers_.OpenByName(model.study.id(), {change.replacement()}));
+    changes.back().replacement = found.front();
+  }
+  ABSL_ASSIGN_OR_RETURN(Scorer changed, model.scorer.Under(changes));
+  for (size_t i = 0; i < changed.layers().size(); ++i) {
+    const LayerInfo& before = model.scorer.layers()[i]->info();
+    const LayerInfo& after = changed.layers()[i]->info();
+    if (after.simulated) model.basis.set_simulated(true);
+    if (before.units.empty() || after.units.empty() || before.units == after.units) continue;
+    model.basis.add_warnings(absl::StrCat("\"", before.name, "\" is in ", before.units, ", but \"",
+                                          after.name, "\" is in ", after.units, "."));
+  }
+  return changed;
+}
+
+absl::StatusOr<Scorer> Models::Load(const v1::Model& model) const {
+  ABSL_ASSIGN_OR_RETURN(Cache<HabitatModel>::Handle loaded, Read(model));
+  std::vector<std::string> names;
+  for (const Input& input : loaded->inputs) names.push_back(input.layer);
+  absl::StatusOr<std::vector<LayerHandle>> layers = layers_.OpenByName(model.study_id(), names);
+  if (absl::IsNotFound(layers.status())) {
+    return FailedPrecondition(
+        "LAYER_REMOVED",
+        absl::StrCat("A layer of the habitat model is gone. Add it again, or run `misa train "
+                     "habitat`. ",
+                     layers.status().message()));
+  }
+  ABSL_RETURN_IF_ERROR(layers.status());
+  return Scorer::Create(std::move(loaded), *std::move(layers));
+}
+
+absl::Status Models::CheckUnused(const v1::Layer& layer) const {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> serving,
+                        database().Read(training::ModelStore::ListAllServing));
+  for (const v1::Model& model : serving) {
+    const auto& inputs = model.habitat_skill().inputs();
+    if (std::ranges::count(inputs, layer.name(), &v1::HabitatSkill::Input::layer) == 0) continue;
+    // The study may have a layer of its own by this name.
+    const auto seen = layers_.Select(model.study_id(), {layer.name()});
+    if (!seen.ok() || seen->front().id() != layer.id()) continue;
+    return FailedPrecondition(
+        "LAYER_IN_USE", absl::StrCat("A serving habitat model reads the layer \"", layer.name(),
+                                     "\". Train that model without it first, or add --force."));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Cache<HabitatModel>::Handle> Models::Read(const v1::Model& model) const {
+  const std::filesystem::path directory = training::ModelDirectory(data_directory_, model);
+  return loaded_.Get(directory, [&]() -> absl::StatusOr<Cache<HabitatModel>::Handle> {
+    ABSL_ASSIGN_OR_RETURN(HabitatModel loaded, HabitatModel::Load(directory, resources_));
+    return std::make_shared<HabitatModel>(std::move(loaded));
+  });
+}
+
+absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progress,
+                           const std::filesystem::path& directory, v1::Model& model) const {
+  const v1::HabitatSettings& settings = model.habitat_settings();
+  const std::vector<std::string> names(settings.layers().begin(), settings.layers().end());
+  ABSL_ASSIGN_OR_RETURN(const std::vector<LayerHandle> layers,
+                        layers_.OpenByName(model.study_id(), names));
+  const FitOptions options{.seed = static_cast<uint64_t>(model.seed()), .resources = resources_};
+  ABSL_ASSIGN_OR_RETURN(TrainedModel trained,
+                        TrainModel(tracks, layers, settings, options, progress));
+  model.set_method(kTrees);
+  model.set_device(trained.model.forest.device());
+  *model.mutable_habitat_skill() = std::move(trained.skill);
+  ABSL_RETURN_IF_ERROR(trained.model.Save(directory));
+  // What cannot be read back must not replace a model that works.
+  return HabitatModel::Load(directory, resources_).status();
+}
+
+}  // namespace misa::habitat

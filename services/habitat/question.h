@@ -1,0 +1,39 @@
+// Reads and checks what requests ask of a model.
+
+#ifndef MISA_SERVICES_HABITAT_QUESTION_H_
+#define MISA_SERVICES_HABITAT_QUESTION_H_
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "absl/time/time.h"
+
+#include "common/base/status.h"
+#include "common/track/track.h"
+#include "misa/v1/catalog.pb.h"
+#include "misa/v1/ingestion.pb.h"
+#include "misa/v1/suitability.pb.h"
+#include "services/habitat/model/grid.h"
+
+namespace misa::habitat {
+
+absl::StatusOr<std::vector<Fix>> ReadPoints(const v1::ScorePointsRequest& request);
+
+// For the fixes from the request's page on.
+absl::StatusOr<v1::ReadTracksRequest> ToTrackRequest(const v1::ScoreTrackRequest& request);
+
+// `usual` stands in for bounds that the request lacks.
+absl::StatusOr<MapGrid> ReadGrid(const v1::DrawMapRequest& request, const Bounds& usual);
+
+absl::StatusOr<absl::Time> ReadMapTime(const v1::DrawMapRequest& request, const v1::Model& model);
+
+absl::StatusOr<double> ReadSiteRadiusKm(const v1::ListStopoverSitesRequest& request,
+                                        const v1::Study& study);
+
+// The number that a page token holds, or 0 for an empty one.
+absl::StatusOr<int64_t> ReadPageToken(std::string_view token);
+
+}  // namespace misa::habitat
+
+#endif  // MISA_SERVICES_HABITAT_QUESTION_H_
