@@ -57,7 +57,7 @@ void JudgeScores(v1::HabitatSkill& skill) {
   if (skill.adds_nothing()) {
     skill.add_findings(
         "Habitat adds nothing here: the layers predict no better than place and month alone, or "
-        "than guessing. The maps show where these animals were, and not why. Try finer layers, or "
+        "than guessing. The maps may show only where these animals were. Try finer layers, or "
         "ones that matter more to the species.");
   } else if (on_animals != nullptr && on_blocks != nullptr &&
              on_blocks->auc() - kGuessingAuc < (on_animals->auc() - kGuessingAuc) / 2) {

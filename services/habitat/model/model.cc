@@ -36,8 +36,10 @@ void Transfer(auto& archive, Bounds& bounds) {
 
 bool Input::Covers(float value) const {
   if (std::isnan(value)) return ever_missing;
-  return categorical ? std::ranges::binary_search(classes, value)
-                     : least <= value && value <= greatest;
+  if (categorical) return std::ranges::binary_search(classes, value);
+  // Interpolating between cells of the greatest value may round to a little more.
+  const float slack = 1e-5F * std::max(std::abs(least), std::abs(greatest));
+  return least - slack <= value && value <= greatest + slack;
 }
 
 absl::StatusOr<HabitatModel> HabitatModel::Load(const std::filesystem::path& directory,
