@@ -42,6 +42,11 @@ bool PlacesTouch(const Scope& a, const Scope& b) {
 
 }  // namespace
 
+bool Scope::IsEverything() const {
+  return start_ms == Scope().start_ms && end_ms == Scope().end_ms && std::isinf(radius_km) &&
+         tags.empty();
+}
+
 Traits::Traits(const v1::Memory& memory)
     : scope(ScopeOf(memory, memory.animal_uid())),
       known_ms(MillisOf(memory.known_time())),
@@ -53,6 +58,10 @@ Filter::Filter(const View& view)
 Filter::Filter(const View& view, const v1::MemoryFilter& filter, std::string_view animal_uid)
     : Filter(view) {
   scope_ = ScopeOf(filter, animal_uid);
+}
+
+bool Filter::AdmitsAll() const {
+  return !is_public_ && as_of_ms_ == std::numeric_limits<int64_t>::max() && scope_.IsEverything();
 }
 
 bool Filter::Admits(const Traits& traits) const {

@@ -21,6 +21,8 @@ namespace misa::memory {
 
 // What a memory or a filter is about. The defaults are everything.
 struct Scope {
+  bool IsEverything() const;
+
   int64_t start_ms = std::numeric_limits<int64_t>::min();
   int64_t end_ms = std::numeric_limits<int64_t>::max();
   geo::Vector center;
@@ -50,6 +52,7 @@ class Filter {
   Filter(const View& view, const v1::MemoryFilter& filter, std::string_view animal_uid);
 
   bool Admits(const Traits& traits) const;
+  bool AdmitsAll() const;
 
  private:
   Scope scope_;

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <utility>
+
+#include "absl/base/prefetch.h"
 
 #include "services/memory/automaton/hamming.h"
 
@@ -25,26 +28,41 @@ std::array<uint64_t, kSampleWordCount> SampleOf(const Fingerprint& fingerprint) 
   return sample;
 }
 
-// The least distance within which `count` of those that it has seen lie. It only falls.
-class Cutoff {
- public:
-  explicit Cutoff(size_t count) : count_(count) {}
+// How many rows lie at each distance, or nearer. It counts only some, since it need not be exact.
+using Tally = std::array<size_t, kSampleBitCount + 1>;
+constexpr size_t kTallyStep = 8;
 
-  int distance() const { return distance_; }
+Tally TallyOf(absl::Span<const uint16_t> distances) {
+  Tally tally{};
+  for (size_t i = 0; i < distances.size(); i += kTallyStep) tally[distances[i]] += kTallyStep;
+  std::partial_sum(tally.begin(), tally.end(), tally.begin());
+  return tally;
+}
 
-  // Takes one that is at most distance().
-  void See(int distance) {
-    ++counts_[distance];
-    ++within_count_;
-    while (within_count_ - counts_[distance_] >= count_) within_count_ -= counts_[distance_--];
+// With no branch, which would be mispredicted at each find.
+std::vector<uint32_t> RowsWithin(absl::Span<const uint16_t> distances, size_t low, size_t high) {
+  std::vector<uint32_t> rows(distances.size());
+  size_t count = 0;
+  for (uint32_t row = 0; row < distances.size(); ++row) {
+    rows[count] = row;
+    count += distances[row] - low <= high - low;
   }
+  rows.resize(count);
+  return rows;
+}
 
- private:
-  const size_t count_;
-  std::array<size_t, kSampleBitCount + 1> counts_{};
-  size_t within_count_ = 0;
-  int distance_ = kSampleBitCount;
-};
+void KeepAdmitted(const Filter& filter, absl::Span<const Traits> traits,
+                  std::vector<uint32_t>& rows) {
+  constexpr size_t kRowsAhead = 16;
+  size_t count = 0;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const Traits& coming = traits[rows[std::min(i + kRowsAhead, rows.size() - 1)]];
+    absl::PrefetchToLocalCache(&coming);
+    absl::PrefetchToLocalCache(&coming.known_ms);
+    if (filter.Admits(traits[rows[i]])) rows[count++] = rows[i];
+  }
+  rows.resize(count);
+}
 
 // Overwrites one row of `to` with the last of `from`, which it then removes. They may be the same.
 template <typename Value>
@@ -89,25 +107,28 @@ void Index::Remove(int64_t number) {
 std::vector<std::vector<uint32_t>> Index::Sift(const Fingerprint& query, const Filter& filter,
                                                size_t count) const {
   const auto sample = SampleOf(query);
-  Cutoff cutoff(count);
-  std::vector<std::vector<uint16_t>> distances(blocks_.size());
-  std::vector<std::vector<uint32_t>> survivors(blocks_.size());
+  std::vector<uint16_t> distances(size());
+  const auto distances_of = [&](size_t block) {
+    return absl::MakeSpan(distances).subspan(block * kRowsPerBlock, kRowsPerBlock);
+  };
   for (size_t i = 0; i < blocks_.size(); ++i) {
-    const Block& block = blocks_[i];
-    distances[i].resize(block.numbers.size());
-    automaton::HammingDistances(sample, block.samples, absl::MakeSpan(distances[i]));
-    for (uint32_t row = 0; const uint16_t distance : distances[i]) {
-      // In this order, most rows' traits are never read.
-      if (distance <= cutoff.distance() && filter.Admits(block.traits[row])) {
-        cutoff.See(distance);
-        survivors[i].push_back(row);
-      }
-      ++row;
-    }
+    automaton::HammingDistances(sample, blocks_[i].samples, distances_of(i));
   }
-  for (size_t i = 0; i < blocks_.size(); ++i) {
-    std::erase_if(survivors[i],
-                  [&](uint32_t row) { return distances[i][row] > cutoff.distance(); });
+  const Tally tally = TallyOf(distances);
+  std::vector<std::vector<uint32_t>> survivors(blocks_.size());
+  // Reading a row's traits is a cache miss, so this widens a band of distances only as far as the
+  // filter makes it.
+  size_t found_count = 0;
+  for (size_t low = 0, goal = count; low <= kSampleBitCount && found_count < count;) {
+    const size_t high = std::lower_bound(&tally[low], &tally.back(), goal) - tally.data();
+    for (size_t i = 0; i < blocks_.size(); ++i) {
+      std::vector<uint32_t> rows = RowsWithin(distances_of(i), low, high);
+      if (!filter.AdmitsAll()) KeepAdmitted(filter, blocks_[i].traits, rows);
+      survivors[i].insert(survivors[i].end(), rows.begin(), rows.end());
+      found_count += rows.size();
+    }
+    low = high + 1;
+    goal = tally[high] * count / (found_count + 1) * 5 / 4;
   }
   return survivors;
 }

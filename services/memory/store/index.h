@@ -42,7 +42,7 @@ class Index {
     std::vector<Traits> traits;
   };
 
-  // For each block, the admitted rows whose samples are among the `count` nearest, or tie with one.
+  // For each block, the admitted rows whose samples are nearest: `count` in all, or a few more.
   std::vector<std::vector<uint32_t>> Sift(const automaton::Fingerprint& query, const Filter& filter,
                                           size_t count) const;
 
