@@ -1,5 +1,7 @@
 import json
+import math
 from datetime import UTC, datetime, timedelta
+from statistics import median
 
 import pytest
 from animals import append, as_csv
@@ -138,3 +140,40 @@ def test_a_vultures_journey_is_most_like_its_own_of_the_same_season(mesh, name, 
     print(f"{own_count} of {asked_count} are most like one of the bird's own")
     assert asked_count >= 10
     assert own_count > asked_count / 2
+
+
+def km_between(a, b):
+    lat_a, lat_b = math.radians(a["latitude"]), math.radians(b["latitude"])
+    east = math.radians(a["longitude"] - b["longitude"])
+    cosine = math.sin(lat_a) * math.sin(lat_b) + math.cos(lat_a) * math.cos(lat_b) * math.cos(east)
+    return 6371 * math.acos(min(cosine, 1))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "stem", ["turkey-vultures", "white-storks-mpiab-argos", "barnacle-geese-barents"]
+)
+def test_half_way_the_best_match_tells_more_of_the_destination_than_any_other(
+    mesh, name, real_data, stem
+):
+    mesh.run("import", real_data / f"tracks/{stem}.csv.gz", "--study", name)
+    best_km, typical_km = [], []
+    for season in mesh.json("seasons", "--study", name)["seasons"]:
+        if season["kind"] != "KIND_MIGRATION" or season["distance_km"] < 1000:
+            continue
+        start, end = (datetime.fromisoformat(season[key]) for key in ("start_time", "end_time"))
+        half_way = {"misa-as-of-time": f"{start + (end - start) / 2:%Y-%m-%dT%H:%M:%SZ}"}
+        request = {"study": name, "animal": season["animal"], "max_count": 100}
+        status, reply = mesh.http("/v1/journeys:findSimilar", request, half_way)
+        if status != 200 or not reply["journey"]["season"]["open_end"]:
+            continue  # It had not yet gone far enough to be on a journey.
+        misses = [
+            km_between(match["journey"]["season"]["destination"], season["destination"])
+            for match in reply["matches"]
+            if match["journey"]["ending"]["outcome"] == "OUTCOME_ARRIVED"
+        ]
+        if len(misses) >= 3:
+            best_km.append(misses[0])
+            typical_km.append(median(misses))
+    print(f"{stem}: {len(best_km)} replays, {median(best_km):.0f} km, {median(typical_km):.0f} km")
+    assert median(best_km) < median(typical_km)
