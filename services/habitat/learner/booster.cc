@@ -109,8 +109,8 @@ class TreeReader {
         leaves.push_back(std::move(leaf));
         continue;
       }
-      const float left_weight = Get<float>("sum_hessian", left);
-      const float right_weight = Get<float>("sum_hessian", right);
+      const auto left_weight = Get<float>("sum_hessian", left);
+      const auto right_weight = Get<float>("sum_hessian", right);
       const float total = left_weight + right_weight;
       const auto column = Get<uint32_t>("split_indices", node);
       const CodeSet codes = CodesGoingLeft(node, columns_.at(column), left_weight > right_weight);
@@ -139,7 +139,7 @@ class TreeReader {
   CodeSet CodesGoingLeft(int node, const ShownColumn& column, bool left_is_larger) const {
     CodeSet right;
     if (Get<int>("split_type", node) == 0) {
-      const float threshold = Get<float>("split_conditions", node);
+      const auto threshold = Get<float>("split_conditions", node);
       for (int code = 0; code < kMissingCode; ++code) {
         if (column.ValueOf(code) >= threshold) right.Add(code);
       }

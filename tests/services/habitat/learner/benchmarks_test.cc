@@ -30,7 +30,7 @@ class BenchTest : public ::testing::Test {
     std::string background = kTrainingHeadings;
     for (int i = 0; i < 20; ++i) {
       for (const char* name : {"a", "b"})
-        absl::StrAppend(&records, i, ",\"", name, "\",0,0,1,\"bird\",", 80 + i, ",1\r\n");
+        absl::StrAppend(&records, i, ",", name, ",0,0,1,bird,", 80 + i, ",1\r\n");
       absl::StrAppend(&background, i, ",\"pseudo\",0,0,0,NA,", 5 * i, i == 3 ? ",NA\n" : ",1\n");
     }
     Write("NSWtrain_po.csv", records);
@@ -80,7 +80,7 @@ TEST_F(BenchTest, NamesWhatIsWrongWithATable) {
       {"siteid,a,b\n1,yes,0\n2,0,1\n3,0,1\n", "has text in the column a"},
       {"siteid,a,b\n1,0,0\n2,0,1\n3,0,1\n", "needs both 1 and 0"},
       {"siteid,a,b\n1,1,0\n2,NA,1\n3,0,1\n", "needs both 1 and 0"},
-      {"\x1f\x8b\x08 not what gzip writes", "is damaged"}};
+      {"\x1f\x8b\x08\x01 only starts as gzip does", "is damaged"}};
   for (const auto& [text, fault] : faults) {
     Write("NSWtest_pa_bird.csv", text);
     const absl::Status status = ReadNceas(path()).status();

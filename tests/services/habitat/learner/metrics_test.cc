@@ -3,7 +3,6 @@
 #include <cmath>
 #include <functional>
 #include <optional>
-#include <random>
 #include <vector>
 
 #include "gmock/gmock.h"
@@ -16,14 +15,13 @@ using ::testing::DoubleNear;
 using ::testing::Optional;
 
 TEST(AucTest, IsTheWeightedShareOfPairsInOrder) {
-  std::mt19937_64 random(1);
   std::vector<float> scores;
   std::vector<bool> used;
   std::vector<float> weights;
   for (int i = 0; i < 200; ++i) {
     used.push_back(i % 3 == 0);
-    scores.push_back(random() % 10 + (used.back() ? 2 : 0));
-    weights.push_back(1 + random() % 50);
+    scores.push_back(i * i % 11 + (used.back() ? 2 : 0));
+    weights.push_back(1 + i * 37 % 50);
   }
   double wins = 0;
   double total = 0;
