@@ -21,8 +21,10 @@ function(misa_hip_toolkit)
     NO_DEFAULT_PATH NO_CACHE REQUIRED)
   find_library(libraries amdhip64 PATHS ${root}/lib NO_DEFAULT_PATH NO_CACHE REQUIRED)
   list(TRANSFORM targets PREPEND --offload-arch=)
+  # NaN is refused before it gets here, and allowing for it adds a tenth to a tick's instructions.
   set(command ${compiler} -x hip --rocm-path=${root} ${targets} -fPIC -Wall -Wextra
-    -Wno-missing-field-initializers -ffp-contract=off -fno-gpu-flush-denormals-to-zero)
+    -Wno-missing-field-initializers -ffp-contract=off -fno-gpu-flush-denormals-to-zero
+    -Xarch_device -fno-honor-nans)
   return(PROPAGATE command libraries)
 endfunction()
 

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Compiles the GPU kernels and inspects their machine code. It needs no GPU and runs nothing on one.
 #
-#   scripts/check-kernels.sh [hip]    for AMD; HIP's headers come from Debian's or Ubuntu's archive
-#   scripts/check-kernels.sh cuda     for NVIDIA
+#   scripts/check-kernels.sh [hip [TARGET...]]    for AMD; HIP's headers come from Debian's archive
+#   scripts/check-kernels.sh cuda                 for NVIDIA
 #
+# MISA_GPU_FLAGS adds options for the compiler.
 # It leaves build/hip or build/cuda configured, so the whole misa-memory can be built there too.
 set -euo pipefail
 
@@ -16,6 +17,7 @@ environment=$MISA_ROOT/scripts/$platform-environment.yml
 toolkit=$(prefix_of "$environment")
 kernels=$MISA_ROOT/build/$platform/services/memory/automaton/misa_gpu_runtime.o
 amd_targets=(gfx90a gfx942 gfx950 gfx1010 gfx1100 gfx1151 gfx1201)
+(($# < 2)) || amd_targets=("${@:2}")
 
 fail() { say "$*" && exit 1; }
 
@@ -23,8 +25,9 @@ fail() { say "$*" && exit 1; }
 install_hip_headers() (
   [[ -e $toolkit/include/hip-shim.h ]] && exit
   cd "$scratch"
-  apt-get download -qq libamdhip64-dev 2>apt.log ||
-    fail "cannot download libamdhip64-dev: $(tail -n 1 apt.log). Try \`apt-get update\`."
+  download() { apt-get download -qq libamdhip64-dev; }
+  download 2>/dev/null || { apt-get update -qq || true; download; } 2>apt.log ||
+    fail "cannot download libamdhip64-dev: $(tail -n 1 apt.log). It needs Debian 12."
   dpkg --extract libamdhip64-dev_*.deb .
   cp -r usr/include/hip "$toolkit/include"
   cp -r usr/share/hip "$toolkit/share"

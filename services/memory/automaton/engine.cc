@@ -19,6 +19,8 @@ namespace {
 
 constexpr int kLargestWarmUp = 256;
 constexpr int kWarmUpLength = 64;
+// A GPU that is still the slower at this much is busy with other work, and must not delay start-up.
+constexpr absl::Duration kHopeless = absl::Milliseconds(100);
 
 prometheus::Counter& GpuFailures() {
   return metrics::Counter("misa_automaton_gpu_failures_total",
@@ -64,6 +66,7 @@ absl::StatusOr<int> BreakEven(const Backend& gpu, const Backend& cpu,
     ABSL_ASSIGN_OR_RETURN(const absl::Duration on_gpu, fastest(gpu, size));
     ABSL_ASSIGN_OR_RETURN(const absl::Duration on_cpu, fastest(cpu, size));
     if (on_gpu < on_cpu) return size;
+    if (on_gpu > kHopeless) break;
   }
   return std::numeric_limits<int>::max();
 }
@@ -85,6 +88,23 @@ absl::StatusOr<LeastGpuBatch> MeasureLeastGpuBatch(const Backend& gpu, const Bac
   ABSL_ASSIGN_OR_RETURN(least.frames, BreakEven(gpu, cpu, evolve));
   ABSL_ASSIGN_OR_RETURN(least.vectors, BreakEven(gpu, cpu, fingerprint));
   return least;
+}
+
+struct WarmGpu {
+  std::unique_ptr<Backend> backend;
+  LeastGpuBatch least;
+};
+
+absl::StatusOr<WarmGpu> WarmUpGpu(const Backend& cpu) {
+  WarmGpu gpu;
+  ABSL_ASSIGN_OR_RETURN(gpu.backend, GpuBackend::Create({}));
+  ABSL_ASSIGN_OR_RETURN(gpu.least, MeasureLeastGpuBatch(*gpu.backend, cpu));
+  const auto from = [](int size) {
+    return size <= kLargestWarmUp ? absl::StrCat("from a batch of ", size) : "at no batch size";
+  };
+  ABSL_LOG(INFO) << "The GPU is faster for frames " << from(gpu.least.frames)
+                 << ", and for vectors " << from(gpu.least.vectors) << ".";
+  return gpu;
 }
 
 // Device set-up allows for rounding and the rule does not, so the probe compares the bits itself.
@@ -115,16 +135,14 @@ absl::StatusOr<std::unique_ptr<Engine>> Engine::Create(const Device& device, int
   Fingerprint warm;
   ABSL_RETURN_IF_ERROR(cpu->TakeFingerprints(TrialVectors(1, kWarmUpLength, 0), {&warm, 1}));
   GpuFailures();  // A counter must be seen at zero for its first rise to show.
-  if (!device.is_gpu()) return std::make_unique<Engine>(std::move(cpu), nullptr, LeastGpuBatch{});
-
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Backend> gpu, GpuBackend::Create({}));
-  ABSL_ASSIGN_OR_RETURN(const LeastGpuBatch least, MeasureLeastGpuBatch(*gpu, *cpu));
-  const auto from = [](int size) {
-    return size <= kLargestWarmUp ? absl::StrCat("from a batch of ", size) : "at no batch size";
-  };
-  ABSL_LOG(INFO) << "The GPU is faster for frames " << from(least.frames) << ", and for vectors "
-                 << from(least.vectors) << ".";
-  return std::make_unique<Engine>(std::move(cpu), std::move(gpu), least);
+  if (device.is_gpu()) {
+    absl::StatusOr<WarmGpu> gpu = WarmUpGpu(*cpu);
+    if (gpu.ok())
+      return std::make_unique<Engine>(std::move(cpu), std::move(gpu->backend), gpu->least);
+    ABSL_LOG(ERROR) << "The CPU takes over all work, because " << gpu.status().message();
+    GpuFailures().Increment();
+  }
+  return std::make_unique<Engine>(std::move(cpu), nullptr, LeastGpuBatch{});
 }
 
 Engine::Engine(std::unique_ptr<Backend> cpu, std::unique_ptr<Backend> gpu, LeastGpuBatch least)

@@ -40,7 +40,8 @@ struct LeastGpuBatch {
 // CPU computes that batch. The results never depend on the choice. Thread-safe.
 class Engine {
  public:
-  // Returns once every back end is warm. `device` comes from SetUpDevice().
+  // Returns once every back end is warm. `device` comes from SetUpDevice(). If its GPU fails
+  // now, that is logged and the CPU does everything.
   static absl::StatusOr<std::unique_ptr<Engine>> Create(const Device& device, int thread_count);
 
   // `gpu` may be null.

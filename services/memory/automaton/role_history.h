@@ -29,6 +29,9 @@ constexpr int SlotOf(int tick) { return tick % kWindow; }
 template <typename Word>
 constexpr Word CellsBreaking(int period, const RoleRing<Word>& ring, int last_tick) {
   Word cells = 0;
+#ifdef __HIP__
+#pragma unroll 1  // Or this seldom-run loop would claim more registers than a tick.
+#endif
   for (int tick = last_tick; tick - period > last_tick - kWindow; --tick) {
     const auto& now = ring[SlotOf(tick)];
     const auto& then = ring[SlotOf(tick - period)];

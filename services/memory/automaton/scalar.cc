@@ -22,8 +22,8 @@ Neighbours NeighboursOf(const Frame& frame, unsigned cell) {
   const float south = at(1, 0);
   const float west = at(0, kSide - 1);
   const float east = at(0, 1);
-  return {.lowest = std::min(std::min(north, south), std::min(west, east)),
-          .highest = std::max(std::max(north, south), std::max(west, east))};
+  return {.lowest = std::min({north, south, west, east}),
+          .highest = std::max({north, south, west, east})};
 }
 
 Role RoleOf(float x, Neighbours neighbours) {
@@ -43,7 +43,7 @@ float Advance(float x, Neighbours neighbours) {
 }
 
 bool HasConverged(const Frame& before, const Frame& after) {
-  int64_t units = 0;
+  uint64_t units = 0;
   for (int cell = 0; cell < kCellCount; ++cell) {
     const float change = std::min(std::abs(after[cell] - before[cell]), kLargestChange);
     units += std::lrint(change / kChangeUnit);

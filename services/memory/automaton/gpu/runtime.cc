@@ -15,7 +15,7 @@ constexpr int kProjectThreads = 256;
 constexpr int kProjectBlocksPerFrame = kCellCount / kProjectThreads;
 constexpr int kVectorsTogether = 8;  // Each weight that is read serves so many.
 
-__global__ void __launch_bounds__(kThreadsPerFrame) EvolveKernel(EvolveJob job) {
+__global__ void __launch_bounds__(kThreadsPerFrame, kLeastOccupancy) EvolveKernel(EvolveJob job) {
   const unsigned frame = blockIdx.x;
   Tile tile(job.starts[frame]);
   const Outcome outcome = EvolveTile(tile, job.histories[frame][threadIdx.x], job.limits);

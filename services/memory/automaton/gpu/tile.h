@@ -64,11 +64,14 @@ __device__ __forceinline__ float Advance(float x, float low, float high) {
 class Tile {
  public:
   __device__ __forceinline__ explicit Tile(const Frame& frame) {
-    ForEachCell([&](int i, int j) { cells_[i][j] = frame[IndexOf(i, j)]; });
+    ForEachCell([&](int i, int j) { cells_[i][j] = frame[IndexOf(thread_, i, j)]; });
   }
 
   __device__ __forceinline__ void CopyTo(Frame& frame) const {
-    ForEachCell([&](int i, int j) { frame[IndexOf(i, j)] = cells_[i][j]; });
+    // The compiler cannot see through a shuffle. Otherwise it would keep the constructor's 32
+    // indexes in registers through all the ticks, and fewer frames would fit on the chip.
+    const int thread = FromLane(thread_, lane());
+    ForEachCell([&](int i, int j) { frame[IndexOf(thread, i, j)] = cells_[i][j]; });
   }
 
   __device__ __forceinline__ void CopySignsTo(Fingerprint& fingerprint) const {
@@ -141,9 +144,9 @@ class Tile {
            ((lane() + right) & (kLaneCount - 1));
   }
 
-  __device__ __forceinline__ int IndexOf(int i, int j) const {
-    const int row = band() * kTileRows + i;
-    return row * kSide + ((lane() * kTileColumns + j - row) & (kSide - 1));
+  static __device__ __forceinline__ unsigned IndexOf(unsigned thread, int i, int j) {
+    const unsigned row = thread / kLaneCount * kTileRows + i;
+    return row * kSide + (thread % kLaneCount * kTileColumns + j - row) % kSide;
   }
 
   static __device__ __forceinline__ uint32_t BitOf(int i, int j, bool set) {
@@ -234,14 +237,16 @@ __device__ __forceinline__ Outcome EvolveTile(Tile& tile, RoleRing<uint32_t>& ri
   uint32_t units = tile.Tick</*kClamps=*/true>(both_notes[0]);
   for (int tick = 1;; ++tick) {
     Notes& notes = both_notes[tick & 1];
-    if (tile.Exchange(units, notes) <= kConvergedUnits) return {tick, State::kConverged};
-    if (tick >= kFirstRememberedTick) {
+    State state = State::kChaotic;  // Unless it stops for another reason.
+    if (tile.Exchange(units, notes) <= kConvergedUnits) {
+      state = State::kConverged;
+    } else if (tick >= kFirstRememberedTick) {
       ring[SlotOf(tick)] = tile.Roles(notes);
       if (ChecksOscillation(tick) && Oscillates(ring, tick, limits.oscillating_cell_count)) {
-        return {tick, State::kOscillating};
+        state = State::kOscillating;
       }
     }
-    if (tick >= limits.max_tick_count) return {tick, State::kChaotic};
+    if (state != State::kChaotic || tick >= limits.max_tick_count) return {tick, state};
     units = tile.Tick</*kClamps=*/false>(notes);
   }
 }

@@ -23,12 +23,15 @@ inline constexpr int kLaneCount = 16;
 
 #ifdef __HIP__
 inline constexpr bool kIsHip = true;
+inline constexpr int kLeastOccupancy = 4;  // Wavefronts on a SIMD unit.
 inline hipError_t AllocatePinned(void** pointer, size_t size) {
   return hipHostMalloc(pointer, size, hipHostMallocDefault);
 }
 inline hipError_t FreePinned(void* pointer) { return hipHostFree(pointer); }
 #else
 inline constexpr bool kIsHip = false;
+// Blocks on a multiprocessor. With 8, an H100 holds a batch of 1,000 at once.
+inline constexpr int kLeastOccupancy = 8;
 inline cudaError_t AllocatePinned(void** pointer, size_t size) {
   return cudaMallocHost(pointer, size);
 }

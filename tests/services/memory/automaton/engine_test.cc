@@ -42,6 +42,8 @@ TEST(Engine, GivesTheGpuOnlyBatchesThatAreLargeEnough) {
 
 TEST(Engine, FinishesOnTheCpuWhereverTheGpuFails) {
   const Engine engine = EngineWithGpu({});
+  const auto& failures = metrics::Counter("misa_automaton_gpu_failures_total", "");
+  const double earlier_failures = failures.Value();
   const std::vector<Frame> starts = TrialFrames(4, 0);
   const Results expected = Must(ResultsOf(ScalarBackend(), starts));
   // Each of the four parts queues four things.
@@ -60,7 +62,15 @@ TEST(Engine, FinishesOnTheCpuWhereverTheGpuFails) {
   EXPECT_EQ(failed.backend, "simd");
   EXPECT_EQ(recovered.backend, "gpu");
   EXPECT_EQ(failed.fingerprints, recovered.fingerprints);
-  EXPECT_THAT(metrics::ToText(), ::testing::ContainsRegex("gpu_failures_total[^\n]* 5\n"));
+  EXPECT_EQ(failures.Value() - earlier_failures, 5);
+}
+
+TEST(Engine, StartsWithAGpuThatIsSlowOrFails) {
+  for (const int good_call_count : {-1, 0}) {
+    emulation::FailAfter(good_call_count);
+    const auto engine = Must(Engine::Create({.name = "cuda:0"}, 1));
+    EXPECT_EQ(Must(engine->TakeFingerprints({1, 2}, 2)).backend, "simd");
+  }
 }
 
 TEST(Engine, RefusesABatchBeforeChangingAnyOfIt) {

@@ -38,7 +38,9 @@ bool IsOnDevice(const void* pointer) {
 }  // namespace
 
 cudaError_t misa::emulation::Enqueue(cudaStream_t stream, std::function<void()> work) {
-  if (calls_until_failure >= 0 && calls_until_failure-- == 0) return cudaErrorLaunchFailure;
+  const bool fails = calls_until_failure == 0;
+  if (calls_until_failure >= 0) --calls_until_failure;
+  if (fails) return cudaErrorLaunchFailure;
   stream->queue.push_back(std::move(work));
   return cudaSuccess;
 }

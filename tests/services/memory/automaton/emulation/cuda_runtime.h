@@ -21,12 +21,15 @@
 #define __global__
 #define __device__
 #define __forceinline__ inline __attribute__((always_inline))
-#define __launch_bounds__(thread_count)
+#define __launch_bounds__(...)
 #define __shared__ static  // Blocks run one after another.
 #define threadIdx misa::emulation::thread_index
 #define blockIdx misa::emulation::block_index
 
-using dim3 = int;
+struct dim3 {
+  explicit dim3(int count) : x(count) {}
+  int x;
+};
 using cudaStream_t = struct EmulatedStream*;
 enum cudaError_t { cudaSuccess, cudaErrorLaunchFailure };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
@@ -67,7 +70,7 @@ template <typename Job>
 cudaError_t cudaLaunchKernel(void (*kernel)(Job), dim3 block_count, dim3 thread_count,
                              void** arguments, size_t /*shared_size*/, cudaStream_t stream) {
   return misa::emulation::Enqueue(stream, [=, job = *static_cast<Job*>(arguments[0])] {
-    misa::emulation::RunBlocks(block_count, thread_count, [&] { kernel(job); });
+    misa::emulation::RunBlocks(block_count.x, thread_count.x, [&] { kernel(job); });
   });
 }
 
