@@ -42,8 +42,8 @@ TEST(Engine, GivesTheGpuOnlyBatchesThatAreLargeEnough) {
 
 TEST(Engine, FinishesOnTheCpuWhereverTheGpuFails) {
   const Engine engine = EngineWithGpu({});
-  const auto& failures = metrics::Counter("misa_automaton_gpu_failures_total", "");
-  const double earlier_failures = failures.Value();
+  const auto* failures = &metrics::Counter("misa_automaton_gpu_failures_total", "");
+  const double earlier_failures = failures->Value();
   const std::vector<Frame> starts = TrialFrames(4, 0);
   const Results expected = Must(ResultsOf(ScalarBackend(), starts));
   // Each of the four parts queues four things.
@@ -62,7 +62,7 @@ TEST(Engine, FinishesOnTheCpuWhereverTheGpuFails) {
   EXPECT_EQ(failed.backend, "simd");
   EXPECT_EQ(recovered.backend, "gpu");
   EXPECT_EQ(failed.fingerprints, recovered.fingerprints);
-  EXPECT_EQ(failures.Value() - earlier_failures, 5);
+  EXPECT_EQ(failures->Value() - earlier_failures, 5);
 }
 
 TEST(Engine, StartsWithAGpuThatIsSlowOrFails) {
