@@ -55,8 +55,8 @@ compile() {
 check_arithmetic() {
   local assembly
   assembly=$(cat)
-  grep -qE "$2" <<<"$assembly" || fail "$1: found no code for EvolveKernel."
   ! grep -qE "$3" <<<"$assembly" || fail "$1: a fused multiply-add would change the results."
+  grep -qE "$2" <<<"$assembly" || fail "$1: found no code for EvolveKernel."
 }
 
 check_amd_target() {
