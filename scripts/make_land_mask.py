@@ -22,8 +22,9 @@ OUTPUT = Path(__file__).parent.parent / "services/habitat/layers/land.bin"
 def rasterize(polygons: str) -> bytes:
     with tempfile.TemporaryDirectory() as directory:
         cells = Path(directory) / "land.raw"
-        grid = "-te -180 -90 180 90 -ts 4320 2160 -ot Byte -of ENVI".split()
-        subprocess.run(["gdal_rasterize", "-q", "-burn", "1", *grid, polygons, cells], check=True)
+        grid = ["-te", "-180", "-90", "180", "90", "-ts", "4320", "2160"]
+        form = ["-burn", "1", "-ot", "Byte", "-of", "ENVI"]
+        subprocess.run(["gdal_rasterize", "-q", *grid, *form, polygons, cells], check=True)
         return cells.read_bytes()
 
 

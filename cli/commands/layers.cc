@@ -26,13 +26,14 @@ constexpr int kMaxStudiesInCoverage = 10;
 // The variable or band, or else what the files' names share: "ndvi" for ndvi_08.tif and
 // ndvi_10.tif.
 std::string DefaultLayerName(const AddLayerFlags& flags) {
-  std::string name = std::filesystem::path(flags.files.front()).stem();
-  const size_t stem_size = name.size();
+  const std::string first = std::filesystem::path(flags.files.front()).stem();
+  std::string name = first;
   for (const std::string& file : flags.files) {
     const std::string stem = std::filesystem::path(file).stem();
     name.erase(std::ranges::mismatch(name, stem).in1, name.end());
   }
-  if (name.size() < stem_size) name.erase(name.find_last_not_of("0123456789-_. ") + 1);
+  if (name != first) name.erase(name.find_last_not_of("0123456789-_. ") + 1);
+  if (name.empty()) name = first;
   if (!flags.variable.empty()) {
     name = flags.variable;
   } else if (!flags.band.empty()) {

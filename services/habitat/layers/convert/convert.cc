@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "absl/strings/str_replace.h"
@@ -170,6 +171,7 @@ class Conversion {
                     tally.min_value, " to ", tally.max_value,
                     ". Add it as continuous, or mark the others with --nodata.");
     }
+    NoteUnnamedClasses(tally);
     layer_.set_min_value(tally.min_value);
     layer_.set_max_value(tally.max_value);
     const double cell_count =
@@ -182,6 +184,17 @@ class Conversion {
                                        *mark, "."));
     }
     return absl::OkStatus();
+  }
+
+  void NoteUnnamedClasses(const Tally& tally) {
+    if (layer_.class_names().empty()) return;
+    std::vector<std::string> unnamed;
+    for (const int code : std::set<int>(tally.codes.begin(), tally.codes.end())) {
+      if (!layer_.class_names().contains(code)) unnamed.push_back(absl::StrCat(code));
+    }
+    if (unnamed.empty()) return;
+    warnings_.push_back(absl::StrCat("These classes have no name: ", ListChoices(unnamed),
+                                     ". Add them to the legend, or mark them with --nodata."));
   }
 
   const ConversionOrder& order_;

@@ -100,7 +100,10 @@ absl::StatusOr<Georeference> ReadGeoreference(const Source& source, const std::s
   OGRSpatialReferenceH crs = use_own ? OSRClone(own) : OSRNewSpatialReference(nullptr);
   const absl::Cleanup releaser = [crs] { OSRRelease(crs); };
   if (!crs_text.empty()) {
-    if (OSRSetFromUserInput(crs, crs_text.c_str()) != OGRERR_NONE) {
+    // The sandbox stops a download anyway, but GDAL would wait for it.
+    constexpr std::array<const char*, 3> kTextOnly = {"ALLOW_NETWORK_ACCESS=NO",
+                                                      "ALLOW_FILE_ACCESS=NO", nullptr};
+    if (OSRSetFromUserInputEx(crs, crs_text.c_str(), kTextOnly.data()) != OGRERR_NONE) {
       return Refuse(
           "CRS_UNSUPPORTED", "\"", Excerpt(crs_text),
           "\" is not a coordinate system. Give a code such as EPSG:3035, a PROJ string or WKT.");

@@ -1,6 +1,7 @@
 #include "services/habitat/layers/convert/legend.h"
 
 #include <cpl_csv.h>
+#include <cpl_error.h>
 #include <cpl_string.h>
 #include <cpl_vsi.h>
 
@@ -25,11 +26,12 @@ using Cells = std::vector<std::string>;
 constexpr size_t kMaxClassCount = 2000;
 constexpr size_t kMaxLabelBytes = 200;
 
-std::vector<Cells> SplitCsv(std::string csv, const char* separator) {
+absl::StatusOr<std::vector<Cells>> SplitCsv(std::string csv, const char* separator) {
   VSILFILE* const file =
       VSIFileFromMemBuffer(nullptr, reinterpret_cast<GByte*>(csv.data()), csv.size(),
                            /*bTakeOwnership=*/0);
   std::vector<Cells> rows;
+  CPLErrorReset();
   while (char** const cells = CSVReadParseLine3L(file, 0, separator, /*bHonourStrings=*/true,
                                                  /*bKeepLeadingAndClosingQuotes=*/false,
                                                  /*bMergeDelimiter=*/false, /*bSkipBOM=*/true)) {
@@ -38,7 +40,9 @@ std::vector<Cells> SplitCsv(std::string csv, const char* separator) {
     for (std::string& cell : row) absl::StripAsciiWhitespace(&cell);
   }
   VSIFCloseL(file);
-  return rows;
+  if (CPLGetLastErrorType() != CE_Failure) return rows;
+  return Refuse("INVALID_LEGEND", "Row ", rows.size() + 1,
+                " of the legend opens a quote that nothing closes.");
 }
 
 // The first of these names that the header has.
@@ -63,7 +67,7 @@ struct LegendTable {
 
 absl::StatusOr<LegendTable> FindTable(std::string_view csv) {
   for (const char* const separator : {",", ";", "\t", "|"}) {
-    std::vector<Cells> rows = SplitCsv(std::string(csv), separator);
+    ABSL_ASSIGN_OR_RETURN(std::vector<Cells> rows, SplitCsv(std::string(csv), separator));
     for (size_t i = 0; i < rows.size(); ++i) {
       const auto code = FindColumn(rows[i], {"code", "value", "classcode", "classid", "id"});
       const auto label =
@@ -116,14 +120,18 @@ absl::StatusOr<std::map<int, std::string>> ReadLegend(std::string_view csv, std:
     if (table.band) bands.insert(Excerpt(cells[*table.band]));
     rows.push_back(row);
   }
+  if (bands.size() > 1) {
+    std::erase_if(rows, [&](size_t row) {
+      return !absl::EqualsIgnoreCase(table.rows[row][*table.band], band);
+    });
+  }
   std::map<int, std::string> names;
   for (const size_t row : rows) {
-    if (bands.size() > 1 && !absl::EqualsIgnoreCase(table.rows[row][*table.band], band)) continue;
     ABSL_RETURN_IF_ERROR(AddClass(table, row, names));
   }
   if (!names.empty()) return names;
-  if (bands.size() <= 1)
-    return Refuse("INVALID_LEGEND", "The legend names no class. Add rows below its header.");
+  if (bands.size() <= 1 || !rows.empty())
+    return Refuse("INVALID_LEGEND", "The legend names no class. Give its codes their labels.");
   return Refuse("INVALID_LEGEND", "The legend has no classes for \"", band,
                 "\", only for: ", ListChoices({bands.begin(), bands.end()}),
                 ". Choose such a band, or keep only the rows that apply.");

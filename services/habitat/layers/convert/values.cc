@@ -9,6 +9,7 @@ namespace misa::habitat {
 namespace {
 
 constexpr int kWindowColumnCount = 64 * kTileSide;
+constexpr size_t kMaxTalliedCodes = 2000;
 constexpr double kMaxMagnitude = 1e30;  // Anything beyond is some format's mark for no data.
 
 struct Decoding {
@@ -116,6 +117,7 @@ void Tally::Add(double stored, float value) {
   min_value = std::min(min_value, value);
   max_value = std::max(max_value, value);
   all_whole = all_whole && value == std::floor(value);
+  if (all_whole && codes.size() < kMaxTalliedCodes) codes.insert(value);
   if (stored < lowest[1] && stored != lowest[0]) {
     lowest = {std::min(stored, lowest[0]), std::max(stored, lowest[0])};
   }

@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "absl/container/flat_hash_set.h"
+
 #include "common/base/status.h"
 #include "misa/v1/layers.pb.h"
 #include "services/habitat/layers/convert/source.h"
@@ -26,6 +28,7 @@ struct Tally {
   float min_value = INFINITY;
   float max_value = -INFINITY;
   bool all_whole = true;
+  absl::flat_hash_set<float> codes;  // The first few thousand values, while all are whole.
   std::array<double, 2> lowest = {INFINITY, INFINITY};  // The two that are, among stored numbers.
   std::array<double, 2> highest = {-INFINITY, -INFINITY};
 };

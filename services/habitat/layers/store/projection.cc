@@ -49,7 +49,7 @@ absl::StatusOr<Projection> Projection::Create(const std::string& pipeline) {
   if (!pipeline.starts_with("+proj=")) return UnusablePipeline();
   projection.state_ = std::make_shared<State>();
   PJ_CONTEXT* const context = projection.state_->context;
-  proj_log_level(context, PJ_LOG_NONE);  // Its messages may hold coordinates.
+  proj_log_func(context, nullptr, [](auto...) {});  // Its messages may hold coordinates.
   if (proj_context_set_fileapi(context, &kNoFiles, nullptr) == 0) {
     return absl::InternalError("Cannot keep PROJ from opening files.");
   }
