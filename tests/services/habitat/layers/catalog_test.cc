@@ -1,0 +1,109 @@
+#include "services/habitat/layers/catalog.h"
+
+#include <filesystem>
+
+#include "common/geo/geotiff.h"
+#include "services/habitat/layers/upload.h"
+#include "tests/support/status.h"
+
+namespace misa::habitat {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::Must;
+using testing::Reason;
+
+class CatalogTest : public ::testing::Test {
+ protected:
+  std::unique_ptr<LayerUpload> Upload(const std::string& name, float value) const {
+    v1::AddLayerRequest settings;
+    settings.set_layer(name);
+    settings.set_band("Rain & <snow>");
+    auto upload = Must(LayerUpload::Start(settings, Must(catalog->NewWorkspace())));
+    const geo::LatLngGrid grid = {.cell_degrees = 180,
+                                  .column_count = 2,
+                                  .row_count = 1,
+                                  .values = {0, 0, value, value},
+                                  .band_names = {"other", settings.band()}};
+    Must(upload->Add("a.tif", Must(geo::EncodeGeoTiff(grid))));
+    return upload;
+  }
+
+  absl::StatusOr<v1::AddLayerResponse> Add(const std::string& study_id, const std::string& name,
+                                           float value, const RemovalCheck& check = nullptr) const {
+    const auto upload = Upload(name, value);
+    v1::Layer layer = Must(upload->Convert(MISA_CONVERTER, absl::OkStatus)).layer();
+    layer.set_study_id(study_id);
+    return catalog->Add(layer, upload->tile_file(), check);
+  }
+
+  static float ValueOf(const LayerHandle& layer) {
+    return Must(layer->Sample({Fix()}, Interpolation::kNearest)).front();
+  }
+  float ValueOf(std::string_view study_id, const std::string& name) const {
+    return ValueOf(Must(catalog->OpenByName(study_id, {name})).front());
+  }
+
+  int FileCount() const {
+    return std::ranges::count_if(fs::recursive_directory_iterator(directory.path() / "layers"),
+                                 [](const auto& entry) { return entry.is_regular_file(); });
+  }
+
+  const TemporaryDirectory directory = Must(TemporaryDirectory::Create());
+  std::unique_ptr<LayerCatalog> catalog = Must(LayerCatalog::Open({directory.path()}));
+};
+
+TEST_F(CatalogTest, AStudysOwnLayerHidesASharedOneFromThatStudyAlone) {
+  Must(Add("", "rain", 1));
+  Must(Add("storks", "rain", 2));
+  EXPECT_EQ(ValueOf("storks", "rain"), 2);
+  EXPECT_EQ(ValueOf("whales", "rain"), 1);
+  EXPECT_EQ(Must(catalog->List("storks")).size(), 1);
+  EXPECT_EQ(Reason(catalog->Remove("whales", "rain", nullptr)), "LAYER_NOT_FOUND");
+  Must(catalog->Remove("storks", "rain", nullptr));
+  EXPECT_EQ(ValueOf("storks", "rain"), 1);
+}
+
+TEST_F(CatalogTest, OnlyOtherValuesGetAnotherIdAndAnOldHandleKeepsItsOwn) {
+  const std::string id = Must(Add("", "rain", 1)).layer().id();
+  const LayerHandle old = Must(catalog->OpenById(id));
+  EXPECT_EQ(Must(Add("", "rain", 1)).layer().id(), id);
+  EXPECT_TRUE(Must(Add("", "rain", 2)).replaced());
+  EXPECT_EQ(Reason(catalog->OpenById(id)), "LAYER_NOT_FOUND");
+  EXPECT_EQ(ValueOf(old), 1);
+  EXPECT_EQ(ValueOf("", "rain"), 2);
+  EXPECT_EQ(FileCount(), 1);
+}
+
+TEST_F(CatalogTest, ARefusedRemovalOrReplacementChangesNothing) {
+  const RemovalCheck in_use = [](const v1::Layer&) { return FailedPrecondition("IN_USE", ""); };
+  Must(Add("", "rain", 1, in_use));
+  EXPECT_EQ(Reason(Add("", "rain", 2, in_use)), "IN_USE");
+  EXPECT_EQ(Reason(catalog->Remove("", "rain", in_use)), "IN_USE");
+  EXPECT_EQ(ValueOf("", "rain"), 1);
+  EXPECT_EQ(FileCount(), 1);
+}
+
+TEST_F(CatalogTest, OpeningSweepsWhatACrashLeft) {
+  Must(Add("", "rain", 1));
+  const auto unfinished = Upload("snow", 2);
+  Must(WriteFile(directory.path() / "layers/0123.tiles", "moved, but never committed"));
+  catalog = Must(LayerCatalog::Open({directory.path()}));
+  EXPECT_EQ(FileCount(), 1);
+  EXPECT_EQ(ValueOf("", "rain"), 1);
+}
+
+TEST_F(CatalogTest, AConverterThatCrashesOrHangsOnlyFailsItsUpload) {
+  const auto convert = [&](const std::string& script, const absl::Status& wanted) {
+    const fs::path program = directory.path() / "converter";
+    Must(WriteFile(program, "#!/bin/sh\n" + script));
+    fs::permissions(program, fs::perms::owner_all);
+    return Upload("rain", 1)->Convert(program, [&] { return wanted; });
+  };
+  EXPECT_EQ(Reason(convert("kill -KILL $$", absl::OkStatus())), "RASTER_UNREADABLE");
+  EXPECT_EQ(Reason(convert("while :; do :; done", absl::CancelledError())), "CANCELLED");
+  EXPECT_EQ(FileCount(), 0);
+}
+
+}  // namespace
+}  // namespace misa::habitat
