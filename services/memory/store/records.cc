@@ -130,6 +130,7 @@ absl::StatusOr<std::vector<Collection>> AllCollections(Sql& sql) {
   ABSL_ASSIGN_OR_RETURN(const auto rows,
                         sql.Query("SELECT id, study_id, name, dimension_count FROM collections"));
   std::vector<Collection> collections;
+  collections.reserve(rows.size());
   for (const Row& row : rows) collections.push_back(ToCollection(row));
   return collections;
 }

@@ -254,6 +254,7 @@ int64_t Store::size() const {
 }
 
 void Store::Collect(metrics::Samples& samples) const {
+  samples.Add("misa_memory_vector_limit", "How many the index may hold.", {}, capacity_);
   std::map<std::string, int64_t> counts;
   const absl::ReaderMutexLock lock(index_mutex_);
   for (const auto& [collection, index] : indexes_) counts[collection.study_id] += index.size();
