@@ -60,7 +60,8 @@ absl::Status CheckLayerSettings(const v1::AddLayerRequest& settings) {
     if (!std::isfinite(number)) return refuse("The scale, offset, level and range must be finite.");
   }
   if (settings.has_scale() && settings.scale() == 0) return refuse("The scale must not be 0.");
-  if (const double days = settings.period_days(); days != 0 && !(days >= 1e-4 && days <= 1e6)) {
+  const double days = settings.period_days();
+  if (std::isnan(days) || (days != 0 && (days < 1e-4 || days > 1e6))) {
     return refuse("The period must be from 0.0001 to 1,000,000 days.");
   }
   if (!v1::Layer::Timing_IsValid(settings.timing())) return refuse("The timing is unknown.");
