@@ -9,10 +9,9 @@
 namespace misa::memory {
 namespace {
 
-// The differences at which a likeness is a half.
+// The differences at which a likeness is a half. For the pace it is a factor of two.
 constexpr double kRouteShareOfReach = 0.05;
 constexpr double kTimingScaleDays = 14;
-constexpr double kPaceFactor = 2;
 
 constexpr double kRouteWeight = 0.5;
 constexpr double kTimingWeight = 0.3;
@@ -139,7 +138,7 @@ std::optional<Likeness> Yardstick::Measure(const Journey& other) const {
                             std::max(profile_.pace_km_per_day(), kSlowestKmPerDay);
   likeness.route = Closeness(likeness.route_gap_km / route_scale_km());
   likeness.timing = Closeness(likeness.timing_gap_days / kTimingScaleDays);
-  likeness.pace = Closeness(std::log(pace_ratio) / std::log(kPaceFactor));
+  likeness.pace = Closeness(std::log2(pace_ratio));
   likeness.overall = std::pow(likeness.route, kRouteWeight) *
                      std::pow(likeness.timing, kTimingWeight) *
                      std::pow(likeness.pace, kPaceWeight);
