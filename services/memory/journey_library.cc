@@ -27,7 +27,7 @@ absl::StatusOr<std::set<std::string>> ReadChanged(const rpc::Client& ingestion, 
   request.set_study(study.name());
   request.set_after_revision(revision);
   std::set<std::string> uids;
-  const absl::Status ended = ingestion.Stream<v1::WatchChangesResponse>(
+  absl::Status ended = ingestion.Stream<v1::WatchChangesResponse>(
       call, request, [&](const v1::WatchChangesResponse& write) {
         for (const v1::Change& change : write.changes()) uids.insert(change.animal_uid());
         revision = write.revision();
