@@ -17,8 +17,6 @@ constexpr size_t kMaxErrorBytes = 2000;
 
 }  // namespace
 
-void Transfer(auto& archive, UploadedFile& file) { archive(file.name, file.size); }
-
 std::string EncodeOrder(const ConversionOrder& order) {
   ArchiveWriter archive;
   archive(order.settings.SerializeAsString(), order.files);

@@ -24,6 +24,8 @@ struct UploadedFile {
   uint64_t size = 0;
 };
 
+void Transfer(auto& archive, UploadedFile& file) { archive(file.name, file.size); }
+
 struct ConversionOrder {
   v1::AddLayerRequest settings;
   std::vector<UploadedFile> files;

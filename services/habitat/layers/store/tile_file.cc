@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <cmath>
+#include <utility>
 
 #include "absl/memory/memory.h"
 
@@ -157,7 +158,7 @@ absl::StatusOr<Tile> TileReader::Read(int64_t tile) const {
 
 absl::Status TileReader::ReadAt(uint64_t offset, size_t size, void* bytes) const {
   const ssize_t count = TEMP_FAILURE_RETRY(pread(descriptor_, bytes, size, offset));
-  return count == static_cast<ssize_t>(size) ? absl::OkStatus() : kTileFormat.Damaged();
+  return std::cmp_equal(count, size) ? absl::OkStatus() : kTileFormat.Damaged();
 }
 
 }  // namespace misa::habitat
