@@ -179,7 +179,9 @@ def test_a_forecast_scores_its_paths_or_says_why_not(mesh, green, study):
         expected = [s["suitability"] for s in score(mesh, green, *places)["scores"]]
         assert [s["suitability"] for s in path["habitat"]] == pytest.approx(expected, abs=1e-4)
     assert len(forecast["median"]["habitat"][0]["reasons"]) == 2
-    assert forecast["days"][2]["habitat"]["median_suitability"] > 0.5
+    last = sorted(path["habitat"][2]["suitability"] for path in forecast["samples"])
+    summary = forecast["days"][2]["habitat"]
+    assert [summary[f"{part}_suitability"] for part in ("low", "median", "high")] == last[::2]
     assert "main reasons" in mesh.run("forecast", "--study", green, "--animal", "a0", "--habitat")
 
     without = mesh.forecast(study, animal="a0", include_habitat=True)
@@ -220,7 +222,7 @@ def test_a_model_outlives_a_crash_guards_its_layers_and_forgets_an_animal(start_
     mesh.crash_and_recover("habitat")
     assert score(mesh, "s", GREEN) == before
 
-    assert "LAYER_IN_USE" in mesh.error("layers", "remove", "green", "--study", "s")
+    assert "LAYER_IN_USE" in mesh.error("layers", "remove", "green", "--study", "s", "--yes")
     add_layer(mesh, "s", tmp_path, "green", grid(greenness) * 0.99, "--force")
     assert "another than the one" in score(mesh, "s", GREEN)["basis"]["warnings"][0]
 
@@ -234,7 +236,7 @@ def test_a_model_outlives_a_crash_guards_its_layers_and_forgets_an_animal(start_
     assert model["habitat_settings"]["layers"] == ["green", "soil"]
     assert [path.name for path in mesh.data.glob("habitat/models/*/v*")] == ["v2"]
 
-    mesh.run("layers", "remove", "green", "--study", "s", "--force")
+    mesh.run("layers", "remove", "green", "--study", "s", "--yes", "--force")
     assert "LAYER_REMOVED" in mesh.error("habitat", "curves")
 
 

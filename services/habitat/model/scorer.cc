@@ -109,7 +109,7 @@ absl::StatusOr<Scores> Scorer::Score(absl::Span<const Fix> places, Detail detail
     const absl::Span<const float> values = scores.conditions.row(i);
     const bool unknown = std::ranges::all_of(values, [](float value) { return std::isnan(value); });
     scores.suitabilities.push_back(unknown ? NAN : ToSuitability(log_odds[i]));
-    scores.outside.push_back(IsOutside(model_->inputs, values) ||
+    scores.outside.push_back(unknown || IsOutside(model_->inputs, values) ||
                              !IsOn(model_->surface, places[i].place));
   }
   if (detail == Detail::kContributions) {
