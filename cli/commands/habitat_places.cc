@@ -7,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 
 #include "cli/commands/habitat.h"
 #include "cli/geojson.h"
@@ -87,15 +88,16 @@ absl::Status SaveMaps(const Session& session, const HabitatFlags& flags, const S
   if (!flags.bounds.empty()) {
     ABSL_ASSIGN_OR_RETURN(*request.mutable_bounds(), ParseBounds(flags.bounds));
   }
-  const std::string usual_start = scenario.empty() ? "habitat" : "change";
+  std::string_view start = scenario.empty() ? "habitat" : "change";
+  if (!flags.output.empty())
+    start = absl::StripSuffix(absl::StripSuffix(flags.output, ".tif"), ".png");
   for (int month = 1; month <= 12; ++month) {
     if (!flags.months.empty() && std::ranges::count(flags.months, month) == 0) continue;
     request.set_month(month);
     v1::HabitatReport::SavedMap& saved = *report.add_maps();
     v1::DrawMapResponse& map = *saved.mutable_map();
     ABSL_ASSIGN_OR_RETURN(map, session.habitat.Ask<v1::DrawMapResponse>(session.call, request));
-    const std::string stem =
-        absl::StrFormat("%s-%02d", flags.output.empty() ? usual_start : flags.output, month);
+    const std::string stem = absl::StrFormat("%s-%02d", start, month);
     saved.set_geotiff_path(stem + ".tif");
     saved.set_png_path(stem + ".png");
     ABSL_RETURN_IF_ERROR(WriteFile(saved.geotiff_path(), map.geotiff()));
@@ -110,7 +112,9 @@ std::string MapsTable(const v1::HabitatReport& report, bool is_change) {
   console::Table table({"date", is_change ? "mean change" : "mean suitability",
                         "outside training range", "GeoTIFF", "PNG"});
   for (const v1::HabitatReport::SavedMap& saved : report.maps()) {
-    table.Add({console::Date(saved.map().time()), absl::StrFormat("%.3f", saved.map().mean_value()),
+    table.Add({console::Date(saved.map().time()),
+               saved.map().has_mean_value() ? absl::StrFormat("%.3f", saved.map().mean_value())
+                                            : "no data",
                console::Percent(saved.map().outside_share()), saved.geotiff_path(),
                saved.png_path()});
   }
@@ -163,16 +167,16 @@ std::string SitesTable(const v1::ListStopoverSitesResponse& all, int limit, bool
   for (int i = 0; i < shown_count; ++i) {
     const v1::StopoverSite& site = all.sites(i);
     const bool outside = site.outside_training_range();
-    table.Add({absl::StrCat(site.rank()), absl::StrFormat("%.3f", site.center().latitude()),
-               absl::StrFormat("%.3f", site.center().longitude()),
-               absl::StrCat(site.animal_count()), console::Measure(site.animal_days()),
-               MonthNames(site),
-               console::Suitability(site.has_suitability(), site.suitability(), outside),
-               is_change ? console::Suitability(site.has_scenario_suitability(),
-                                                site.scenario_suitability(), outside)
-                         : absl::StrFormat("%.2f", site.priority()),
-               is_change ? absl::StrFormat("%.2f", site.priority_loss())
-                         : console::MainReasons(site.reasons())});
+    table.Add(
+        {absl::StrCat(site.rank()), absl::StrFormat("%.3f", site.center().latitude()),
+         absl::StrFormat("%.3f", site.center().longitude()), absl::StrCat(site.animal_count()),
+         console::Measure(site.animal_days()), MonthNames(site),
+         console::Suitability(site.has_suitability(), site.suitability(), outside && !is_change),
+         is_change ? console::Suitability(site.has_scenario_suitability(),
+                                          site.scenario_suitability(), outside)
+                   : absl::StrFormat("%.2f", site.priority()),
+         is_change ? absl::StrFormat("%.2f", site.priority_loss())
+                   : console::MainReasons(site.reasons())});
   }
   return absl::StrCat(shown_count, " of ", console::Count(all.sites_size(), "stopover site"),
                       is_change ? ", those that lose most first:\n" : ", by use and suitability:\n",

@@ -2,8 +2,7 @@
 
 #include "cli/commands/habitat.h"
 
-#include <map>
-
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 
 #include "cli/commands/commands.h"
@@ -19,9 +18,9 @@ void AddHabitatSettings(App* command, v1::HabitatSettings& settings) {
     settings.mutable_layers()->Assign(names.begin(), names.end());
   };
   const auto set_surface = [&](const std::string& name) {
-    settings.set_surface(name == "land"  ? Settings::SURFACE_LAND
-                         : name == "sea" ? Settings::SURFACE_SEA
-                                         : Settings::SURFACE_ANY);
+    Settings::Surface surface = Settings::SURFACE_UNSPECIFIED;
+    Settings::Surface_Parse("SURFACE_" + absl::AsciiStrToUpper(name), &surface);
+    settings.set_surface(surface);
   };
   command
       ->add_option_function<std::vector<std::string>>(

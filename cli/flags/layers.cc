@@ -38,7 +38,7 @@ void AddLayerUpload(CommandLine& cli, App* layers) {
   add->add_option("--period-days", flags.period_days, "How long a dated grid holds");
   add->add_flag("--categorical", flags.categorical, "The values are classes");
   add->add_option("--legend", flags.legend_file, "CSV that names the classes: code,label");
-  add->add_option("--scale", flags.scale, "Multiply the stored numbers by this");
+  add->add_option("--scale", flags.scale, "Multiply the file's values by this");
   add->add_option("--offset", flags.offset, "Then add this");
   AddListOption(add, "--nodata", flags.no_data_values, "Stored numbers that mean no value");
   add->add_option("--valid-min", flags.valid_min, "Stored numbers below this mean no value");

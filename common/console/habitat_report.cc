@@ -76,8 +76,11 @@ std::string DescribeBasis(const v1::HabitatBasis& basis) {
       absl::StrCat("Habitat model: version ", model.version(), model.taxon().empty() ? "" : " for ",
                    model.taxon(), basis.simulated() ? ", of simulated data." : ".");
   for (const v1::HabitatSkill::Score& score : model.habitat_skill().scores()) {
-    if (score.method() != model.method()) continue;
-    absl::StrAppendFormat(&text, " AUC %.2f on held-out %s.", score.auc(), score.held_out());
+    if (score.method() == model.method()) {
+      absl::StrAppendFormat(&text, "\nAUC on held-out %s: %.2f", score.held_out(), score.auc());
+    } else if (score.method() == "place_and_month") {
+      absl::StrAppendFormat(&text, ", against %.2f for place and month alone.", score.auc());
+    }
   }
   absl::StrAppend(&text,
                   "\nSuitability is relative: at 0.5, conditions are used as often as they are "

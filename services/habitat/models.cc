@@ -10,6 +10,7 @@
 
 #include "common/training/handlers.h"
 #include "common/training/selection.h"
+#include "services/habitat/model/findings.h"
 #include "services/habitat/model/training.h"
 
 namespace misa::habitat {
@@ -18,25 +19,29 @@ namespace {
 absl::Status NoModel(const v1::Study& study, const std::string& taxon, const View& view) {
   if (taxon.empty() && study.taxa_size() > 1) {
     return FailedPrecondition("TAXON_REQUIRED",
-                              absl::StrCat("The study has several taxa. Name one of \"",
+                              absl::StrCat("The study has several taxa. Give --taxon, as one of \"",
                                            absl::StrJoin(study.taxa(), "\", \""), "\"."));
   }
   return FailedPrecondition(
       "NO_HABITAT_MODEL",
-      view == View() ? "There is no habitat model yet. Add layers with `misa layers add`, and run "
-                       "`misa train habitat`."
+      view == View() ? "There is no habitat model yet for the precise view. `misa train habitat` "
+                       "makes one from the layers."
                      : "No habitat model fits this view. Run `misa train habitat` with the same "
                        "--as-of or --public.");
 }
 
-v1::HabitatBasis DescribeBasis(const v1::Study& study, const v1::Model& model,
-                               const Scorer& scorer) {
+v1::HabitatBasis DescribeBasis(const v1::Study& study, const v1::Model& model, const Scorer& scorer,
+                               const View& view) {
   v1::HabitatBasis basis;
   *basis.mutable_model() = model;
   basis.set_study_revision(study.revision());
   basis.set_simulated(study.simulated());
   if (model.habitat_skill().adds_nothing()) {
     basis.add_warnings("On held-out data, habitat added nothing to place and month.");
+  } else if (HasMostlyLearnedPlaces(model.habitat_skill())) {
+    basis.add_warnings(
+        "The model has mostly learned places. Trust it neither far from the tracks nor in a "
+        "scenario.");
   }
   if (model.habitat_skill().too_coarse()) {
     basis.add_warnings("The layers are too coarse for this study.");
@@ -44,9 +49,13 @@ v1::HabitatBasis DescribeBasis(const v1::Study& study, const v1::Model& model,
   for (size_t i = 0; i < scorer.layers().size(); ++i) {
     const LayerInfo& layer = scorer.layers()[i]->info();
     if (layer.simulated) basis.set_simulated(true);
+    if (layer.timing == Timing::kDated && layer.end > view.as_of) {
+      basis.add_warnings(absl::StrCat(
+          "\"", layer.name, "\" has grids from after the as-of time, and they are read."));
+    }
     if (layer.id == scorer.model().inputs[i].layer_id) continue;
-    basis.add_warnings(absl::StrCat("The layer \"", layer.name,
-                                    "\" is another than the one that the model learned from."));
+    basis.add_warnings(
+        absl::StrCat("The layer \"", layer.name, "\" is not the one that the model learned from."));
   }
   return basis;
 }
@@ -86,7 +95,7 @@ absl::StatusOr<ServingModel> Models::Find(const v1::Study& study, const std::str
   const v1::Model* model = training::ChooseModel(serving, study, taxon, view);
   if (model == nullptr) return NoModel(study, taxon, view);
   ABSL_ASSIGN_OR_RETURN(const Scorer scorer, Load(*model));
-  return ServingModel{study, scorer, DescribeBasis(study, *model, scorer)};
+  return ServingModel{study, scorer, DescribeBasis(study, *model, scorer, view)};
 }
 
 absl::StatusOr<Scorer> Models::Apply(const Scenario& scenario, ServingModel& model) const {
@@ -138,6 +147,7 @@ absl::Status Models::CheckUnused(const v1::Layer& layer) const {
   for (const v1::Model& model : serving) {
     const auto& inputs = model.habitat_skill().inputs();
     if (std::ranges::count(inputs, layer.name(), &v1::HabitatSkill::Input::layer) == 0) continue;
+    if (!layer.study_id().empty() && layer.study_id() != model.study_id()) continue;
     // The study may have a layer of its own by this name.
     const auto seen = layers_.Select(model.study_id(), {layer.name()});
     if (!seen.ok() || seen->front().id() != layer.id()) continue;
@@ -165,6 +175,12 @@ absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progr
   const FitOptions options{.seed = static_cast<uint64_t>(model.seed()), .resources = resources_};
   ABSL_ASSIGN_OR_RETURN(TrainedModel trained,
                         TrainModel(tracks, layers, settings, options, progress));
+  for (const Input& input : trained.model.inputs) {
+    if (!absl::IsNotFound(layers_.OpenById(input.layer_id).status())) continue;
+    return NotFound("LAYER_NOT_FOUND",
+                    absl::StrCat("The layer \"", input.layer,
+                                 "\" was removed or replaced during the training. Train again."));
+  }
   model.set_method(kTrees);
   model.set_device(trained.model.forest.device());
   *model.mutable_habitat_skill() = std::move(trained.skill);

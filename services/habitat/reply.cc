@@ -27,7 +27,7 @@ std::string ClassName(const LayerInfo& layer, float value) {
   return found == layer.class_names.end() ? "" : found->second;
 }
 
-void WriteReasons(const Scorer& scorer, const Scores& scores, size_t place,
+void WriteReasons(const Scorer& scorer, const Scores& scores, size_t place, absl::Time time,
                   v1::HabitatScore& score) {
   const absl::Span<const float> contributions = scores.contributions_at(place);
   for (size_t i = 0; i < scorer.layers().size(); ++i) {
@@ -36,7 +36,7 @@ void WriteReasons(const Scorer& scorer, const Scores& scores, size_t place,
     v1::HabitatReason& reason = *score.add_reasons();
     reason.set_layer(input.layer);
     reason.set_contribution(Rounded(contributions[i]));
-    reason.set_outside_training_range(!input.Covers(value));
+    reason.set_outside_training_range(!scorer.Knows(i, value, time));
     if (std::isnan(value)) continue;
     reason.set_value(value);
     reason.set_class_name(ClassName(scorer.layers()[i]->info(), value));
@@ -134,9 +134,22 @@ absl::Status WriteScores(const Scorer& scorer, absl::Span<const Fix> places, Det
     score.set_outside_training_range(found.outside[i]);
     if (std::isnan(found.suitabilities[i])) continue;
     score.set_suitability(Rounded(found.suitabilities[i]));
-    if (detail == Detail::kContributions) WriteReasons(scorer, found, i, score);
+    if (detail == Detail::kContributions) WriteReasons(scorer, found, i, places[i].time, score);
   }
   return absl::OkStatus();
+}
+
+void WarnOfDates(const Scorer& scorer, absl::Span<const Fix> places, v1::HabitatBasis& basis) {
+  for (const LayerHandle& layer : scorer.layers()) {
+    const LayerInfo& info = layer->info();
+    if (std::ranges::all_of(places, [&](const Fix& fix) { return info.Spans(fix.time); })) continue;
+    const auto date = [](absl::Time time) {
+      return absl::FormatTime("%F", time, absl::UTCTimeZone());
+    };
+    basis.add_warnings(absl::StrCat("\"", info.name, "\" has values only from ", date(info.start),
+                                    " to ", date(info.end - absl::Seconds(1)),
+                                    ", so some scores go without it."));
+  }
 }
 
 void WriteCurves(const Scorer& scorer, const v1::HabitatSkill& skill,
@@ -159,7 +172,7 @@ absl::Status WriteMap(const Map& map, const Scorer& scorer, v1::DrawMapResponse&
     stop.set_color(absl::StrFormat("#%02x%02x%02x", color.red, color.green, color.blue));
   }
   const MapSummary summary = Summarize(map);
-  response.set_mean_value(Rounded(summary.mean));
+  if (summary.scored_count > 0) response.set_mean_value(Rounded(summary.mean));
   response.set_outside_share(Rounded(summary.outside_share));
 
   v1::HabitatBasis& basis = *response.mutable_basis();
@@ -181,6 +194,7 @@ absl::StatusOr<std::vector<v1::StopoverSite>> RankSites(absl::Span<const Site> s
   ABSL_ASSIGN_OR_RETURN(std::vector<SiteRating> ratings,
                         RateSites(today, sites, Detail::kContributions));
   std::vector<v1::StopoverSite> ranked;
+  ranked.reserve(sites.size());
   for (size_t i = 0; i < sites.size(); ++i) {
     ranked.push_back(DescribeSite(sites[i], ratings[i], today.model().inputs));
   }

@@ -18,6 +18,9 @@ namespace misa::habitat {
 absl::Status WriteScores(const Scorer& scorer, absl::Span<const Fix> places, Detail detail,
                          google::protobuf::RepeatedPtrField<v1::HabitatScore>& scores);
 
+// Names each layer whose dates leave out one of the places' times.
+void WarnOfDates(const Scorer& scorer, absl::Span<const Fix> places, v1::HabitatBasis& basis);
+
 // `skill` gives the order.
 void WriteCurves(const Scorer& scorer, const v1::HabitatSkill& skill,
                  v1::GetResponseCurvesResponse& response);

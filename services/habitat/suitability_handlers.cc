@@ -31,6 +31,7 @@ absl::StatusOr<v1::ScorePointsResponse> SuitabilityHandlers::ScorePoints(
   v1::ScorePointsResponse response;
   const Detail detail = request.omit_reasons() ? Detail::kSuitability : Detail::kContributions;
   ABSL_RETURN_IF_ERROR(WriteScores(scorer, points, detail, *response.mutable_scores()));
+  WarnOfDates(scorer, points, model.basis);
   *response.mutable_basis() = model.basis;
   return response;
 }
@@ -43,12 +44,13 @@ absl::StatusOr<v1::ScoreTrackResponse> SuitabilityHandlers::ScoreTrack(
   if (tracks.animals.empty()) return v1::ScoreTrackResponse();
   const rpc::AnimalTrack& one = tracks.animals.front();
   const std::string taxon = training::ModelTaxon(tracks.study, one.animal.taxon());
-  ABSL_ASSIGN_OR_RETURN(const ServingModel model, models_.Find(tracks.study, taxon, call.view));
+  ABSL_ASSIGN_OR_RETURN(ServingModel model, models_.Find(tracks.study, taxon, call.view));
 
   const absl::Span<const Fix> fixes = one.track.fixes;
   v1::ScoreTrackResponse response;
   ABSL_RETURN_IF_ERROR(WriteScores(model.scorer, fixes.subspan(0, page_size),
                                    Detail::kContributions, *response.mutable_scores()));
+  WarnOfDates(model.scorer, fixes, model.basis);
   if (request.page_token().empty()) *response.mutable_basis() = model.basis;
   if (std::ssize(fixes) > page_size) {
     response.set_next_page_token(absl::StrCat(absl::ToUnixMillis(fixes[page_size].time)));
@@ -110,6 +112,8 @@ absl::StatusOr<ServingModel> SuitabilityHandlers::FindModel(const rpc::Call& cal
                                                             std::string_view study_name,
                                                             std::string_view taxon) const {
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(ingestion_, call, study_name));
+  // In a study of several taxa, finding the model then says that one must be named.
+  if (taxon.empty()) return models_.Find(study, training::ModelTaxon(study, ""), call.view);
   ABSL_ASSIGN_OR_RETURN(const std::string model_taxon, training::ReadTaxon(study, taxon));
   return models_.Find(study, model_taxon, call.view);
 }

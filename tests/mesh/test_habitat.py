@@ -45,12 +45,12 @@ def migrants_csv(animals=5):
 
 def add_layer(mesh, study, directory, name, values, *flags):
     path = rasters.geotiff(directory / f"{name}.tif", values, CORNERS)
-    mesh.run("layers", "add", path, "--study", study, *flags)
+    mesh.run("layers", "add", path, *(["--study", study] if study else []), *flags)
 
 
-def prepare(mesh, study, directory):
+def prepare(mesh, study, directory, share=False):
     mesh.load(study, migrants_csv())
-    add_layer(mesh, study, directory, "green", grid(greenness))
+    add_layer(mesh, "" if share else study, directory, "green", grid(greenness))
     legend = directory / "legend.csv"
     legend.write_text("code,label\n1,=Sand\n2,Loam\n")
     soil = grid(lambda _, longitudes: 1 + longitudes // 7 % 2)
@@ -217,14 +217,15 @@ def test_other_models_refuse_habitat_settings(mesh, green):
 
 def test_a_model_outlives_a_crash_guards_its_layers_and_forgets_an_animal(start_mesh, tmp_path):
     mesh = start_mesh("--no-demo", "--services", "habitat")
-    prepare(mesh, "s", tmp_path)
+    prepare(mesh, "s", tmp_path, share=True)
     before = score(mesh, "s", GREEN)
     mesh.crash_and_recover("habitat")
     assert score(mesh, "s", GREEN) == before
 
-    assert "LAYER_IN_USE" in mesh.error("layers", "remove", "green", "--study", "s", "--yes")
+    assert "LAYER_IN_USE" in mesh.error("layers", "remove", "green", "--yes")
+    assert "LAYER_IN_USE" in mesh.error("layers", "add", tmp_path / "green.tif", "--study", "s")
     add_layer(mesh, "s", tmp_path, "green", grid(greenness) * 0.99, "--force")
-    assert "another than the one" in score(mesh, "s", GREEN)["basis"]["warnings"][0]
+    assert "not the one" in score(mesh, "s", GREEN)["basis"]["warnings"][0]
 
     mesh.run("animals", "delete", "--animal", "a0", "--yes")
     (model,) = wait_for(
@@ -236,7 +237,13 @@ def test_a_model_outlives_a_crash_guards_its_layers_and_forgets_an_animal(start_
     assert model["habitat_settings"]["layers"] == ["green", "soil"]
     assert [path.name for path in mesh.data.glob("habitat/models/*/v*")] == ["v2"]
 
-    mesh.run("layers", "remove", "green", "--study", "s", "--yes", "--force")
+    job = mesh.json("train", "habitat", "--layers", "green", "--detach")["id"]
+    wait_for(lambda: mesh.call("/v1/habitat/jobs:get", job=job)["job"]["progress"] > 0.05)
+    mesh.call("/v1/layers:delete", {"layer": "green", "study": "s", "force": True})
+    reason = wait_for(lambda: mesh.call("/v1/habitat/jobs:get", job=job)["job"]["error_reason"])
+    assert reason == "LAYER_NOT_FOUND"
+
+    mesh.run("layers", "remove", "green", "--yes", "--force")
     assert "LAYER_REMOVED" in mesh.error("habitat", "curves")
 
 

@@ -94,8 +94,12 @@ def test_packing_and_valid_range_come_from_the_file_or_from_flags(mesh, add, tmp
     places = [(-45, 45), (-45, 135), (-45, -135), (-45, -45), (45, 45)]
     assert add(path)["layer"]["units"] == "K"
     assert_allclose(sample(mesh, "x", places), [11, NAN, NAN, NAN, 12])
-    add(path, "--scale", "2", "--offset", "-1", "--valid-max", "200", "--nodata", "4")
-    assert_allclose(sample(mesh, "x", places), [3, 201, NAN, NAN, NAN])
+    add(path, "--offset", "-273")
+    assert_allclose(sample(mesh, "x", places), [-262, NAN, NAN, NAN, -261])
+    added = add(path, "--scale", "2", "--offset", "-1", "--valid-max", "200", "--nodata", "4")
+    assert_allclose(sample(mesh, "x", places), [21, 120, NAN, NAN, NAN])
+    assert "--scale came after it" in added["warnings"][0]
+    assert "took away 83%" in add(path, "--valid-max", "3")["warnings"][0]
     assert "No cell" in mesh.error("layers", "add", path, "--valid-min", "150")
 
 
@@ -127,6 +131,17 @@ def test_bounds_place_means_that_are_stamped_at_their_end(mesh, add, tmp_path):
     assert_allclose(values_on(mesh, *days), [1, 2, 3, NAN])
 
 
+def test_a_grid_holds_between_its_bounds_and_no_longer(mesh, add, tmp_path):
+    attributes = 'time:units = "days since 2020-01-01"; time:bounds = "b";'
+    summers = ("nv = 2;", "double b(time, nv);", "b = 152, 244, 517, 608;")
+    add(series(tmp_path / "a.nc", attributes, [198, 563], summers))
+    days = ["2020-01-15", "2020-06-01", "2020-09-01", "2021-08-31T23:00:00Z", "2021-09-01"]
+    assert_allclose(values_on(mesh, *days), [NAN, 1, NAN, 2, NAN])
+
+    julys = series(tmp_path / "b.nc", 'time:units = "days since 2020-01-01";', [196, 561])
+    assert "whole calendar year" in add(julys)["warnings"][0]
+
+
 def test_twelve_bands_or_files_are_months(mesh, add, tmp_path):
     bands = geotiff(tmp_path / "all.tif", [[[month]] for month in range(1, 13)])
     assert "January to December" in add(bands)["warnings"][0]
@@ -134,7 +149,7 @@ def test_twelve_bands_or_files_are_months(mesh, add, tmp_path):
     files = [tmp_path / f"wc2.1_10m_tavg_{month}.tif" for month in range(1, 13)]
     for band, file in enumerate(files, start=1):
         tool("gdal_translate", "-b", band, "-a_scale", 2, bands, file)
-    assert add(*sorted(files))["layer"]["timing"] == "TIMING_MONTHLY"
+    assert "taken as months" in add(*sorted(files))["warnings"][0]
     assert values_on(mesh, "1999-02-01", "2031-10-01") == [4, 20]
 
 

@@ -118,6 +118,30 @@ absl::Status NoSuchLayer(std::string_view name, const std::vector<v1::Layer>& la
                    absl::StrJoin(names, ", "), "."));
 }
 
+// A new, empty list would have every layer swept away.
+absl::Status CheckNotOrphaned(const fs::path& data_directory) {
+  std::error_code error;
+  if (fs::exists(data_directory / "layers.db", error)) return absl::OkStatus();
+  for (const fs::directory_entry& entry :
+       fs::directory_iterator(data_directory / "layers", error)) {
+    if (entry.path().extension() != ".tiles") continue;
+    return FailedPrecondition(
+        "LAYER_LIST_MISSING",
+        absl::StrCat(
+            data_directory.native(),
+            " has layers but no layers.db. Put that file back, or remove the directory layers."));
+  }
+  return absl::OkStatus();
+}
+
+// To the study of `layer`, a shared layer of that name is as good as removed.
+absl::Status CheckHiding(Transaction& sql, const v1::Layer& layer, const RemovalCheck& check) {
+  ABSL_ASSIGN_OR_RETURN(std::optional<v1::Layer> shared, FindOwnLayer(sql, "", layer.name()));
+  if (!shared || !check) return absl::OkStatus();
+  shared->set_study_id(layer.study_id());
+  return check(*shared);
+}
+
 LayerInfo InfoOf(const v1::Layer& layer) {
   LayerInfo info = {.id = layer.id(),
                     .name = layer.name(),
@@ -127,13 +151,18 @@ LayerInfo InfoOf(const v1::Layer& layer) {
                     .cell_km = layer.cell_km(),
                     .simulated = layer.simulated()};
   if (layer.timing() == v1::Layer::TIMING_MONTHLY) info.timing = Timing::kMonthly;
-  if (layer.timing() == v1::Layer::TIMING_DATED) info.timing = Timing::kDated;
+  if (layer.timing() == v1::Layer::TIMING_DATED) {
+    info.timing = Timing::kDated;
+    info.start = rpc::ToTime(layer.start_time());
+    info.end = rpc::ToTime(layer.end_time());
+  }
   return info;
 }
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<LayerCatalog>> LayerCatalog::Open(Options options) {
+  ABSL_RETURN_IF_ERROR(CheckNotOrphaned(options.data_directory));
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
                         storage::Database::Open(options.data_directory / "layers.db"));
   ABSL_RETURN_IF_ERROR(database->Migrate("layers", kLayerSchema));
@@ -238,9 +267,7 @@ absl::StatusOr<v1::AddLayerResponse> LayerCatalog::Add(v1::Layer layer, const fs
   ABSL_RETURN_IF_ERROR(Sync(tile_file));
   ABSL_RETURN_IF_ERROR(database_->Write([&](Transaction& sql) -> absl::Status {
     ABSL_ASSIGN_OR_RETURN(old, find_old(sql));
-    if (old) {
-      ABSL_RETURN_IF_ERROR(DeleteLayerRow(sql, *old, check));
-    }
+    ABSL_RETURN_IF_ERROR(old ? DeleteLayerRow(sql, *old, check) : CheckHiding(sql, layer, check));
     ABSL_RETURN_IF_ERROR(InsertLayerRow(sql, layer));
     // Inside the transaction, so that no sweep finds the file without its row.
     std::error_code error;

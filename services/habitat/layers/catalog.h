@@ -25,7 +25,8 @@
 namespace misa::habitat {
 
 // Returns an error, which reaches the user, if a layer must not be removed or replaced. It runs
-// while the catalogue is being written, so it may read the catalogue but not change it.
+// while the catalogue is being written, so it may read the catalogue but not change it. A shared
+// layer that one study is about to hide comes with that study's id.
 using RemovalCheck = std::function<absl::Status(const v1::Layer& layer)>;
 
 // Thread-safe. A layer belongs to one study, or to all if its `study_id` is empty. A study sees its

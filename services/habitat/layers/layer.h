@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/time/time.h"
 #include "absl/types/span.h"
 
 #include "common/base/status.h"
@@ -21,6 +22,8 @@ enum class Timing { kStatic, kMonthly, kDated };
 enum class Interpolation { kNearest, kBilinear };
 
 struct LayerInfo {
+  bool Spans(absl::Time time) const { return start <= time && time < end; }
+
   std::string id;  // Stands for these values for ever. A replaced layer has a new one.
   std::string name;
   std::string units;
@@ -29,6 +32,8 @@ struct LayerInfo {
   std::map<int, std::string> class_names;  // Those that are known.
   double cell_km = 0;                      // From north to south.
   bool simulated = false;
+  absl::Time start = absl::InfinitePast();  // Only a dated layer has a start and an end.
+  absl::Time end = absl::InfiniteFuture();
 };
 
 // Thread-safe.

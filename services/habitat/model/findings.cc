@@ -59,8 +59,7 @@ void JudgeScores(v1::HabitatSkill& skill) {
         "Habitat adds nothing here: the layers predict no better than place and month alone, or "
         "than guessing. The maps may show only where these animals were. Try finer layers, or "
         "ones that matter more to the species.");
-  } else if (on_animals != nullptr && on_blocks != nullptr &&
-             on_blocks->auc() - kGuessingAuc < (on_animals->auc() - kGuessingAuc) / 2) {
+  } else if (on_animals != nullptr && on_blocks != nullptr && HasMostlyLearnedPlaces(skill)) {
     skill.add_findings(absl::StrFormat(
         "The AUC falls from %.2f on new animals to %.2f in new regions, so the model has mostly "
         "learned places. Trust neither its map far from the tracks, nor its scenarios.",
@@ -90,6 +89,13 @@ void JudgeInputs(v1::HabitatSkill& skill) {
 }
 
 }  // namespace
+
+bool HasMostlyLearnedPlaces(const v1::HabitatSkill& skill) {
+  const Score* on_animals = FindScore(skill, kTrees, kAnimals);
+  const Score* on_blocks = FindScore(skill, kTrees, kBlocks);
+  return on_animals != nullptr && on_blocks != nullptr &&
+         on_blocks->auc() - kGuessingAuc < (on_animals->auc() - kGuessingAuc) / 2;
+}
 
 void AddFindings(v1::HabitatSkill& skill) {
   JudgeScores(skill);

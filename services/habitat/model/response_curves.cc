@@ -19,6 +19,7 @@ std::vector<float> CommonestClasses(absl::Span<const float> values) {
   std::map<float, int> counts;
   for (const float value : values) ++counts[value];
   std::vector<float> classes;
+  classes.reserve(counts.size());
   for (const auto& [value, count] : counts) classes.push_back(value);
   std::ranges::stable_sort(classes, std::greater(), [&](float value) { return counts[value]; });
   classes.resize(std::min(classes.size(), kMostClassSteps));
@@ -31,9 +32,9 @@ std::vector<float> EvenSteps(std::vector<float> values) {
   std::ranges::sort(values);
   const float first = values[values.size() / 100];
   const float last = values[values.size() - 1 - values.size() / 100];
-  std::vector<float> steps;
+  std::vector<float> steps(kStepCount);
   for (int step = 0; step < kStepCount; ++step) {
-    steps.push_back(std::lerp(first, last, step / (kStepCount - 1.0F)));
+    steps[step] = std::lerp(first, last, step / (kStepCount - 1.0F));
   }
   steps.erase(std::ranges::unique(steps).begin(), steps.end());
   return steps;

@@ -139,13 +139,13 @@ void AddAnimal(const Days& days, bool any_month, int available_per_used, std::mt
 }
 
 absl::Status TooFewDays(const Sample& sample, int count) {
-  const bool at_sea = sample.surface == Settings::SURFACE_SEA;
+  const std::string_view advice = sample.surface == Settings::SURFACE_SEA
+                                      ? " at sea. Try another --surface."
+                                      : " on land. Try another --surface.";
   return FailedPrecondition("TOO_LITTLE_DATA",
                             absl::StrCat("A habitat model needs fixes on ", kFewestUsedPlaces,
                                          " animal-days, and there are ", count,
-                                         sample.off_surface_count == 0 ? "."
-                                         : at_sea ? " at sea. Try another --surface."
-                                                  : " on land. Try another --surface."));
+                                         sample.off_surface_count == 0 ? "." : advice));
 }
 
 }  // namespace

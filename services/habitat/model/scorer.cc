@@ -60,10 +60,6 @@ absl::StatusOr<LayerHandle> Apply(const LayerChange& change, LayerHandle layer) 
   return std::make_shared<AdjustedLayer>(std::move(layer), change.scale, change.shift);
 }
 
-bool IsOutside(absl::Span<const Input> inputs, absl::Span<const float> values) {
-  return !std::ranges::equal(inputs, values, &Input::Covers);
-}
-
 }  // namespace
 
 Scorer::Scorer(std::shared_ptr<const HabitatModel> model, std::vector<LayerHandle> layers)
@@ -100,6 +96,10 @@ absl::StatusOr<Scorer> Scorer::Under(absl::Span<const LayerChange> scenario) con
   return changed;
 }
 
+bool Scorer::Knows(size_t input, float value, absl::Time time) const {
+  return model_->inputs[input].Covers(value) && layers_[input]->info().Spans(time);
+}
+
 absl::StatusOr<Scores> Scorer::Score(absl::Span<const Fix> places, Detail detail) const {
   Scores scores;
   ABSL_ASSIGN_OR_RETURN(scores.conditions, ReadConditions(layers_, places));
@@ -109,8 +109,11 @@ absl::StatusOr<Scores> Scorer::Score(absl::Span<const Fix> places, Detail detail
     const absl::Span<const float> values = scores.conditions.row(i);
     const bool unknown = std::ranges::all_of(values, [](float value) { return std::isnan(value); });
     scores.suitabilities.push_back(unknown ? NAN : ToSuitability(log_odds[i]));
-    scores.outside.push_back(unknown || IsOutside(model_->inputs, values) ||
-                             !IsOn(model_->surface, places[i].place));
+    bool outside = unknown || !IsOn(model_->surface, places[i].place);
+    for (size_t input = 0; input < values.size(); ++input) {
+      outside = outside || !Knows(input, values[input], places[i].time);
+    }
+    scores.outside.push_back(outside);
   }
   if (detail == Detail::kContributions) {
     ABSL_ASSIGN_OR_RETURN(scores.contributions, model_->forest.Explain(scores.conditions));

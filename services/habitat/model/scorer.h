@@ -54,6 +54,10 @@ class Scorer {
 
   absl::StatusOr<Scores> Score(absl::Span<const Fix> places, Detail detail) const;
 
+  // Whether training saw a value like this one. A gap that training saw, such as a lake, is no
+  // precedent for a time beyond a layer's dates.
+  bool Knows(size_t input, float value, absl::Time time) const;
+
   const HabitatModel& model() const { return *model_; }
   absl::Span<const LayerHandle> layers() const { return layers_; }
 

@@ -20,6 +20,7 @@ namespace misa::habitat {
 namespace {
 
 constexpr double kMostMissingShare = 0.5;
+constexpr double kTellingGapShare = 0.1;
 constexpr size_t kTypicalRowCount = 400;
 
 absl::StatusOr<double> MissingShare(const LayerHandle& layer, absl::Span<const Fix> places) {
@@ -80,16 +81,30 @@ void DescribeSample(const Sample& sample, v1::HabitatSkill& skill) {
 
 Input DescribeInput(const LayerInfo& layer, const Conditions& conditions, size_t column) {
   Input input{.layer = layer.name, .layer_id = layer.id, .categorical = layer.categorical};
-  std::vector<float> values;
-  for (size_t row = 0; row < conditions.row_count(); ++row) {
-    values.push_back(conditions.row(row)[column]);
-  }
+  std::vector<float> values(conditions.row_count());
+  for (size_t row = 0; row < values.size(); ++row) values[row] = conditions.row(row)[column];
   input.ever_missing = std::erase_if(values, [](float value) { return std::isnan(value); }) > 0;
   std::ranges::sort(values);
   input.least = values.front();
   input.greatest = values.back();
   if (layer.categorical) input.classes.assign(values.begin(), std::ranges::unique(values).begin());
   return input;
+}
+
+// Notes what makes a layer's part in the model less than it seems.
+void NoteDoubts(const LayerInfo& layer, const Examples& examples, size_t column,
+                v1::HabitatSkill& skill) {
+  if (layer.simulated) skill.add_findings(absl::StrCat("\"", layer.name, "\" is simulated."));
+  double missing_count = 0;
+  for (size_t row = 0; row < examples.used.size(); ++row) {
+    if (!examples.used[row] && std::isnan(examples.conditions.row(row)[column])) ++missing_count;
+  }
+  const double share = missing_count / skill.available_count();
+  if (std::abs(share - skill.inputs(column).missing_share()) < kTellingGapShare) return;
+  skill.add_findings(absl::StrFormat(
+      "\"%s\" has no value at %.0f%% of the available places and %.0f%% of the used ones, so the "
+      "model learns from where or when it has data.",
+      layer.name, 100 * share, 100 * skill.inputs(column).missing_share()));
 }
 
 // Drawn by weight, so about half are used and every animal counts alike.
@@ -162,6 +177,7 @@ absl::StatusOr<TrainedModel> TrainModel(absl::Span<const Track> tracks,
   std::vector<Input> inputs;
   for (size_t column = 0; column < chosen.size(); ++column) {
     ABSL_RETURN_IF_ERROR(progress(0.95, "tracing response curves"));
+    NoteDoubts(chosen[column]->info(), examples, column, skill);
     Input& input =
         inputs.emplace_back(DescribeInput(chosen[column]->info(), examples.conditions, column));
     ABSL_ASSIGN_OR_RETURN(input.curve, TraceResponse(forest, examples, typical, column));

@@ -31,7 +31,8 @@ class RemoteLayer final : public Layer {
         info_{.id = layer.id(),
               .name = layer.name(),
               .categorical = layer.categorical(),
-              .cell_km = layer.cell_km()} {}
+              .cell_km = layer.cell_km(),
+              .simulated = layer.simulated()} {}
 
   const LayerInfo& info() const override { return info_; }
 

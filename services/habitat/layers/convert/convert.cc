@@ -172,6 +172,7 @@ class Conversion {
                     ". Add it as continuous, or mark the others with --nodata.");
     }
     NoteUnnamedClasses(tally);
+    NoteDoubtfulDecoding(tally);
     layer_.set_min_value(tally.min_value);
     layer_.set_max_value(tally.max_value);
     const double cell_count =
@@ -184,6 +185,19 @@ class Conversion {
                                        *mark, "."));
     }
     return absl::OkStatus();
+  }
+
+  void NoteDoubtfulDecoding(const Tally& tally) {
+    if (tally.packed && settings_.has_scale()) {
+      warnings_.emplace_back(
+          "The file has a scale or an offset of its own, and --scale came after it.");
+    }
+    const int64_t percent =
+        100 * tally.out_of_range_count / (tally.out_of_range_count + tally.value_count);
+    if (percent < 10) return;
+    warnings_.push_back(absl::StrCat("The valid range took away ", percent,
+                                     "% of the values. It is of stored numbers, before any scale. "
+                                     "If that is wrong, set --valid-min and --valid-max."));
   }
 
   void NoteUnnamedClasses(const Tally& tally) {

@@ -20,6 +20,7 @@ struct Stamp {
 
   absl::CivilSecond time;
   Kind kind = Kind::kMoment;
+  std::optional<absl::CivilSecond> end;  // If the file says when the period ends.
 };
 
 // Reads "2022", "2022-08", "2022-08-15" or "2022-08-15T06:00".

@@ -85,8 +85,10 @@ absl::StatusOr<std::vector<Slice>> ChooseBand(const std::vector<Slice>& slices,
                 "\". It has: ", ListBands(slices), ".");
 }
 
-// The lower bounds of a NetCDF file's periods, or nothing.
-std::vector<double> ReadPeriodStarts(const std::string& path, const std::string& bounds_name) {
+using TimeBounds = std::array<double, 2>;
+
+// The start and the end of each of a NetCDF file's periods, or nothing.
+std::vector<TimeBounds> ReadTimeBounds(const std::string& path, const std::string& bounds_name) {
   GDALDatasetH file = GDALOpenEx(path.c_str(), GDAL_OF_MULTIDIM_RASTER, nullptr, nullptr, nullptr);
   if (file == nullptr) return {};
   GDALGroupH root = GDALDatasetGetRootGroup(file);
@@ -99,15 +101,15 @@ std::vector<double> ReadPeriodStarts(const std::string& path, const std::string&
     GDALClose(file);
   };
   if (bounds == nullptr || GDALMDArrayGetDimensionCount(bounds) != 2) return {};
-  std::vector<double> starts(
+  std::vector<TimeBounds> periods(
       std::min<size_t>(GDALMDArrayGetTotalElementsCount(bounds) / 2, kMaxBandCount));
   const std::array<GUInt64, 2> first = {0, 0};
-  const std::array<size_t, 2> counts = {starts.size(), 1};
-  if (!GDALMDArrayRead(bounds, first.data(), counts.data(), nullptr, nullptr, type, starts.data(),
-                       starts.data(), starts.size() * sizeof(double))) {
+  const std::array<size_t, 2> counts = {periods.size(), 2};
+  if (!GDALMDArrayRead(bounds, first.data(), counts.data(), nullptr, nullptr, type, periods.data(),
+                       periods.data(), periods.size() * sizeof(TimeBounds))) {
     return {};
   }
-  return starts;
+  return periods;
 }
 
 }  // namespace
@@ -237,20 +239,25 @@ void Source::ReadTimes(const std::string& axis, std::vector<Slice>& slices) cons
   const std::vector<double> times = NumbersOf(dataset_, "NETCDF_DIM_" + axis + "_VALUES");
   // Some models stamp a month's mean with the first moment of the next.
   const std::string bounds(MetadataOf(dataset_, attribute("bounds")));
-  const std::vector<double> starts =
-      bounds.empty() ? std::vector<double>() : ReadPeriodStarts(path_, bounds);
-  std::map<double, double> start_of;
-  for (size_t i = 0; i < times.size() && starts.size() == times.size(); ++i)
-    start_of[times[i]] = starts[i];
-
+  const std::vector<TimeBounds> periods =
+      bounds.empty() ? std::vector<TimeBounds>() : ReadTimeBounds(path_, bounds);
+  std::map<double, TimeBounds> period_of;
+  for (size_t i = 0; i < times.size() && periods.size() == times.size(); ++i) {
+    period_of[times[i]] = periods[i];
+  }
+  const auto decode = [&](double value) {
+    return DecodeCfTime(value, MetadataOf(dataset_, attribute("units")),
+                        MetadataOf(dataset_, attribute("calendar")));
+  };
   for (Slice& slice : slices) {
     const std::vector<double> value = NumbersOf(band(slice.band), "NETCDF_DIM_" + axis);
     if (value.empty()) continue;
-    const bool bounded = start_of.contains(value[0]);
-    const std::optional<absl::CivilSecond> time = DecodeCfTime(
-        bounded ? start_of[value[0]] : value[0], MetadataOf(dataset_, attribute("units")),
-        MetadataOf(dataset_, attribute("calendar")));
-    if (time) slice.stamp = {*time, bounded ? Stamp::Kind::kStart : Stamp::Kind::kMoment};
+    if (const auto period = period_of.find(value[0]); period != period_of.end()) {
+      const auto [start, end] = period->second;
+      if (const auto time = decode(start)) slice.stamp = {*time, Stamp::Kind::kStart, decode(end)};
+    } else if (const auto time = decode(value[0])) {
+      slice.stamp = {*time, Stamp::Kind::kMoment};
+    }
     slice.climatology = climatology;
   }
 }

@@ -94,8 +94,12 @@ absl::StatusOr<Stamps> FindStamps(absl::Span<const Slice> slices,
   if (stamps.size() == slices.size()) return stamps;
   const bool monthly = settings.timing() == v1::Layer::TIMING_MONTHLY;
   stamps = StampsFromNames(slices, &Slice::description, monthly);
-  if (stamps.empty())
-    stamps = StampsFromNames(slices, &Slice::file_name, monthly || slices.size() == 12);
+  if (stamps.empty()) stamps = StampsFromNames(slices, &Slice::file_name, monthly);
+  if (stamps.empty() && slices.size() == 12) {
+    stamps = StampsFromNames(slices, &Slice::file_name, /*monthly=*/true);
+    if (!stamps.empty())
+      warnings.emplace_back("The files' numbers, 1 to 12, were taken as months.");
+  }
   if (!stamps.empty()) return stamps;
 
   const bool one_file = slices.back().file == 0;
@@ -155,15 +159,25 @@ Stamp::Kind KindOfSeries(const Stamps& stamps, int64_t gap) {
   return std::ranges::all_of(stamps, at_midnight) ? Stamp::Kind::kStart : stamps.front().kind;
 }
 
+// Some files end a month, a season or a year on its last day, and mean all of that day.
+Period StatedPeriod(CivilSecond start, CivilSecond end) {
+  const absl::CivilDay next_day = absl::CivilDay(end) + 1;
+  const bool ends_a_month =
+      next_day.day() == 1 && start.day() == 1 && end - start > 26 * kSecondsPerDay;
+  return {Seconds(start), Seconds(ends_a_month ? CivilSecond(next_day) : end)};
+}
+
 // `stamps` rise. A `length` of 0 is their usual gap.
 std::vector<Period> PeriodsOf(const Stamps& stamps, int64_t length) {
   const int64_t gap = length > 0 ? length : UsualGap(stamps);
   const Stamp::Kind series = KindOfSeries(stamps, gap);
   std::vector<Period> periods;
-  for (const auto& [time, own_kind] : stamps) {
+  for (const auto& [time, own_kind, end] : stamps) {
     Stamp::Kind kind = own_kind < Stamp::Kind::kStart ? own_kind : series;
     if (length > 0) kind = Stamp::Kind::kStart;
-    if (kind == Stamp::Kind::kYear) {
+    if (length == 0 && end && *end > time) {
+      periods.push_back(StatedPeriod(time, *end));
+    } else if (kind == Stamp::Kind::kYear) {
       periods.push_back({Seconds(CivilYear(time)), Seconds(CivilYear(time) + 1)});
     } else if (kind == Stamp::Kind::kMonth) {
       periods.push_back({Seconds(CivilMonth(time)), Seconds(CivilMonth(time) + 1)});
@@ -179,7 +193,8 @@ std::vector<Period> PeriodsOf(const Stamps& stamps, int64_t length) {
   return periods;
 }
 
-absl::StatusOr<Schedule> DatedSchedule(const Stamps& stamps, double period_days) {
+absl::StatusOr<Schedule> DatedSchedule(const Stamps& stamps, double period_days,
+                                       Warnings& warnings) {
   std::vector<int> order(stamps.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](int step) { return stamps[step].time; });
@@ -201,6 +216,13 @@ absl::StatusOr<Schedule> DatedSchedule(const Stamps& stamps, double period_days)
     return Refuse("DATES_REQUIRED",
                   "One date does not say how long a grid holds. Add --period-days.");
   }
+  const Period& first = schedule.periods.front();
+  if (Seconds(rising.front().time) - first.start > 31 * kSecondsPerDay &&
+      first.start == Seconds(CivilYear(rising.front().time))) {
+    warnings.emplace_back(
+        "Each grid was taken to hold for its whole calendar year. If it does not, add "
+        "--period-days.");
+  }
   for (size_t i = 0; i < order.size(); ++i) schedule.periods[i].step = order[i];
   std::ranges::stable_sort(schedule.periods, {}, &Period::start);
   return schedule;
@@ -216,7 +238,14 @@ absl::StatusOr<Schedule> PlanSchedule(absl::Span<const Slice> slices,
     return Refuse("BAND_REQUIRED", "A static layer is one grid with no dates, and there are ",
                   slices.size(), ". Give one file, and choose with --band.");
   }
-  if (slices.size() == 1 && !has_times && timing <= v1::Layer::TIMING_STATIC) return Schedule();
+  if (slices.size() == 1 && !has_times && timing <= v1::Layer::TIMING_STATIC) {
+    if (timing == v1::Layer::TIMING_UNSPECIFIED &&
+        (slices.front().stamp || FindStamp(slices.front().file_name))) {
+      warnings.emplace_back(
+          "Its one grid holds at all times. To keep it to its date, add --timing dated.");
+    }
+    return Schedule();
+  }
   ABSL_ASSIGN_OR_RETURN(const Stamps stamps, FindStamps(slices, settings, warnings));
   if (timing == v1::Layer::TIMING_UNSPECIFIED) {
     const bool yearless = (slices.front().climatology && settings.dates().empty()) ||
@@ -227,8 +256,9 @@ absl::StatusOr<Schedule> PlanSchedule(absl::Span<const Slice> slices,
           "If these 12 months stand for every year, add it with --timing monthly.");
     }
   }
-  return timing == v1::Layer::TIMING_MONTHLY ? MonthlySchedule(stamps, warnings)
-                                             : DatedSchedule(stamps, settings.period_days());
+  return timing == v1::Layer::TIMING_MONTHLY
+             ? MonthlySchedule(stamps, warnings)
+             : DatedSchedule(stamps, settings.period_days(), warnings);
 }
 
 std::string ListBands(absl::Span<const Slice> slices) {

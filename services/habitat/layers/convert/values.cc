@@ -13,10 +13,13 @@ constexpr size_t kMaxTalliedCodes = 2000;
 constexpr double kMaxMagnitude = 1e30;  // Anything beyond is some format's mark for no data.
 
 struct Decoding {
+  bool InRange(double stored) const { return stored >= min && stored <= max; }
+
+  // Whatever the range.
   float Decode(double stored) const {
     const double value = stored * scale + offset;
-    const bool valid = stored >= min && stored <= max && std::abs(value) < kMaxMagnitude &&
-                       std::ranges::find(marks, stored) == marks.end();
+    const bool valid =
+        std::abs(value) < kMaxMagnitude && std::ranges::find(marks, stored) == marks.end();
     return valid ? static_cast<float>(value) : NAN;
   }
 
@@ -45,10 +48,10 @@ void ReadValidRange(GDALRasterBandH band, Decoding& decoding) {
 }
 
 Decoding ReadDecoding(GDALRasterBandH band, const v1::AddLayerRequest& settings) {
-  Decoding decoding = {
-      .scale = settings.has_scale() ? settings.scale() : GDALGetRasterScale(band, nullptr),
-      .offset = settings.has_offset() ? settings.offset() : GDALGetRasterOffset(band, nullptr),
-      .marks = NumbersOf(band, "missing_value")};
+  const double scale = settings.has_scale() ? settings.scale() : 1;
+  Decoding decoding = {.scale = GDALGetRasterScale(band, nullptr) * scale,
+                       .offset = GDALGetRasterOffset(band, nullptr) * scale + settings.offset(),
+                       .marks = NumbersOf(band, "missing_value")};
   decoding.marks.insert(decoding.marks.end(), settings.no_data_values().begin(),
                         settings.no_data_values().end());
   int has_mark = 0;
@@ -101,6 +104,10 @@ absl::Status WriteWindow(const Window& window, const std::vector<double>& stored
         const double number = stored[row * window.width + left + column];
         const float value = decoding.Decode(number);
         if (std::isnan(value)) continue;
+        if (!decoding.InRange(number)) {
+          ++tally.out_of_range_count;
+          continue;
+        }
         tile[row * kTileSide + column] = value;
         tally.Add(number, value);
       }
@@ -147,6 +154,9 @@ absl::Status WriteBand(const Source& source, int band_number, const v1::AddLayer
                   " holds complex numbers. Take a part of them with gdal_translate.");
   }
   const Decoding decoding = ReadDecoding(band, settings);
+  if (GDALGetRasterScale(band, nullptr) != 1 || GDALGetRasterOffset(band, nullptr) != 0) {
+    tally.packed = true;
+  }
   const int width = GDALGetRasterBandXSize(band);
   const int height = GDALGetRasterBandYSize(band);
   std::vector<double> stored;

@@ -25,6 +25,8 @@ struct Tally {
   std::optional<double> FindStrayMark() const;
 
   int64_t value_count = 0;
+  int64_t out_of_range_count = 0;  // Cells that only the valid range left with no value.
+  bool packed = false;             // Whether a file has a scale or an offset of its own.
   float min_value = INFINITY;
   float max_value = -INFINITY;
   bool all_whole = true;
@@ -33,8 +35,9 @@ struct Tally {
   std::array<double, 2> highest = {-INFINITY, -INFINITY};
 };
 
-// Reads a band window by window, and appends its tiles. What the settings leave open, the file
-// decides: scale, offset, no-data values, valid range and mask.
+// Reads a band window by window, and appends its tiles. The file's scale, offset, no-data values
+// and mask always apply, and the settings' after them. The settings' valid range replaces the
+// file's.
 absl::Status WriteBand(const Source& source, int band_number, const v1::AddLayerRequest& settings,
                        TileWriter& writer, Tally& tally);
 

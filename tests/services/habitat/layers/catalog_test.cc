@@ -93,6 +93,15 @@ TEST_F(CatalogTest, OpeningSweepsWhatACrashLeft) {
   EXPECT_EQ(ValueOf("", "rain"), 1);
 }
 
+TEST_F(CatalogTest, ALostListOfLayersCostsNoLayer) {
+  const std::filesystem::path tiles = directory.path() / "layers/kept.tiles";
+  Must(WriteFile(tiles, "values"));
+  catalog.reset();
+  std::filesystem::remove(directory.path() / "layers.db");
+  EXPECT_EQ(ReasonOf(LayerCatalog::Open({directory.path()}).status()), "LAYER_LIST_MISSING");
+  EXPECT_TRUE(std::filesystem::exists(tiles));
+}
+
 TEST_F(CatalogTest, AConverterThatCrashesOrHangsOnlyFailsItsUpload) {
   const auto convert = [&](const std::string& script, const absl::Status& wanted) {
     const fs::path program = directory.path() / "converter";

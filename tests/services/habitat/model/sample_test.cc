@@ -18,10 +18,11 @@ using Settings = v1::HabitatSettings;
 // Goes from one place to another at an even pace.
 Track Traveller(geo::LatLng from, geo::LatLng to, int day_count, int fixes_a_day = 1) {
   Track track;
-  for (double i = 0, count = day_count * fixes_a_day; i < count; ++i) {
+  const int count = day_count * fixes_a_day;
+  for (int i = 0; i < count; ++i) {
     track.fixes.push_back(
-        {Day(i / fixes_a_day),
-         geo::ToLatLng(geo::Interpolate(geo::ToVector(from), geo::ToVector(to), i / count))});
+        {Day(1.0 * i / fixes_a_day),
+         geo::ToLatLng(geo::Interpolate(geo::ToVector(from), geo::ToVector(to), 1.0 * i / count))});
   }
   return track;
 }

@@ -180,6 +180,21 @@ TEST(HabitatTrainingTest, ALayerThatMissesMostOfTheStudyIsUsedOnlyIfItIsNamed) {
   EXPECT_FALSE(std::isnan(AucOf(skill, kTrees, kBlocks)));
 }
 
+TEST(HabitatTrainingTest, AGapInTrainingIsNoPrecedentForATimeBeyondALayersDates) {
+  const LayerHandle dated =
+      std::make_shared<FormulaLayer>(LayerInfo{.name = "dated", .start = Day(0), .end = Day(40)},
+                                     [](const Fix& fix) { return fix.time < Day(40) ? 1 : NAN; });
+  const std::vector<LayerHandle> layers = {MakeLayer("green", Greenness), dated};
+  v1::HabitatSettings settings;
+  settings.set_any_month(true);
+  const TrainedModel trained = *Train(Wanderers(1, 40, LikesGreen), layers, settings);
+  EXPECT_THAT(trained.skill.findings(), Contains(HasSubstr("where or when it has data")));
+
+  const Scorer scorer = *Scorer::Create(std::make_shared<HabitatModel>(trained.model), layers);
+  EXPECT_TRUE(scorer.Knows(1, NAN, Day(39)));
+  EXPECT_FALSE(scorer.Knows(1, NAN, Day(41)));
+}
+
 TEST(HabitatTrainingTest, SaysWhenAModelHasMostlyLearnedPlaces) {
   v1::HabitatSkill skill;
   skill.add_inputs();
