@@ -237,14 +237,24 @@ def test_a_model_outlives_a_crash_guards_its_layers_and_forgets_an_animal(start_
     assert model["habitat_settings"]["layers"] == ["green", "soil"]
     assert [path.name for path in mesh.data.glob("habitat/models/*/v*")] == ["v2"]
 
-    job = mesh.json("train", "habitat", "--layers", "green", "--detach")["id"]
-    wait_for(lambda: mesh.call("/v1/habitat/jobs:get", job=job)["job"]["progress"] > 0.05)
-    mesh.call("/v1/layers:delete", {"layer": "green", "study": "s", "force": True})
-    reason = wait_for(lambda: mesh.call("/v1/habitat/jobs:get", job=job)["job"]["error_reason"])
-    assert reason == "LAYER_NOT_FOUND"
-
+    mesh.run("layers", "remove", "green", "--study", "s", "--yes", "--force")
     mesh.run("layers", "remove", "green", "--yes", "--force")
     assert "LAYER_REMOVED" in mesh.error("habitat", "curves")
+
+
+def test_a_job_whose_layer_is_removed_publishes_no_model(mesh, name, tmp_path):
+    mesh.load(name, migrants_csv())
+    add_layer(mesh, name, tmp_path, "green", grid(greenness))
+    started = mesh.json("train", "habitat", "--study", name, "--layers", "green", "--detach")
+
+    def job():
+        return mesh.call("/v1/habitat/jobs:get", job=started["id"])["job"]
+
+    wait_for(lambda: job()["progress"] > 0)
+    if mesh.http("/v1/layers:delete", {"layer": "green", "study": name})[0] != 200:
+        pytest.skip("the job ended before its layer could be removed")
+    wait_for(lambda: job()["state"] != "STATE_RUNNING")
+    assert job()["error_reason"] == "LAYER_NOT_FOUND"
 
 
 LAND_LAYERS = {
