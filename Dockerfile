@@ -1,6 +1,6 @@
 # Every image of a MISA deployment. Each service is a target. docs/deployment.md has the arguments.
 
-# rocm, cuda or cpu: which LibTorch the programs link, and which base the GPU services get.
+# rocm, cuda or cpu: which GPUs the programs are built for, and which base the GPU services get.
 ARG PLATFORM=rocm
 ARG ROCM_IMAGE=rocm/dev-ubuntu-24.04:7.2.3-complete
 ARG CUDA_IMAGE=nvidia/cuda:13.0.2-base-ubuntu24.04
@@ -11,13 +11,12 @@ ARG GRAFANA_IMAGE=grafana/grafana:13.2.3
 # An image with the output of deploy/image/bundle.sh in /tree takes the place of the build.
 ARG TREE_IMAGE=build
 
+FROM ${BUILD_IMAGE} AS builder
+USER root
+
 # LibTorch, in /opt/libtorch/torch. The CPU's comes with the toolchain instead.
 
-FROM ${BUILD_IMAGE} AS libtorch-cpu
-USER root
-RUN mkdir /opt/libtorch
-
-FROM libtorch-cpu AS libtorch-rocm
+FROM builder AS libtorch-rocm
 ARG ROCM_LIBTORCH_URL=https://download.pytorch.org/libtorch/rocm7.2/libtorch-shared-with-deps-2.11.0%2Brocm7.2.zip
 RUN micromamba create --yes --quiet --prefix /tmp/tools --channel conda-forge curl unzip \
  && /tmp/tools/bin/curl --fail --silent --show-error --location --retry 5 \
@@ -26,23 +25,86 @@ RUN micromamba create --yes --quiet --prefix /tmp/tools --channel conda-forge cu
  && mv /opt/libtorch/libtorch /opt/libtorch/torch \
  && rm -r /tmp/tools /tmp/libtorch.zip
 
-FROM libtorch-cpu AS libtorch-cuda
+FROM builder AS libtorch-cuda
 ARG CUDA_TORCH_WHEEL=torch==2.11.0
 RUN micromamba create --yes --quiet --prefix /tmp/tools --channel conda-forge python=3.12 pip \
  && /tmp/tools/bin/pip install --quiet --no-cache-dir --no-compile --target /tmp/wheels "${CUDA_TORCH_WHEEL}" \
- && mkdir /opt/libtorch/torch \
+ && mkdir -p /opt/libtorch/torch \
  && mv /tmp/wheels/torch/include /tmp/wheels/torch/lib /opt/libtorch/torch \
  && mv /tmp/wheels/nvidia /opt/libtorch \
  && rm -r /tmp/tools /tmp/wheels
 
-FROM libtorch-${PLATFORM} AS build
-ARG PLATFORM
+# XGBoost for GPUs, in /opt/xgboost. The CPU's comes with the toolchain too.
+
+FROM ${ROCM_IMAGE} AS xgboost-rocm
+# Of the branch release/3.2.0. Its kernels assume wavefronts of 64, which Radeons lack.
+ARG ROCM_XGBOOST_COMMIT=0aa24c5e4b927d550b2e59e6cdf999db0eb187d4
+ARG ROCM_XGBOOST_TARGETS="gfx90a;gfx942;gfx950"
+WORKDIR /tmp/xgboost
+RUN apt-get update \
+ && apt-get install --yes --no-install-recommends ca-certificates cmake g++ git libomp-dev make \
+ && git clone --quiet --no-checkout https://github.com/AMD-Ecosystem/xgboost.git . \
+ && git checkout --quiet "${ROCM_XGBOOST_COMMIT}" \
+ && git submodule update --quiet --init --recursive
+COPY scripts/job-count.sh /usr/local/bin/
+RUN export AMDGPU_TARGETS="${ROCM_XGBOOST_TARGETS}" \
+           LDFLAGS="-L/opt/rocm/lib -Wl,-rpath,/opt/rocm/lib:/opt/rocm/llvm/lib" \
+ && cmake -B build -DUSE_HIP=ON -DUSE_RCCL=ON -DCMAKE_PREFIX_PATH=/opt/rocm \
+          -DCMAKE_HIP_COMPILER=/opt/rocm/llvm/bin/clang++ \
+          -DCMAKE_HIP_ARCHITECTURES="${AMDGPU_TARGETS}" -DGPU_TARGETS="${AMDGPU_TARGETS}" \
+ && cmake --build build --parallel "$(job-count.sh)" \
+ && install -D lib/libxgboost.so -t /opt/xgboost
+
+FROM builder AS xgboost-cuda
+ARG CUDA_XGBOOST_WHEEL=xgboost-cu13==3.2.0
+RUN micromamba create --yes --quiet --prefix /tmp/tools --channel conda-forge python=3.12 pip \
+ && /tmp/tools/bin/pip install --quiet --no-cache-dir --no-deps --target /tmp/wheels "${CUDA_XGBOOST_WHEEL}" \
+ && install -D /tmp/wheels/xgboost/lib/libxgboost.so /tmp/wheels/*.libs/* -t /opt/xgboost \
+ && rm -r /tmp/tools /tmp/wheels
+
+# The bases of the GPU services, without LibTorch and with it.
+
+FROM ${CPU_IMAGE} AS runtime-cpu
+
+FROM ${ROCM_IMAGE} AS runtime-rocm
+
+FROM ${CUDA_IMAGE} AS runtime-cuda
+ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
+
+FROM runtime-cpu AS torch-runtime-cpu
+
+FROM runtime-rocm AS torch-runtime-rocm
+COPY --from=libtorch-rocm /opt/libtorch /opt/libtorch
+# LibTorch brings its own ROCm libraries, and must not load the base's in their place.
+ENV LD_LIBRARY_PATH= \
+    MIOPEN_CUSTOM_CACHE_DIR=/var/cache/misa/miopen MIOPEN_USER_DB_PATH=/var/cache/misa/miopen-db
+
+FROM runtime-cuda AS torch-runtime-cuda
+COPY --from=libtorch-cuda /opt/libtorch /opt/libtorch
+
+# What a platform adds to the toolchain: those libraries, and a compiler for the memory kernel.
+
+FROM builder AS toolkit-cpu
+
+FROM torch-runtime-rocm AS toolkit-rocm
+COPY --from=builder /bin/micromamba /usr/local/bin/
+COPY --from=xgboost-rocm /opt/xgboost /opt/xgboost
+ENV GPU_OPTIONS="-DMISA_TORCH_DIR=/opt/libtorch/torch -DMISA_GPU=hip"
+
+FROM libtorch-cuda AS toolkit-cuda
+COPY scripts/cuda-environment.yml /tmp/
+RUN micromamba env create --yes --quiet --prefix /opt/cuda --file /tmp/cuda-environment.yml
+COPY --from=xgboost-cuda /opt/xgboost /opt/xgboost
+ENV GPU_OPTIONS="-DMISA_TORCH_DIR=/opt/libtorch/torch -DMISA_GPU=cuda -DMISA_GPU_ROOT=/opt/cuda"
+
+FROM toolkit-${PLATFORM} AS build
 ENV CONDA_PREFIX=/opt/toolchain PATH=/opt/toolchain/bin:${PATH} CCACHE_DIR=/var/cache/ccache
 WORKDIR /src
 COPY environment.yml .
-# Conda's LibTorch would be found before any other.
-RUN if [ "${PLATFORM}" != cpu ]; then sed -i /libtorch/d environment.yml; fi \
+# Conda's LibTorch and XGBoost would be found first, so one is left out and the other overwritten.
+RUN if [ -d /opt/libtorch ]; then sed -i /libtorch/d environment.yml; fi \
  && micromamba env create --yes --quiet --prefix /opt/toolchain --file environment.yml \
+ && if [ -d /opt/xgboost ]; then cp /opt/xgboost/* /opt/toolchain/lib; fi \
  && micromamba clean --yes --quiet --all
 COPY CMakeLists.txt CMakePresets.json ./
 COPY cmake cmake
@@ -53,8 +115,7 @@ COPY cli cli
 COPY deploy/image deploy/image
 COPY scripts/job-count.sh scripts/
 RUN --mount=type=cache,target=/var/cache/ccache \
-    cmake --preset release -DMISA_BUILD_TESTS=OFF \
-          -DMISA_TORCH_DIR="$([ "${PLATFORM}" = cpu ] || echo /opt/libtorch/torch)" \
+    cmake --preset release -DMISA_BUILD_TESTS=OFF ${GPU_OPTIONS:-} \
  && cmake --build build/release --parallel "$(scripts/job-count.sh)" \
  && deploy/image/bundle.sh build/release /tree
 
@@ -79,36 +140,44 @@ COPY --from=tree /tree/ingestion /opt/misa
 ENV TZDIR=/opt/misa/share/zoneinfo
 CMD ["/opt/misa/bin/misa-ingestion"]
 
-# The services that compute on a GPU. They share every layer but their last.
-
-FROM ${CPU_IMAGE} AS runtime-cpu
-
-FROM ${ROCM_IMAGE} AS runtime-rocm
-COPY --from=libtorch-rocm /opt/libtorch /opt/libtorch
-# LibTorch brings its own ROCm libraries, and must not load the base's in their place.
-ENV LD_LIBRARY_PATH= \
-    MIOPEN_CUSTOM_CACHE_DIR=/var/cache/misa/miopen MIOPEN_USER_DB_PATH=/var/cache/misa/miopen-db
-
-FROM ${CUDA_IMAGE} AS runtime-cuda
-COPY --from=libtorch-cuda /opt/libtorch /opt/libtorch
-ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
+# The services that compute on a GPU without LibTorch. The base must have all that they load.
 
 FROM runtime-${PLATFORM} AS gpu-service
-COPY --from=tree /tree/torch /opt/misa
 COPY --from=tree /tree/common /opt/misa
 RUN /opt/misa/libexec/prepare.sh /opt/misa/libexec/entrypoint.sh /opt/misa/bin/misa
-# The other kernel caches follow HOME.
+# Kernel caches follow HOME.
 ENV MISA_DATA=/var/lib/misa MISA_LISTEN_ADDRESS=0.0.0.0:50051 MISA_METRICS_ADDRESS=0.0.0.0:9100 \
     HOME=/var/cache/misa
 ENTRYPOINT ["/opt/misa/libexec/entrypoint.sh"]
 # A first start may compile kernels.
 HEALTHCHECK --interval=10s --start-period=10m CMD ["misa", "health", "127.0.0.1:50051"]
 
-FROM gpu-service AS route
+FROM gpu-service AS habitat
+COPY --from=tree /tree/habitat /opt/misa
+RUN ! ldd /opt/misa/bin/* | grep 'not found'
+CMD ["/opt/misa/bin/misa-habitat"]
+
+FROM gpu-service AS memory
+COPY --from=tree /tree/memory /opt/misa
+RUN ! ldd /opt/misa/bin/* | grep 'not found'
+CMD ["/opt/misa/bin/misa-memory"]
+
+# Those with LibTorch. It lies below MISA's own layers, so that a rebuild does not copy it again.
+
+FROM torch-runtime-${PLATFORM} AS torch-service
+COPY --from=tree /tree/torch /opt/misa
+COPY --from=tree /tree/common /opt/misa
+RUN /opt/misa/libexec/prepare.sh /opt/misa/libexec/entrypoint.sh /opt/misa/bin/misa
+ENV MISA_DATA=/var/lib/misa MISA_LISTEN_ADDRESS=0.0.0.0:50051 MISA_METRICS_ADDRESS=0.0.0.0:9100 \
+    HOME=/var/cache/misa
+ENTRYPOINT ["/opt/misa/libexec/entrypoint.sh"]
+HEALTHCHECK --interval=10s --start-period=10m CMD ["misa", "health", "127.0.0.1:50051"]
+
+FROM torch-service AS route
 COPY --from=tree /tree/route /opt/misa
 CMD ["/opt/misa/bin/misa-route"]
 
-FROM gpu-service AS anomaly
+FROM torch-service AS anomaly
 COPY --from=tree /tree/anomaly /opt/misa
 ENV SSL_CERT_FILE=/opt/misa/share/cacert.pem
 CMD ["/opt/misa/bin/misa-anomaly"]

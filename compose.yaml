@@ -14,7 +14,9 @@ x-container: &container
 x-settings: &settings
   MISA_ADDRESS: gateway:50051
   MISA_INGESTION_ADDRESS: ingestion:50051
+  MISA_HABITAT_ADDRESS: habitat:50051
   MISA_ROUTE_ADDRESS: route:50051
+  MISA_MEMORY_ADDRESS: memory:50051
   MISA_ANOMALY_ADDRESS: anomaly:50051
   MISA_MESH_SECRET_FILE: /etc/misa-secrets/mesh-secret
   MISA_TOKEN_FILE: /etc/misa-secrets/owner-token
@@ -24,6 +26,8 @@ x-settings: &settings
   MISA_DEVICE:
   MISA_ROUTE_DEVICE:
   MISA_ANOMALY_DEVICE:
+  MISA_HABITAT_DEVICE:
+  MISA_MEMORY_DEVICE:
   MISA_REQUIRE_GPU:
   PYTORCH_ALLOC_CONF:
 
@@ -76,6 +80,25 @@ services:
       MISA_SMTP_PASSWORD:
     volumes: [anomaly-data:/var/lib/misa, anomaly-cache:/var/cache/misa, secrets:/etc/misa-secrets:ro]
 
+  habitat:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-habitat:rocm
+    build: { context: ., target: habitat }
+    environment:
+      <<: *settings
+      MISA_COMMAND: docker compose exec habitat misa
+    volumes: [habitat-data:/var/lib/misa, habitat-cache:/var/cache/misa, secrets:/etc/misa-secrets:ro]
+
+  memory:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-memory:rocm
+    build: { context: ., target: memory }
+    environment:
+      <<: *settings
+      MISA_COMMAND: docker compose exec memory misa
+      MISA_MAX_MEMORIES:
+    volumes: [memory-data:/var/lib/misa, memory-cache:/var/cache/misa, secrets:/etc/misa-secrets:ro]
+
   prometheus:
     <<: *container
     build: { context: ., target: prometheus }
@@ -107,5 +130,9 @@ volumes:
   route-cache:
   anomaly-data:
   anomaly-cache:
+  habitat-data:
+  habitat-cache:
+  memory-data:
+  memory-cache:
   prometheus-data:
   grafana-data:

@@ -14,6 +14,12 @@ misa_library(misa_doctor
   SOURCES doctor/compose_override.cc doctor/doctor.cc doctor/machine.cc doctor/problems.cc
           doctor/report_text.cc
   PUBLIC misa_cli)
+# The memory service's kernels may be built for a GPU where LibTorch is not, or is absent.
+if(MISA_GPU STREQUAL hip)
+  set(MISA_GPU_VENDOR kAmd)
+elseif(MISA_GPU STREQUAL cuda)
+  set(MISA_GPU_VENDOR kNvidia)
+endif()
 target_compile_definitions(misa_doctor PRIVATE MISA_GPU_VENDOR=${MISA_GPU_VENDOR})
 
 misa_program(misa

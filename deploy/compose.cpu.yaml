@@ -23,3 +23,13 @@ services:
     image: ${COMPOSE_PROJECT_NAME:-misa}-anomaly:cpu
     devices: !reset []
     cap_add: !reset []
+  habitat:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-habitat:cpu
+    devices: !reset []
+    cap_add: !reset []
+  memory:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-memory:cpu
+    devices: !reset []
+    cap_add: !reset []

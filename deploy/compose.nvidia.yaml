@@ -24,3 +24,11 @@ services:
     <<: *gpu-service
     image: ${COMPOSE_PROJECT_NAME:-misa}-anomaly:cuda
     devices: !reset []
+  habitat:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-habitat:cuda
+    devices: !reset []
+  memory:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-memory:cuda
+    devices: !reset []

@@ -8,7 +8,7 @@
 set -euo pipefail
 bin=${1:+$(realpath "$1")}
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-gpu_services=(route anomaly)
+gpu_services=(route anomaly habitat memory)
 checked=0 failed=()
 
 # step TITLE COMMAND...
@@ -18,6 +18,16 @@ step() {
 }
 
 in_container() { docker compose exec -T --env MISA_REQUIRE_GPU=1 "$@"; }
+
+# run_tool SERVICE TOOL
+run_tool() {
+  if [[ -n $bin ]]; then
+    MISA_REQUIRE_GPU=1 "$bin/misa-$1" "$2"
+  else
+    in_container ${MISA_DEVICE:+--env "MISA_DEVICE=$MISA_DEVICE"} \
+      "$1" /opt/misa/libexec/entrypoint.sh "/opt/misa/bin/misa-$1" "$2"
+  fi
+}
 
 # Prometheus must have what the dashboards show, from the container that is serving.
 check_scrape() {
@@ -34,16 +44,13 @@ elif [[ -x $bin/misa ]]; then
   step "the machine" "$bin/misa" doctor --strict
 fi
 for service in "${gpu_services[@]}"; do
-  if [[ -z $bin ]]; then
-    step "$service beside the CPU" in_container ${MISA_DEVICE:+--env "MISA_DEVICE=$MISA_DEVICE"} \
-      "$service" /opt/misa/libexec/entrypoint.sh "/opt/misa/bin/misa-$service" check
-    step "$service in Prometheus" check_scrape "$service"
-  elif [[ -x $bin/misa-$service ]]; then
-    step "$service beside the CPU" env MISA_REQUIRE_GPU=1 "$bin/misa-$service" check
-  else
+  if [[ -n $bin && ! -x $bin/misa-$service ]]; then
     printf '\n== %s was skipped: it is not built\n' "$service"
     continue
   fi
+  step "$service beside the CPU" run_tool "$service" check
+  [[ $service != memory ]] || step "the automaton's speed on each back end" run_tool memory bench
+  [[ -n $bin ]] || step "$service in Prometheus" check_scrape "$service"
   checked=$((checked + 1))
 done
 

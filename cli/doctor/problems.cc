@@ -129,7 +129,23 @@ void CheckBuild(const Symptoms& symptoms, Vendor build, Problems& problems) {
   }
 }
 
-std::string_view FallbackFix(std::string_view cause) {
+// AMD's XGBoost has kernels only for the Instinct line, and every Radeon since RDNA is gfx1xxx.
+bool XgboostLacks(std::string_view target) { return target.starts_with("gfx1"); }
+
+// A container that was given no GPU knows the targets only from the services.
+bool HabitatNeedsCpu(const Symptoms& symptoms) {
+  std::vector<std::string_view> targets;
+  for (const Gpu& gpu : symptoms.gpus) targets.push_back(gpu.target);
+  for (const v1::ServiceState& service : symptoms.services)
+    targets.push_back(service.gpu().target());
+  std::erase(targets, "");
+  return !targets.empty() && std::ranges::all_of(targets, XgboostLacks);
+}
+
+std::string_view FallbackFix(const v1::ServiceState& service) {
+  const std::string_view cause = service.fallback();
+  if (service.name() == "habitat" && XgboostLacks(service.gpu().target()))
+    return "AMD's XGBoost runs only on Instinct GPUs. Set MISA_HABITAT_DEVICE=cpu.";
   if (cause == "unsupported") return kOptInFix;
   if (cause == "check_failed")
     return "Read its log, and check that the host's driver suits the image's runtime. To avoid "
@@ -149,7 +165,7 @@ void CheckService(const Symptoms& symptoms, const v1::ServiceState& service, Pro
                  "it, the host has no /dev/kfd. Load the amdgpu driver, or use "
                  "deploy/compose.cpu.yaml.");
   } else if (!service.fallback().empty()) {
-    Report(problems, "CPU_FALLBACK", on_cpu, FallbackFix(service.fallback()));
+    Report(problems, "CPU_FALLBACK", on_cpu, FallbackFix(service));
   } else if (service.device() == "cpu" && service.gpu_support().empty()) {
     // CheckBuild() speaks for a build that is here.
     if (symptoms.build != Vendor::kNone && (service.has_gpu() || !symptoms.gpus.empty())) {
@@ -158,6 +174,7 @@ void CheckService(const Symptoms& symptoms, const v1::ServiceState& service, Pro
       Report(problems, "CPU_BUILD", on_cpu, BuildFix(for_amd));
     }
   } else if (service.device() == "cpu" && !symptoms.gpus.empty()) {
+    if (service.name() == "habitat" && HabitatNeedsCpu(symptoms)) return;
     Report(problems, "GPU_UNUSED", on_cpu, "To use a GPU, unset that variable.");
   }
 }

@@ -42,6 +42,7 @@ install -D "$here"/{entrypoint,prepare}.sh -t "$tree/common/libexec"
 mkdir -p "$tree/torch/lib"
 for program in "$tree"/installed/bin/misa-*; do
   service=${program##*/misa-}
+  service=${service%%-*} # misa-habitat-convert belongs to habitat.
   install -D "$program" -t "$tree/$service/bin"
   if [[ $(ldd "$program") == *libtorch* ]]; then
     add_libraries "$program" torch common
@@ -53,6 +54,7 @@ add_mkl_kernels
 
 mkdir -p "$tree/ingestion/share"
 cp --recursive "$CONDA_PREFIX/share/zoneinfo" "$tree/ingestion/share"
+install -D -m 644 "$CONDA_PREFIX/share/proj/proj.db" -t "$tree/habitat/share/proj"
 install -D -m 644 "$CONDA_PREFIX/ssl/cacert.pem" -t "$tree/anomaly/share"
 "$CONDA_PREFIX"/bin/x86_64-conda-linux-gnu-strip --strip-debug "$tree"/*/lib/lib{stdc++.so.6,gcc_s.so.1}
 rm -r "$tree/installed"

@@ -54,3 +54,17 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.service }} ran out of GPU memory, and works in smaller batches."
+
+      # The callers notice nothing, since the CPU gives the same results.
+      - alert: MisaGpuFailing
+        expr: sum by (service) (increase(misa_automaton_gpu_failures_total[10m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "The GPU of {{ $labels.service }} has failed a batch, and the CPU took over. Read `docker compose logs {{ $labels.service }}`."
+
+      - alert: MisaMemoriesNearLimit
+        expr: sum by (service) (misa_memory_vectors) / sum by (service) (misa_memory_vector_limit) > 0.9
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.service }} holds {{ $value | humanizePercentage }} of the vectors that it may. Forget some, or raise MISA_MAX_MEMORIES."

@@ -7,6 +7,7 @@ namespace misa::cli {
 namespace {
 
 using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
 std::vector<std::string> ReasonsFor(const Symptoms& symptoms) {
@@ -42,6 +43,29 @@ TEST(FindProblems, NamesEachServiceThatLeavesAGpuUnused) {
                   .services = {RocmService("cpu"), RocmService("cpu", "check_failed"), {}}}),
       ElementsAre("GPU_UNUSED", "CPU_FALLBACK", "SERVICE_DOWN"));
   EXPECT_THAT(ReasonsFor({.services = {RocmService("cpu")}}), IsEmpty());
+}
+
+TEST(FindProblems, SendsHabitatToTheCpuOnlyOnARadeon) {
+  const auto fix = [](const std::string& name, const std::string& target) {
+    v1::ServiceState service = RocmService("cpu", "check_failed");
+    service.set_name(name);
+    service.mutable_gpu()->set_target(target);
+    return FindProblems({.services = {service}}).at(0).fix();
+  };
+  EXPECT_THAT(fix("habitat", "gfx1100"), HasSubstr("MISA_HABITAT_DEVICE=cpu"));
+  EXPECT_THAT(fix("habitat", "gfx942"), HasSubstr("Read its log"));
+  EXPECT_THAT(fix("memory", "gfx1100"), HasSubstr("Read its log"));
+}
+
+TEST(FindProblems, IsContentWithHabitatOnTheCpuWhereNoGpuWouldServeIt) {
+  Symptoms symptoms{.gpus = testing::AmdGpus(1, 1, /*target=*/""),
+                    .services = {RocmService("cpu"), RocmService("cuda:0")}};
+  symptoms.services[0].set_name("habitat");
+  EXPECT_THAT(ReasonsFor(symptoms), ElementsAre("GPU_UNUSED"));
+  symptoms.services[1].mutable_gpu()->set_target("gfx1100");
+  EXPECT_THAT(ReasonsFor(symptoms), IsEmpty());
+  symptoms.gpus.push_back(testing::AmdGpus(1).front());
+  EXPECT_THAT(ReasonsFor(symptoms), ElementsAre("GPU_UNUSED"));
 }
 
 TEST(FindProblems, NamesABuildForOtherGpus) {

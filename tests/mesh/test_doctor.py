@@ -18,6 +18,8 @@ from device_trees import (
 )
 from harness import MISA
 
+GPU_SERVICES = ["route", "anomaly", "habitat", "memory"]
+
 
 def run_doctor(*arguments, **environment):
     inherited = {k: v for k, v in os.environ.items() if not re.search("MISA_|VISIBLE|HSA_", k)}
@@ -68,22 +70,35 @@ def test_it_describes_this_machine_with_no_mesh(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("capture", "count", "boards", "first", "slots"),
+    ("capture", "count", "boards", "first"),
     [
-        ("kfd-mi300x-cpx", 63, 8, ("Instinct MI300X", "gfx942", 38, "CPX", 0), [128, 136]),
-        ("kfd-mi308x-cpx", 32, 8, ("Instinct MI308X", "gfx942", 20, "CPX", 48 * GIB), [128, 136]),
-        ("kfd-mi210", 8, 8, ("Instinct MI210", "gfx90a", 104, "", 0), [130, 131]),
-        ("kfd-vega10-old-kernel", 2, 1, ("Instinct MI25", "", 64, "", 17163091968), [128, 129]),
+        ("kfd-mi300x-cpx", 63, 8, ("Instinct MI300X", "gfx942", 38, "CPX", 0)),
+        ("kfd-mi308x-cpx", 32, 8, ("Instinct MI308X", "gfx942", 20, "CPX", 48 * GIB)),
+        ("kfd-mi210", 8, 8, ("Instinct MI210", "gfx90a", 104, "", 0)),
+        ("kfd-vega10-old-kernel", 2, 1, ("Instinct MI25", "", 64, "", 17163091968)),
     ],
 )
-def test_captured_topologies(real_data, tmp_path, capture, count, boards, first, slots):
+def test_captured_topologies(real_data, tmp_path, capture, count, boards, first):
     report = doctor(Machine.captured(tmp_path, real_data / "gpu" / capture))
     assert len(report["gpus"]) == count
     assert len({gpu["pci_address"] for gpu in report["gpus"]}) == boards
     keys = ("name", "target", "compute_unit_count", "partition_mode", "memory_bytes")
     assert tuple(report["gpus"][0][key] for key in keys) == first
-    assert taken(report) == [f"renderD{minor}" for minor in slots[: len(taken(report))]]
     assert reasons(report) == ([] if first[1] else ["DRIVER_OLD"])
+
+
+@pytest.mark.parametrize(
+    ("capture", "minors"),
+    [
+        ("kfd-mi300x-cpx", [128, 136, 144, 152]),
+        ("kfd-mi308x-cpx", [128, 136, 144, 152]),
+        ("kfd-mi210", [130, 131, 129, 128]),  # The kernel numbers these against the bus.
+        ("kfd-vega10-old-kernel", [128, 129, 128, 129]),
+    ],
+)
+def test_slots_go_through_captured_boards_by_address(real_data, tmp_path, capture, minors):
+    report = doctor(Machine.captured(tmp_path, real_data / "gpu" / capture))
+    assert taken(report) == [f"renderD{minor}" for minor in minors]
 
 
 def test_a_captured_card_with_no_compute_driver(real_data):
@@ -102,7 +117,8 @@ def test_eight_mi300x_give_each_service_a_real_node(tmp_path):
     assert {(g["partition_mode"], g["compute_unit_count"]) for g in report["gpus"]} == {
         ("SPX", 304)
     }
-    assert taken(report) == nodes[: len(taken(report))]
+    assert [assignment["service"] for assignment in report["assignments"]] == GPU_SERVICES
+    assert taken(report) == nodes[:4]
     [problem] = report["problems"]
     assert problem["reason"] == "CPU_BUILD"
     assert "docker compose up" in problem["fix"]
@@ -129,6 +145,17 @@ def test_a_pinned_container_finds_its_one_gpu_and_no_problem(tmp_path):
 def test_the_operator_can_name_a_device(tmp_path, name):
     machine = Machine.of(tmp_path, *[MI300X] * 8)
     assert taken(doctor(machine, MISA_DEVICE="gpu:7", MISA_ROUTE_DEVICE=name))[0] == "renderD152"
+
+
+@pytest.mark.parametrize("service", GPU_SERVICES)
+def test_one_service_can_be_kept_off_the_gpus_and_out_of_the_override(tmp_path, service):
+    machine = Machine.of(tmp_path, *[MI300X] * 4)
+    setting = {f"MISA_{service.upper()}_DEVICE": "cpu"}
+    override = run_doctor("--compose", *machine.flags, **setting).stdout
+    pinned = dict(re.findall(r"^  (\w+):.*?renderD(\d+)", override, re.M | re.S))
+    expected = dict(zip(GPU_SERVICES, ["128", "136", "144", "152"], strict=True))
+    del expected[service]
+    assert pinned == expected
 
 
 def test_a_render_node_that_is_no_gpu_is_refused(tmp_path):
@@ -227,6 +254,15 @@ def test_a_running_service_tells_its_device_and_its_own_sensors(start_mesh, tmp_
     write(board, {"gpu_busy_percent": 99, "hwmon/hwmon4/power1_input": ""})
     assert gpu_metrics(mesh)["utilization_ratio"] == 0.99
     assert "power_watts" not in gpu_metrics(mesh)
+
+
+def test_each_running_service_reports_the_board_of_its_slot(start_mesh, tmp_path):
+    mesh = start_mesh("--no-demo", **Machine.of(tmp_path, *[MI300X] * 4).environment)
+    services = {service["name"]: service for service in mesh.json("doctor")["services"]}
+    boards = [services[name]["gpu"] for name in GPU_SERVICES]
+    assert [gpu["render_node"] for gpu in boards] == [f"renderD{n}" for n in (128, 136, 144, 152)]
+    exported = [gpu_metrics(mesh, name)["where"][0] for name in GPU_SERVICES]
+    assert exported == [gpu["pci_address"] for gpu in boards]
 
 
 def test_a_partition_has_its_own_memory_and_its_boards_sensors(start_mesh, real_data, tmp_path):

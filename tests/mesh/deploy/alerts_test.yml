@@ -86,3 +86,31 @@ tests:
           - exp_labels: { service: route, severity: warning }
             exp_annotations: { summary: "route ran out of GPU memory, and works in smaller batches." }
       - { alertname: MisaBatchesShrinking, eval_time: 20m, exp_alerts: [] }
+
+  - name: a GPU that fails batches, until it has been quiet for a while
+    interval: 1m
+    input_series:
+      - { series: 'misa_automaton_gpu_failures_total{service="memory"}', values: "0 0 1x20" }
+    alert_rule_test:
+      - alertname: MisaGpuFailing
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { service: memory, severity: warning }
+            exp_annotations:
+              summary: "The GPU of memory has failed a batch, and the CPU took over. Read `docker compose logs memory`."
+      - { alertname: MisaGpuFailing, eval_time: 20m, exp_alerts: [] }
+
+  - name: the memories of all studies together near the limit
+    interval: 1m
+    input_series:
+      - { series: 'misa_memory_vectors{service="memory", study_id="a"}', values: "50x20" }
+      - { series: 'misa_memory_vectors{service="memory", study_id="b"}', values: "39x9 45x10" }
+      - { series: 'misa_memory_vector_limit{service="memory"}', values: "100x20" }
+    alert_rule_test:
+      - { alertname: MisaMemoriesNearLimit, eval_time: 9m, exp_alerts: [] }
+      - alertname: MisaMemoriesNearLimit
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { service: memory, severity: warning }
+            exp_annotations:
+              summary: "memory holds 95% of the vectors that it may. Forget some, or raise MISA_MAX_MEMORIES."

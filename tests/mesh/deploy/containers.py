@@ -7,13 +7,16 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
 from harness import MISA, PATIENCE, ROOT, Mesh
+from rasters import geotiff
 
 HERE = Path(__file__).parent
 BASE = "debian:12-slim"
-GPU_SERVICES = ["route", "anomaly"]
+TORCH_SERVICES = ["route", "anomaly"]
+GPU_SERVICES = [*TORCH_SERVICES, "habitat", "memory"]  # In the order of their slots.
 SERVICES = ["gateway", "ingestion", *GPU_SERVICES]
 
 
@@ -134,10 +137,28 @@ class Deployment(Mesh):
     def container(self, service):
         return self.docker.inspect(f"{self.project}-{service}-1")
 
+    def shell(self, script, stdin=b""):
+        """Runs a script in the gateway's container, with bytes in and out."""
+        command = ["docker", "compose", "exec", "-T", "gateway", "sh", "-c", script]
+        result = subprocess.run(
+            command, env=self.environment, cwd=ROOT, input=stdin, capture_output=True
+        )
+        assert result.returncode == 0, result.stderr.decode()
+        return result.stdout
+
+    def add_layer(self, name, path):
+        self.shell(f"misa layers add - --name {name}", path.read_bytes())
+
     def spawn(self, *arguments):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         command = ["docker", "compose", "exec", "gateway", "misa", *arguments]
         return subprocess.Popen(command, env=self.environment, cwd=ROOT, text=True, **pipes)
+
+
+def write_relief(directory):
+    """Hills over the world, as a GeoTIFF."""
+    hills = np.add.outer(np.sin(np.arange(180) / 3), np.cos(np.arange(360) / 5))
+    return geotiff(directory / "relief.tif", hills)
 
 
 def write_override(path, services):

@@ -1,15 +1,18 @@
 """`docker compose up` with the CPU images, as an operator uses it."""
 
 import gzip
+import io
 import itertools
 import json
 import subprocess
+import tarfile
 import urllib.parse
 
 import pytest
-from containers import GPU_SERVICES, SERVICES, write_override
+from containers import GPU_SERVICES, SERVICES, TORCH_SERVICES, write_override, write_relief
 from device_trees import RX_7900, Machine
 from harness import OPENER, ROOT, fix, tracks_csv, wait_for
+from rasters import each_cell, geotiff, netcdf
 
 STUDY = 'storks "ß" \\ {x}'
 
@@ -28,14 +31,27 @@ def stack(deploy, prebuilt, tmp_path_factory):
     stack = deploy(ROOT / "deploy/compose.cpu.yaml", prebuilt, board)
     stack.start()
     stack.load(STUDY, tracks_csv(animals=6))
-    for service in GPU_SERVICES:
+    stack.add_layer("relief", write_relief(directory))
+    for service in [*TORCH_SERVICES, "habitat"]:
         stack.run("train", service, "--study", STUDY)
+    memories = [{"key": "east", "vector": [1, 0]}, {"key": "north", "vector": [0, 1]}]
+    stack.call("/v1/memory:store", {"study": STUDY, "memories": memories}, owner(stack))
     yield stack
     stack.compose("down")
 
 
 def owner(stack):
     return {"Authorization": f"Bearer {stack.run('token').strip()}"}
+
+
+def recall(stack, token):
+    reply = stack.call("/v1/memory:recall", {"study": STUDY, "vector": [1, 2]}, token)
+    return [match["memory"]["key"] for match in reply["matches"]]
+
+
+def score_habitat(stack, token):
+    request = {"study": STUDY, "points": [fix(0)]}
+    return stack.call("/v1/habitat:scorePoints", request, token)["scores"]
 
 
 def ask_prometheus(url, path, **query):
@@ -94,10 +110,39 @@ def test_containers_are_locked_down_and_published_on_loopback_only(stack):
 
 def test_images_are_small_and_gpu_services_share_their_runtime(stack):
     images = {name: stack.docker.inspect(stack.container(name)["Image"]) for name in SERVICES}
-    assert images["gateway"]["Size"] < 250e6
-    assert images["ingestion"]["Size"] < 400e6
-    assert all(images[name]["Size"] < 1.2e9 for name in GPU_SERVICES)
-    assert len({tuple(images[name]["RootFS"]["Layers"][:-1]) for name in GPU_SERVICES}) == 1
+    limits = {"gateway": 250e6, "ingestion": 400e6, "habitat": 450e6, "memory": 250e6}
+    for name, limit in (limits | dict.fromkeys(TORCH_SERVICES, 1.2e9)).items():
+        assert images[name]["Size"] < limit, name
+    assert len({tuple(images[name]["RootFS"]["Layers"][:-1]) for name in TORCH_SERVICES}) == 1
+    for key in ("Entrypoint", "Env", "Healthcheck"):
+        assert images["memory"]["Config"][key] == images["route"]["Config"][key]
+
+
+def test_each_heavy_library_is_only_in_the_images_that_need_it(stack):
+    files = {name: stack.compose("exec", name, "ls", "/opt/misa/lib") for name in SERVICES}
+    assert [name for name in SERVICES if "libtorch" in files[name]] == TORCH_SERVICES
+    assert [name for name in SERVICES if "libxgboost" in files[name]] == ["habitat"]
+
+
+def test_the_locked_down_converter_reads_netcdf_and_projections(stack, name, tmp_path):
+    corners = (4.0e6, 3.4e6, 4.6e6, 2.8e6)
+    rasters = {
+        "projected": geotiff(tmp_path / "a.tif", [[7, 7], [7, 7]], corners, "EPSG:3035"),
+        "netcdf": netcdf(tmp_path / "b.nc", "", "float v(lat, lon);", f"v = {each_cell(9)};"),
+    }
+    stack.load(name, tracks_csv(animals=1))
+    for layer, path in rasters.items():
+        stack.shell(f"misa layers add - --name {layer} --study {name}", path.read_bytes())
+    request = {"study": name, "layers": list(rasters), "points": [fix(0, 51, 10)]}
+    columns = stack.call("/v1/layers:sample", request, owner(stack))["columns"]
+    assert [column["values"] for column in columns] == [[7], [9]]
+
+
+def test_maps_leave_the_container_as_an_archive(stack):
+    draw = f"misa habitat map --study '{STUDY}' --month 1"
+    archive = stack.shell(f"cd $(mktemp -d) && {draw} >&2 && tar c * && rm *")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as maps:
+        assert sorted(name[-7:] for name in maps.getnames()) == ["-01.png", "-01.tif"]
 
 
 def test_time_zones_and_evaluation_work_in_their_containers(stack, name):
@@ -128,6 +173,10 @@ def test_every_dashboard_query_has_data_and_no_board_counts_twice(stack):
         stack.forecast(STUDY, token, animal="a0")
         live = {"study": STUDY, "animal": "live", "fixes": [fix(next(days))]}
         stack.call("/v1/fixes:append", live, token)
+        score_habitat(stack, token)
+        recall(stack, token)
+        stack.call("/v1/memory:evolve", {"texts": ["stork"]}, token)
+        stack.http("/v1/journeys:findSimilar", {"study": STUDY, "animal": "a0"}, token)
         return [query for _, query in dashboard_queries() if not values(query)]
 
     try:
@@ -161,8 +210,10 @@ def test_a_killed_container_comes_back(stack, base_images, victim):
 def test_data_models_and_secrets_outlive_down_and_up(stack):
     def state():
         password = stack.compose("exec", "grafana", "cat", "/tmp/given")
-        forecast = stack.forecast(STUDY, owner(stack), animal="a1")
-        return stack.export(STUDY), forecast, owner(stack), password
+        token = owner(stack)
+        answers = stack.forecast(STUDY, token, animal="a1"), score_habitat(stack, token)
+        assert recall(stack, token) == ["north", "east"]
+        return stack.export(STUDY), answers, token, password
 
     before = state()
     stack.compose("stop")
@@ -183,7 +234,9 @@ def test_the_gpu_host_script_rehearses_and_refuses_to_pass_without_a_gpu(stack):
 
     refused = check()
     assert refused.returncode == 1
-    assert "FAILED: route beside the CPU" in refused.stdout
+    assert all(f"FAILED: {name} beside the CPU" in refused.stdout for name in GPU_SERVICES)
     # This stack has a board that its CPU build leaves unused, which is all that is wrong.
-    failures = [line for line in check(MISA_DEVICE="cpu").stdout.splitlines() if "FAILED" in line]
+    rehearsal = check(MISA_DEVICE="cpu").stdout
+    assert "scalar" in rehearsal.partition("== the automaton's speed")[2]
+    failures = [line for line in rehearsal.splitlines() if "FAILED" in line]
     assert failures == ["FAILED: the machine, and the device of each service"]

@@ -9,6 +9,7 @@ from containers import GPU_SERVICES, write_override
 from device_trees import MI300X, Machine
 
 KFD_GROUP, RENDER_GROUP = 4321, 65001
+BOARD_COUNT = 3  # One short, so that the last slot shares the first one's.
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +18,7 @@ def host(deploy, prebuilt, tmp_path_factory):
     if os.geteuid() != 0:
         pytest.skip("making device nodes needs root")
     directory = tmp_path_factory.mktemp("host")
-    machine = Machine.of(directory / "machine", MI300X, MI300X)
+    machine = Machine.of(directory / "machine", *[MI300X] * BOARD_COUNT)
     for node in [machine.dev / "kfd", *(machine.dev / "dri").iterdir()]:
         node.unlink()
         os.mknod(node, stat.S_IFCHR, os.stat(os.devnull).st_rdev)
@@ -69,7 +70,7 @@ def test_doctors_override_passes_each_container_one_node_and_never_root(host, tm
     )
     for slot, name in enumerate(GPU_SERVICES):
         service = config["services"][name]
-        nodes = ["/dev/kfd", f"/dev/dri/renderD{128 + 8 * slot}"]
+        nodes = ["/dev/kfd", f"/dev/dri/renderD{128 + 8 * (slot % BOARD_COUNT)}"]
         assert [(d["source"], d["target"]) for d in service["devices"]] == [(n, n) for n in nodes]
         assert service["group_add"] == [str(KFD_GROUP), str(RENDER_GROUP)]
         assert "cap_add" not in service
@@ -78,5 +79,5 @@ def test_doctors_override_passes_each_container_one_node_and_never_root(host, tm
     stand_ins = write_override(tmp_path / "stand-ins.yaml", {"route": {"devices": nodes}})
     pinned = host.with_files(*host.files, override, stand_ins)
     report = json.loads(run(pinned, "misa", "doctor", "--json"))
-    assert [gpu["access"] for gpu in report["gpus"]] == ["usable", "not_passed"]
+    assert [gpu["access"] for gpu in report["gpus"]] == ["usable", "not_passed", "not_passed"]
     assert [problem["reason"] for problem in report["problems"]] == ["CPU_BUILD"]

@@ -17,10 +17,13 @@ def config(client, *overrides):
 
 
 def test_every_service_that_is_built_is_deployed_and_scraped(client):
-    assert sorted(SERVICES) == sorted(
-        p.name.removeprefix("misa-") for p in MISA.parent.glob("misa-*")
-    )
-    assert set(config(client)) == {*SERVICES, "prometheus", "grafana"}
+    assert set(SERVICES) == {program.name.split("-")[1] for program in MISA.parent.glob("misa-*")}
+    services = config(client)
+    assert set(services) == {*SERVICES, "prometheus", "grafana"}
+    settings = services["gateway"]["environment"]
+    for name in set(SERVICES) - {"gateway"}:
+        assert settings[f"MISA_{name.upper()}_ADDRESS"] == f"{name}:50051"
+        assert (f"MISA_{name.upper()}_DEVICE" in settings) == (name in GPU_SERVICES)
     prometheus = yaml.safe_load((ROOT / "deploy/prometheus/prometheus.yml").read_text())
     targets = prometheus["scrape_configs"][0]["static_configs"][0]["targets"]
     assert targets == [f"{service}:9100" for service in SERVICES]
@@ -65,7 +68,8 @@ def test_panels_use_the_provisioned_source_and_do_not_overlap():
         "datasources"
     ]
     dashboards = [json.loads(path.read_text()) for path in (grafana / "dashboards").iterdir()]
-    assert sorted(d["uid"] for d in dashboards) == ["misa-gpus", "misa-mesh", "misa-models"]
+    names = ["gpus", "habitat-memory", "mesh", "models"]
+    assert sorted(d["uid"] for d in dashboards) == [f"misa-{name}" for name in names]
     for dashboard in dashboards:
         cells = []
         for panel in dashboard["panels"]:

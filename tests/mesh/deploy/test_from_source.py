@@ -4,7 +4,7 @@ import shutil
 import ssl
 
 import pytest
-from containers import GPU_SERVICES, SERVICES, write_override
+from containers import GPU_SERVICES, SERVICES, write_override, write_relief
 from harness import ROOT, tracks_csv
 
 pytestmark = pytest.mark.slow
@@ -26,7 +26,7 @@ def builder(docker, base_images, tmp_path_factory):
 def test_it_trains_and_forecasts(
     deploy, base_images, builder, tmp_path, platform, support, fallback
 ):
-    """The CUDA images link PyPI's torch wheel as the ROCm images link their LibTorch."""
+    """The CUDA images link PyPI's torch and XGBoost as the ROCm images link theirs."""
     arguments = base_images | {"PLATFORM": platform, "BUILD_IMAGE": builder}
     build = {"build": {"args": arguments, "network": "host"}}
     images = write_override(
@@ -37,9 +37,12 @@ def test_it_trains_and_forecasts(
     stack.start()
     states = {service["name"]: service for service in stack.json("doctor")["services"]}
     stack.load("study", tracks_csv(animals=6, days=200))
+    stack.add_layer("relief", write_relief(tmp_path))
     for name in GPU_SERVICES:
         assert (states[name]["gpu_support"], states[name]["fallback"]) == (support, fallback)
-        stack.run("train", name)
+        if name != "memory":
+            stack.run("train", name)
+    stack.compose("exec", "memory", "misa", "bench", "memory", "--verify-only")
     [model] = [m for m in stack.json("models")["models"] if "route_skill" in m]
     assert "network" in {score["method"] for score in model["route_skill"]["scores"]}
     assert "The median path" in stack.run("forecast", "--animal", "a0")
