@@ -19,6 +19,7 @@ namespace {
 
 constexpr int kLargestWarmUp = 256;
 constexpr int kWarmUpLength = 64;
+constexpr int kNever = std::numeric_limits<int>::max();
 // A GPU that is still the slower at this much is busy with other work, and must not delay start-up.
 constexpr absl::Duration kHopeless = absl::Milliseconds(100);
 
@@ -27,26 +28,8 @@ prometheus::Counter& GpuFailures() {
                           "Batches that the CPU took over because the GPU failed");
 }
 
-// Runs `work` on `gpu`, and on `cpu` if that is null or fails. Returns the name of the one that
-// completed it.
-absl::StatusOr<std::string_view> RunBatch(const Backend* gpu, const Backend& cpu, int size,
-                                          absl::FunctionRef<absl::Status(const Backend&)> work) {
-  const absl::Time start = absl::Now();
-  const Backend* used = gpu != nullptr ? gpu : &cpu;
-  absl::Status status = work(*used);
-  if (!status.ok() && used == gpu) {
-    ABSL_LOG_EVERY_N_SEC(ERROR, 60) << "The CPU takes over a batch, because " << status.message();
-    GpuFailures().Increment();
-    used = &cpu;
-    status = work(cpu);
-  }
-  ABSL_RETURN_IF_ERROR(status);
-  const metrics::Labels labels = {{"backend", std::string(used->name())}};
-  metrics::Counter("misa_automaton_frames_total", "Frames evolved", labels).Increment(size);
-  metrics::Seconds("misa_automaton_batch_seconds", "Time to evolve a batch", labels)
-      .Observe(absl::ToDoubleSeconds(absl::Now() - start));
-  metrics::Sizes("misa_automaton_batch_size", "Frames in a batch").Observe(size);
-  return used->name();
+prometheus::Gauge& GpuInUse() {
+  return metrics::Gauge("misa_automaton_gpu_in_use", "1 while the automaton gives a GPU work");
 }
 
 // The first of 1, 2, 4 and so on at which the GPU is faster. It depends on the bus and the cores as
@@ -68,7 +51,7 @@ absl::StatusOr<int> BreakEven(const Backend& gpu, const Backend& cpu,
     if (on_gpu < on_cpu) return size;
     if (on_gpu > kHopeless) break;
   }
-  return std::numeric_limits<int>::max();
+  return kNever;
 }
 
 absl::StatusOr<LeastGpuBatch> MeasureLeastGpuBatch(const Backend& gpu, const Backend& cpu) {
@@ -137,8 +120,9 @@ absl::StatusOr<std::unique_ptr<Engine>> Engine::Create(const Device& device, int
   GpuFailures();  // A counter must be seen at zero for its first rise to show.
   if (device.is_gpu()) {
     absl::StatusOr<WarmGpu> gpu = WarmUpGpu(*cpu);
-    if (gpu.ok())
+    if (gpu.ok()) {
       return std::make_unique<Engine>(std::move(cpu), std::move(gpu->backend), gpu->least);
+    }
     ABSL_LOG(ERROR) << "The CPU takes over all work, because " << gpu.status().message();
     GpuFailures().Increment();
   }
@@ -146,7 +130,45 @@ absl::StatusOr<std::unique_ptr<Engine>> Engine::Create(const Device& device, int
 }
 
 Engine::Engine(std::unique_ptr<Backend> cpu, std::unique_ptr<Backend> gpu, LeastGpuBatch least)
-    : cpu_(std::move(cpu)), gpu_(std::move(gpu)), least_(least) {}
+    : cpu_(std::move(cpu)),
+      gpu_(std::move(gpu)),
+      least_(least),
+      uses_gpu_(gpu_ != nullptr && std::min(least.frames, least.vectors) != kNever) {
+  GpuInUse().Set(uses_gpu_ ? 1 : 0);
+}
+
+bool Engine::TryOnGpu(Work work) const {
+  if (!uses_gpu_) return false;
+  const absl::Status status = work(*gpu_);
+  if (status.ok()) {
+    failures_in_a_row_ = 0;
+    return true;
+  }
+  GpuFailures().Increment();
+  if (++failures_in_a_row_ >= kMostGpuFailures && uses_gpu_.exchange(false)) {
+    ABSL_LOG(ERROR) << "The CPU takes over all work until the service restarts. The GPU failed "
+                    << kMostGpuFailures << " times in a row, last because " << status.message();
+    GpuInUse().Set(0);
+  } else {
+    ABSL_LOG_EVERY_N_SEC(ERROR, 60) << "The CPU takes over a batch, because " << status.message();
+  }
+  return false;
+}
+
+absl::StatusOr<std::string_view> Engine::RunBatch(int size, int least_gpu_size, Work work) const {
+  const absl::Time start = absl::Now();
+  const bool done_on_gpu = size >= least_gpu_size && TryOnGpu(work);
+  if (!done_on_gpu) {
+    ABSL_RETURN_IF_ERROR(work(*cpu_));
+  }
+  const std::string_view used = (done_on_gpu ? gpu_ : cpu_)->name();
+  const metrics::Labels labels = {{"backend", std::string(used)}};
+  metrics::Counter("misa_automaton_frames_total", "Frames evolved", labels).Increment(size);
+  metrics::Seconds("misa_automaton_batch_seconds", "Time to evolve a batch", labels)
+      .Observe(absl::ToDoubleSeconds(absl::Now() - start));
+  metrics::Sizes("misa_automaton_batch_size", "Frames in a batch").Observe(size);
+  return used;
+}
 
 absl::StatusOr<Evolved> Engine::Evolve(absl::Span<Frame> frames) const {
   const int size = static_cast<int>(frames.size());
@@ -158,8 +180,8 @@ absl::StatusOr<Evolved> Engine::Evolve(absl::Span<Frame> frames) const {
     return backend.Evolve(frames.subspan(done), frames.subspan(done),
                           absl::MakeSpan(outcomes).subspan(done), {});
   };
-  const Backend* gpu = size >= least_.frames ? gpu_.get() : nullptr;
-  ABSL_ASSIGN_OR_RETURN(const std::string_view used, RunBatch(gpu, *cpu_, size, evolve_the_rest));
+  ABSL_ASSIGN_OR_RETURN(const std::string_view used,
+                        RunBatch(size, least_.frames, evolve_the_rest));
   return Evolved{std::move(outcomes), used};
 }
 
@@ -170,8 +192,8 @@ absl::StatusOr<Fingerprinted> Engine::TakeFingerprints(absl::Span<const float> n
   const auto take = [&](const Backend& backend) {
     return backend.TakeFingerprints(vectors, absl::MakeSpan(fingerprints));
   };
-  const Backend* gpu = vectors.size() >= least_.vectors ? gpu_.get() : nullptr;
-  ABSL_ASSIGN_OR_RETURN(const std::string_view used, RunBatch(gpu, *cpu_, vectors.size(), take));
+  ABSL_ASSIGN_OR_RETURN(const std::string_view used,
+                        RunBatch(vectors.size(), least_.vectors, take));
   return Fingerprinted{std::move(fingerprints), used};
 }
 

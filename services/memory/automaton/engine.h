@@ -3,10 +3,12 @@
 #ifndef MISA_SERVICES_MEMORY_AUTOMATON_ENGINE_H_
 #define MISA_SERVICES_MEMORY_AUTOMATON_ENGINE_H_
 
+#include <atomic>
 #include <memory>
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
 
 #include "common/base/status.h"
@@ -40,6 +42,9 @@ struct LeastGpuBatch {
 // CPU computes that batch. The results never depend on the choice. Thread-safe.
 class Engine {
  public:
+  // After so many failures in a row, the GPU gets no more work.
+  static constexpr int kMostGpuFailures = 3;
+
   // Returns once every back end is warm. `device` comes from SetUpDevice(). If its GPU fails
   // now, that is logged and the CPU does everything.
   static absl::StatusOr<std::unique_ptr<Engine>> Create(const Device& device, int thread_count);
@@ -55,9 +60,19 @@ class Engine {
   absl::StatusOr<Fingerprinted> TakeFingerprints(absl::Span<const float> numbers, int length) const;
 
  private:
+  using Work = absl::FunctionRef<absl::Status(const Backend&)>;
+
+  // Returns the name of the back end that completed the work.
+  absl::StatusOr<std::string_view> RunBatch(int size, int least_gpu_size, Work work) const;
+
+  // False if the GPU failed, or is not in use.
+  bool TryOnGpu(Work work) const;
+
   const std::unique_ptr<Backend> cpu_;
   const std::unique_ptr<Backend> gpu_;
   const LeastGpuBatch least_;
+  mutable std::atomic<bool> uses_gpu_;
+  mutable std::atomic<int> failures_in_a_row_ = 0;
 };
 
 }  // namespace misa::automaton

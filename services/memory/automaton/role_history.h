@@ -26,9 +26,9 @@ constexpr int SlotOf(int tick) { return tick % kWindow; }
 // The cells whose role, at some time in the window that ends with `last_tick`, is not what it was
 // `period` ticks before. So the cells that oscillate are those that break period 1 and keep
 // another.
-template <typename Word>
-constexpr Word CellsBreaking(int period, const RoleRing<Word>& ring, int last_tick) {
-  Word cells = 0;
+template <typename Ring>
+constexpr auto CellsBreaking(int period, const Ring& ring, int last_tick) {
+  decltype(ring[0].peaks) cells = 0;
 #ifdef __HIP__
 #pragma unroll 1  // Or this seldom-run loop would claim more registers than a tick.
 #endif

@@ -28,11 +28,12 @@ struct Outcome {
   friend bool operator==(const Outcome&, const Outcome&) = default;
 };
 
-// The defaults are the rule. No known frame oscillates or is chaotic under them, so tests lower
+// The defaults are the rule. No known frame oscillates or is chaotic under them, so tests loosen
 // them.
 struct Limits {
   int max_tick_count = 1000;
   int oscillating_cell_count = 41;
+  int longest_period = 10;  // Up to kWindow, which every cell that changes its role keeps.
 };
 
 inline constexpr float kExtremeRate = 0.35F;  // Of peaks and troughs.
@@ -49,7 +50,6 @@ inline constexpr auto kConvergedUnits = static_cast<uint32_t>(1e-4 * kCellCount 
 // Oscillation is looked for in the roles of the last kWindow frames.
 inline constexpr int kWindow = 20;
 inline constexpr int kShortestPeriod = 2;
-inline constexpr int kLongestPeriod = 10;
 inline constexpr int kFirstCheckedTick = 61;
 inline constexpr int kFirstRememberedTick = kFirstCheckedTick - kWindow + 1;
 

@@ -76,14 +76,14 @@ Frame Tick(const Frame& frame) {
   return next;
 }
 
-bool Oscillates(const std::deque<Roles>& window, int cell_count) {
-  for (int period = kShortestPeriod; period <= kLongestPeriod; ++period) {
+bool Oscillates(const std::deque<Roles>& window, const Limits& limits) {
+  for (int period = kShortestPeriod; period <= limits.longest_period; ++period) {
     int count = 0;
     for (int cell = 0; cell < kCellCount; ++cell) {
       const bool constant = Repeats(window, cell, 1);
       if (!constant && Repeats(window, cell, period)) ++count;
     }
-    if (count >= cell_count) return true;
+    if (count >= limits.oscillating_cell_count) return true;
   }
   return false;
 }
@@ -97,7 +97,7 @@ Outcome Evolve(Frame& frame, const Limits& limits) {
 
     if (tick >= kFirstRememberedTick) window.push_back(RolesOf(frame));
     if (window.size() > kWindow) window.pop_front();
-    if (ChecksOscillation(tick) && Oscillates(window, limits.oscillating_cell_count)) {
+    if (ChecksOscillation(tick) && Oscillates(window, limits)) {
       return {tick, State::kOscillating};
     }
   }

@@ -19,7 +19,7 @@ Roles RolesOf(const Frame& frame);
 Frame Tick(const Frame& frame);
 
 // Whether at least `cell_count` cells change their roles with one and the same period.
-bool Oscillates(const std::deque<Roles>& window, int cell_count);
+bool Oscillates(const std::deque<Roles>& window, const Limits& limits);
 
 // Ticks until the frame stops.
 Outcome Evolve(Frame& frame, const Limits& limits = {});

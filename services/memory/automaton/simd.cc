@@ -106,16 +106,16 @@ Outcome simd::Evolve(const Frame& start, Frame& end, const Limits& limits, RoleH
   return HWY_DYNAMIC_DISPATCH(EvolveFrame)(start, end, limits, history);
 }
 
-bool simd::Oscillates(const RoleHistory& history, int last_tick, int cell_count) {
-  std::array<int, kLongestPeriod + 1> counts{};
+bool simd::Oscillates(const RoleHistory& history, int last_tick, const Limits& limits) {
+  std::array<int, kWindow + 1> counts{};
   for (const auto& ring : history) {
     const uint64_t changing = CellsBreaking(1, ring, last_tick);
     if (changing == 0) continue;
-    for (int period = kShortestPeriod; period <= kLongestPeriod; ++period) {
+    for (int period = kShortestPeriod; period <= limits.longest_period; ++period) {
       counts[period] += std::popcount(changing & ~CellsBreaking(period, ring, last_tick));
     }
   }
-  return std::ranges::max(counts) >= cell_count;
+  return std::ranges::max(counts) >= limits.oscillating_cell_count;
 }
 
 int SimdBackend::ThreadsFor(int frame_count) const {

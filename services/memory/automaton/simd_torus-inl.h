@@ -55,8 +55,7 @@ class Torus {
       const bool converged = tick == 1 ? Tick</*kClamps=*/true>() : Tick</*kClamps=*/false>();
       if (converged) return {tick, State::kConverged};
       if (tick >= kFirstRememberedTick) RememberRoles(history, tick);
-      if (ChecksOscillation(tick) &&
-          simd::Oscillates(history, tick, limits.oscillating_cell_count)) {
+      if (ChecksOscillation(tick) && simd::Oscillates(history, tick, limits)) {
         return {tick, State::kOscillating};
       }
     }

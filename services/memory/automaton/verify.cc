@@ -14,6 +14,8 @@
 namespace misa::automaton {
 namespace {
 
+constexpr int kSmoothKind = 2;
+
 // A smooth frame takes long enough to be tested for oscillation.
 void Blur(Frame& frame) {
   for (int pass = 0; pass < 24; ++pass) {
@@ -33,7 +35,7 @@ Frame TrialFrame(int kind, uint64_t seed) {
     cell *= kScales[kind];
     if (kind == 1) cell = std::round(cell) / 2;  // With zeros of both signs.
   }
-  if (kind == 2) Blur(frame);
+  if (kind == kSmoothKind) Blur(frame);
   return frame;
 }
 
@@ -48,15 +50,35 @@ absl::Status VerifyFrames(const Backend& tested, const Backend& reference,
   return CompareResults(seen, expected);
 }
 
-absl::Status VerifyVectors(const Backend& tested, const Backend& reference,
-                           const UnitVectors& vectors) {
-  std::vector<Fingerprint> expected(vectors.size());
-  std::vector<Fingerprint> seen(vectors.size());
-  ABSL_RETURN_IF_ERROR(reference.TakeFingerprints(vectors, absl::MakeSpan(expected)));
-  ABSL_RETURN_IF_ERROR(tested.TakeFingerprints(vectors, absl::MakeSpan(seen)));
-  if (seen == expected) return absl::OkStatus();
-  const auto index = std::ranges::mismatch(seen, expected).in1 - seen.begin();
-  return Differs(absl::StrCat("vector ", index, " gave the wrong fingerprint"));
+// A ramp, a smooth band and a flat one. Waves keep changing its roles beyond the first checked
+// tick.
+Frame WavyFrame() {
+  Frame frame = TrialFrame(kSmoothKind, 2);
+  for (int cell = kCellCount / 4; cell < kCellCount; ++cell) {
+    const bool is_flat = cell < kCellCount / 4 + 5 * kSide;
+    frame[cell] = is_flat ? -1.0F : (cell % kSide) / 32.0F - 1;
+  }
+  return frame;
+}
+
+// No frame is known in which even one cell oscillates. But with periods up to the whole window,
+// every cell counts that changes its role at all. The two must then agree on the very threshold at
+// which a frame stops oscillating.
+absl::Status VerifyOscillation(const Backend& tested, const Backend& reference) {
+  const std::vector<Frame> starts = {WavyFrame()};
+  const auto needing = [](int cell_count) {
+    return Limits{.max_tick_count = kFirstCheckedTick,
+                  .oscillating_cell_count = cell_count,
+                  .longest_period = kWindow};
+  };
+  int count = 0;
+  for (int step = kCellCount; step > 0; step /= 2) {
+    ABSL_ASSIGN_OR_RETURN(const Results tried, ResultsOf(reference, starts, needing(count + step)));
+    if (tried.outcomes.front().state == State::kOscillating) count += step;
+  }
+  if (count == 0) return Differs("the reference saw no cell of a wavy frame change its role");
+  ABSL_RETURN_IF_ERROR(VerifyFrames(tested, reference, starts, needing(count)));
+  return VerifyFrames(tested, reference, starts, needing(count + 1));
 }
 
 }  // namespace
@@ -105,14 +127,24 @@ absl::Status CompareResults(const Results& seen, const Results& expected) {
   return absl::OkStatus();
 }
 
+absl::Status VerifyVectors(const Backend& tested, const Backend& reference,
+                           const UnitVectors& vectors) {
+  std::vector<Fingerprint> expected(vectors.size());
+  std::vector<Fingerprint> seen(vectors.size());
+  ABSL_RETURN_IF_ERROR(reference.TakeFingerprints(vectors, absl::MakeSpan(expected)));
+  ABSL_RETURN_IF_ERROR(tested.TakeFingerprints(vectors, absl::MakeSpan(seen)));
+  if (seen == expected) return absl::OkStatus();
+  const auto index = std::ranges::mismatch(seen, expected).in1 - seen.begin();
+  return Differs(absl::StrCat("vector ", index, " gave the wrong fingerprint"));
+}
+
 absl::Status Verify(const Backend& tested, const Backend& reference, int count, uint64_t seed) {
   const std::vector<Frame> starts = TrialFrames(count, seed);
   ABSL_RETURN_IF_ERROR(VerifyFrames(tested, reference, starts, {}));
   const auto one_of_each = absl::MakeConstSpan(starts).subspan(0, kTrialKindCount);
   // Rounding differences fade as a frame converges, and are plainest early on.
-  for (const Limits limits : {Limits{.max_tick_count = 3}, Limits{.oscillating_cell_count = 0}}) {
-    ABSL_RETURN_IF_ERROR(VerifyFrames(tested, reference, one_of_each, limits));
-  }
+  ABSL_RETURN_IF_ERROR(VerifyFrames(tested, reference, one_of_each, {.max_tick_count = 3}));
+  ABSL_RETURN_IF_ERROR(VerifyOscillation(tested, reference));
   return VerifyVectors(tested, reference, TrialVectors(count, 61, seed));
 }
 

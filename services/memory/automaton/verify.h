@@ -32,9 +32,14 @@ absl::StatusOr<Results> ResultsOf(const Backend& backend, absl::Span<const Frame
 // may go on beyond `seen`.
 absl::Status CompareResults(const Results& seen, const Results& expected);
 
-// The same for two back ends, on `count` trial frames and as many vectors. Some of the frames are
-// run again under limits that make them oscillating and chaotic.
+// The same for two back ends, on `count` trial frames and as many vectors. Some frames are run
+// again under limits that make them chaotic, and that show how many of their cells count as
+// oscillating.
 absl::Status Verify(const Backend& tested, const Backend& reference, int count, uint64_t seed = 0);
+
+// The same for the fingerprints of `vectors`.
+absl::Status VerifyVectors(const Backend& tested, const Backend& reference,
+                           const UnitVectors& vectors);
 
 }  // namespace misa::automaton
 

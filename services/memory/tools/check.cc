@@ -23,6 +23,9 @@ absl::Status Check(const Device& device, int thread_count) {
   if (device.is_gpu()) {
     ABSL_ASSIGN_OR_RETURN(gpu, automaton::GpuBackend::Create({}));
     ABSL_RETURN_IF_ERROR(Verify(*gpu, cpu, kCount));
+    for (const int length : {384, automaton::kMaxVectorLength}) {
+      ABSL_RETURN_IF_ERROR(VerifyVectors(*gpu, cpu, automaton::TrialVectors(kCount, length, 0)));
+    }
   }
   std::vector<automaton::Fingerprint> fingerprints(kCount);
   const auto fingerprinting = [&](int length) {

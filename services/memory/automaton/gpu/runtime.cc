@@ -18,7 +18,7 @@ constexpr int kVectorsTogether = 8;  // Each weight that is read serves so many.
 __global__ void __launch_bounds__(kThreadsPerFrame, kLeastOccupancy) EvolveKernel(EvolveJob job) {
   const unsigned frame = blockIdx.x;
   Tile tile(job.starts[frame]);
-  const Outcome outcome = EvolveTile(tile, job.histories[frame][threadIdx.x], job.limits);
+  const Outcome outcome = EvolveTile(tile, {&job.histories[frame], threadIdx.x}, job.limits);
   if (job.ends != nullptr) tile.CopyTo(job.ends[frame]);
   if (job.outcomes != nullptr && threadIdx.x == 0) job.outcomes[frame] = outcome;
   if (job.fingerprints != nullptr) tile.CopySignsTo(job.fingerprints[frame]);

@@ -24,8 +24,9 @@ enum class Memory { kDevice, kPinnedHost };
 
 inline constexpr int kThreadsPerFrame = 128;
 
-// Scratch space for a frame that lasts long enough to be tested for oscillation.
-using RoleHistory = std::array<RoleRing<uint32_t>, kThreadsPerFrame>;
+// Scratch space for a frame that lasts long enough to be tested for oscillation. It is by slot
+// first, so that the threads' writes after a tick coalesce.
+using RoleHistory = std::array<std::array<RoleBits<uint32_t>, kThreadsPerFrame>, kWindow>;
 
 // All pointers are to device memory, with an entry for each frame.
 struct EvolveJob {

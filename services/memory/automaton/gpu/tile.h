@@ -212,26 +212,33 @@ class Tile {
   std::array<Row, kTileRows> cells_;
 };
 
-// Whether at least `cell_count` of the frame's cells change their roles with one and the same
+// One thread's part of a history, which reads like a RoleRing.
+struct ThreadRing {
+  constexpr RoleBits<uint32_t>& operator[](int slot) const { return (*history)[slot][thread]; }
+
+  RoleHistory* history;
+  unsigned thread;
+};
+
+// Whether enough of the frame's cells change their roles with one and the same
 // period. Each thread gives its own ring, and all get the answer.
-__device__ __forceinline__ bool Oscillates(const RoleRing<uint32_t>& ring, int last_tick,
-                                           int cell_count) {
-  __shared__ std::array<int, kLongestPeriod + 1> counts;
+__device__ __forceinline__ bool Oscillates(ThreadRing ring, int last_tick, Limits limits) {
+  __shared__ std::array<int, kWindow + 1> counts;
   if (threadIdx.x < counts.size()) counts[threadIdx.x] = 0;
   __syncthreads();
   const uint32_t changing = CellsBreaking(1, ring, last_tick);
 #pragma unroll 1
-  for (int period = kShortestPeriod; changing != 0 && period <= kLongestPeriod; ++period) {
+  for (int period = kShortestPeriod; changing != 0 && period <= limits.longest_period; ++period) {
     atomicAdd(&counts[period], __popc(changing & ~CellsBreaking(period, ring, last_tick)));
   }
   __syncthreads();
   bool found = false;
-  for (const int count : counts) found = found || count >= cell_count;
+  for (const int count : counts) found = found || count >= limits.oscillating_cell_count;
   return found;
 }
 
 // Every thread sees the same sums, so the whole block stops together.
-__device__ __forceinline__ Outcome EvolveTile(Tile& tile, RoleRing<uint32_t>& ring, Limits limits) {
+__device__ __forceinline__ Outcome EvolveTile(Tile& tile, ThreadRing ring, Limits limits) {
   __shared__ std::array<Notes, 2> both_notes;
   tile.Exchange(0, both_notes[0]);
   uint32_t units = tile.Tick</*kClamps=*/true>(both_notes[0]);
@@ -242,7 +249,7 @@ __device__ __forceinline__ Outcome EvolveTile(Tile& tile, RoleRing<uint32_t>& ri
       state = State::kConverged;
     } else if (tick >= kFirstRememberedTick) {
       ring[SlotOf(tick)] = tile.Roles(notes);
-      if (ChecksOscillation(tick) && Oscillates(ring, tick, limits.oscillating_cell_count)) {
+      if (ChecksOscillation(tick) && Oscillates(ring, tick, limits)) {
         state = State::kOscillating;
       }
     }

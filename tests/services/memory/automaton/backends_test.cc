@@ -39,8 +39,9 @@ class EveryBackend : public ::testing::TestWithParam<std::string> {
   void SetUp() override {
     if (GetParam() == "scalar") backend = std::make_unique<ScalarBackend>();
     // Parts this small make every batch use each stream several times.
-    if (GetParam() == "gpu")
+    if (GetParam() == "gpu") {
       backend = Must(GpuBackend::Create({.part_size = 3, .stream_count = 2}));
+    }
     for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
       if (GetParam() != hwy::TargetName(target)) continue;
       hwy::SetSupportedTargetsForTest(target);

@@ -28,6 +28,8 @@ Engine EngineWithGpu(LeastGpuBatch least) {
           Must(GpuBackend::Create({.part_size = 1, .stream_count = 2})), least};
 }
 
+double GpuInUse() { return metrics::Gauge("misa_automaton_gpu_in_use", "").Value(); }
+
 TEST(Engine, GivesTheGpuOnlyBatchesThatAreLargeEnough) {
   const Engine engine = EngineWithGpu({.frames = 3, .vectors = 2});
   std::vector<Frame> frames = TrialFrames(3, 0);
@@ -55,6 +57,7 @@ TEST(Engine, FinishesOnTheCpuWhereverTheGpuFails) {
     seen.outcomes = evolved.outcomes;
     EXPECT_EQ(evolved.backend, "simd");
     EXPECT_EQ(CompareResults(seen, expected), absl::OkStatus()) << good_call_count;
+    EXPECT_EQ(Must(engine.TakeFingerprints({1, 2}, 2)).backend, "gpu");
   }
   emulation::FailAfter(2);
   const Fingerprinted failed = Must(engine.TakeFingerprints({1, 2}, 2));
@@ -65,11 +68,23 @@ TEST(Engine, FinishesOnTheCpuWhereverTheGpuFails) {
   EXPECT_EQ(failures->Value() - earlier_failures, 5);
 }
 
+TEST(Engine, GivesUpAGpuThatKeepsFailing) {
+  const Engine engine = EngineWithGpu({});
+  for (int i = 0; i < Engine::kMostGpuFailures; ++i) {
+    EXPECT_EQ(GpuInUse(), 1);
+    emulation::FailAfter(0);
+    Must(engine.TakeFingerprints({1, 2}, 2));
+  }
+  EXPECT_EQ(GpuInUse(), 0);
+  EXPECT_EQ(Must(engine.TakeFingerprints({1, 2}, 2)).backend, "simd");
+}
+
 TEST(Engine, StartsWithAGpuThatIsSlowOrFails) {
   for (const int good_call_count : {-1, 0}) {
     emulation::FailAfter(good_call_count);
     const auto engine = Must(Engine::Create({.name = "cuda:0"}, 1));
     EXPECT_EQ(Must(engine->TakeFingerprints({1, 2}, 2)).backend, "simd");
+    EXPECT_EQ(GpuInUse(), 0);
   }
 }
 

@@ -38,6 +38,18 @@ void FillRings(const Window& window, std::array<RoleRing<Word>, kRingCount>& rin
   }
 }
 
+using GpuRings = std::array<RoleRing<uint32_t>, gpu::kThreadsPerFrame>;
+
+// Between a ring for each thread, and the GPU's own layout.
+template <typename To>
+To Transposed(const auto& from) {
+  To to{};
+  for (size_t i = 0; i < from.size(); ++i) {
+    for (size_t j = 0; j < to.size(); ++j) to[j][i] = from[i][j];
+  }
+  return to;
+}
+
 // Each cell's roles through the window. They are sorted, since back ends order cells as they like.
 template <typename Word, size_t kRingCount>
 std::vector<std::string> Stories(const std::array<RoleRing<Word>, kRingCount>& rings) {
@@ -82,23 +94,24 @@ TEST(Oscillation, FastBackEndsRecordEveryCellsRoles) {
   gpu::RoleHistory on_gpu{};
   emulation::RunBlocks(1, gpu::kThreadsPerFrame, [&] {
     gpu::Tile tile(start);
-    gpu::EvolveTile(tile, on_gpu[threadIdx.x], limits);
+    gpu::EvolveTile(tile, {&on_gpu, threadIdx.x}, limits);
   });
-  EXPECT_EQ(Stories(on_gpu), expected);
+  EXPECT_EQ(Stories(Transposed<GpuRings>(on_gpu)), expected);
 }
 
 // The scalar verdict, which the others must share.
-bool AllSayItOscillates(const Window& window, int cell_count = Limits().oscillating_cell_count) {
-  const bool verdict = scalar::Oscillates(window, cell_count);
+bool AllSayItOscillates(const Window& window) {
+  const bool verdict = scalar::Oscillates(window, {});
   simd::RoleHistory history;
   FillRings(window, history);
-  EXPECT_EQ(simd::Oscillates(history, kLastTick, cell_count), verdict);
+  EXPECT_EQ(simd::Oscillates(history, kLastTick, {}), verdict);
 
-  gpu::RoleHistory on_gpu;
-  FillRings(window, on_gpu);
+  GpuRings rings;
+  FillRings(window, rings);
+  auto on_gpu = Transposed<gpu::RoleHistory>(rings);
   int agreeing_count = 0;
   emulation::RunBlocks(2, gpu::kThreadsPerFrame, [&] {
-    if (gpu::Oscillates(on_gpu[threadIdx.x], kLastTick, cell_count) == verdict) ++agreeing_count;
+    if (gpu::Oscillates({&on_gpu, threadIdx.x}, kLastTick, {}) == verdict) ++agreeing_count;
   });
   EXPECT_EQ(agreeing_count, 2 * gpu::kThreadsPerFrame);
   return verdict;
@@ -132,6 +145,38 @@ TEST(Oscillation, NeedsThePeriodThroughTheWholeWindow) {
     Window window = Blinking(41, 2);
     window[broken][2] = Role::kSlope;
     EXPECT_FALSE(AllSayItOscillates(window)) << broken;
+  }
+}
+
+// Counts so many oscillating cells too many.
+class MiscountingBackend final : public Backend {
+ public:
+  explicit MiscountingBackend(int surplus) : surplus_(surplus) {}
+
+  std::string_view name() const override { return "miscounting"; }
+
+  absl::Status Evolve(absl::Span<const Frame> starts, absl::Span<Frame> ends,
+                      absl::Span<Outcome> outcomes, const Limits& limits) const override {
+    Limits shifted = limits;
+    shifted.oscillating_cell_count -= surplus_;
+    return right_.Evolve(starts, ends, outcomes, shifted);
+  }
+
+  absl::Status TakeFingerprints(const UnitVectors& vectors,
+                                absl::Span<Fingerprint> fingerprints) const override {
+    return right_.TakeFingerprints(vectors, fingerprints);
+  }
+
+ private:
+  const SimdBackend right_{1};
+  const int surplus_;
+};
+
+TEST(Oscillation, ACountThatIsOffByOneFailsVerification) {
+  const SimdBackend reference(1);
+  EXPECT_EQ(Verify(MiscountingBackend(0), reference, 1), absl::OkStatus());
+  for (const int surplus : {-kCellCount, -1, 1}) {
+    EXPECT_EQ(testing::Reason(Verify(MiscountingBackend(surplus), reference, 1)), "RESULTS_DIFFER");
   }
 }
 
