@@ -104,14 +104,48 @@ std::string Glimpse(std::string_view content) {
   return absl::StrCat(content.substr(0, size), "...");
 }
 
+// What a view leaves out, as a sentence to follow another. Empty for the precise view of the
+// present.
+std::string ViewHint(const SharedFlags& flags) {
+  return absl::StrCat(
+      flags.is_public ? " The public view shows only those stored with --publish." : "",
+      flags.as_of.empty() ? "" : " --as-of shows only those that were known by then.");
+}
+
+absl::StatusOr<v1::ListMemoryCollectionsResponse> ReadCollections(const Session& session) {
+  ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListMemoryCollectionsRequest>());
+  return session.memory.ListAll<v1::ListMemoryCollectionsResponse>(session.call, request);
+}
+
+absl::StatusOr<std::string> WhyNoMatch(const Session& session, const MemoryFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const auto all, ReadCollections(session));
+  const std::string name = flags.collection.empty() ? "default" : flags.collection;
+  const auto is_named = [&](const v1::MemoryCollection& one) { return one.name() == name; };
+  return absl::StrCat(std::ranges::any_of(all.collections(), is_named)
+                          ? "No memory matches."
+                          : absl::StrCat("The collection \"", name, "\" shows no memories. ",
+                                         "`misa memory` lists the collections."),
+                      ViewHint(session.flags));
+}
+
+// Says why on standard error, so that a script does not take the message for a memory.
+absl::Status ShowNoMatch(const Session& session, const MemoryFlags& flags,
+                         const google::protobuf::Message& response) {
+  ABSL_ASSIGN_OR_RETURN(const std::string why, WhyNoMatch(session, flags));
+  if (!flags.key.empty()) return NotFound("MEMORY_NOT_FOUND", why);
+  console::Warn(why);
+  return session.flags.json ? session.Show(response, "") : absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status ListCollections(const Session& session) {
-  ABSL_ASSIGN_OR_RETURN(const auto request, session.NewRequest<v1::ListMemoryCollectionsRequest>());
-  ABSL_ASSIGN_OR_RETURN(const auto all, session.memory.ListAll<v1::ListMemoryCollectionsResponse>(
-                                            session.call, request));
+  ABSL_ASSIGN_OR_RETURN(const auto all, ReadCollections(session));
   if (all.collections().empty()) {
-    return session.Show(all, "There are no memories. Add some with `misa memory store`.");
+    const std::string hint = ViewHint(session.flags);
+    return session.Show(all, hint.empty()
+                                 ? "There are no memories. Add some with `misa memory store`."
+                                 : "This view shows no memories." + hint);
   }
   console::Table table({"collection", "memories", "dimensions"});
   for (const v1::MemoryCollection& collection : all.collections()) {
@@ -152,7 +186,10 @@ absl::Status RecallMemories(const Session& session, const MemoryFlags& flags) {
   SetVectorQuery(flags, request);
   ABSL_ASSIGN_OR_RETURN(const auto recalled,
                         session.memory.Ask<v1::RecallMemoriesResponse>(session.call, request));
-  if (recalled.matches().empty()) return session.Show(recalled, "No memory matches.");
+  if (recalled.matches().empty()) return ShowNoMatch(session, flags, recalled);
+  if (recalled.truncated()) {
+    console::Warn(absl::StrCat("Only the best ", recalled.matches_size(), " fit in one reply."));
+  }
   if (!flags.key.empty()) return session.Show(recalled, recalled.matches(0).memory().content());
   console::Table table({"similarity", "key", "animal", "content"});
   for (const auto& match : recalled.matches()) {
@@ -167,7 +204,7 @@ absl::Status ListMemories(const Session& session, const MemoryFlags& flags) {
                         FilteredRequest<v1::ListMemoriesRequest>(session, flags));
   ABSL_ASSIGN_OR_RETURN(const auto all,
                         session.memory.ListAll<v1::ListMemoriesResponse>(session.call, request));
-  if (all.memories().empty()) return session.Show(all, "No memory matches.");
+  if (all.memories().empty()) return ShowNoMatch(session, flags, all);
   console::Table table({"key", "animal", "known", "public", "content"});
   for (const v1::Memory& memory : all.memories()) {
     table.Add({memory.key(), memory.animal(), console::Date(memory.known_time()),

@@ -55,10 +55,11 @@ std::string SimilarText(const v1::FindSimilarJourneysResponse& similar) {
   }
   for (int rank = 0; const v1::SimilarJourney& match : similar.matches()) {
     const v1::Journey& journey = match.journey();
-    absl::StrAppendFormat(
-        &text, "\n\n%d. %s%s, similarity %.2f (route %.2f, timing %.2f, pace %.2f)", ++rank,
-        journey.season().animal(), match.same_animal() ? " itself" : "", match.similarity(),
-        match.route_likeness(), match.timing_likeness(), match.pace_likeness());
+    absl::StrAppendFormat(&text,
+                          "\n\n%d. %s%s, similarity %.2f (route %.2f, timing %.2f, pace %.2f)%s",
+                          ++rank, journey.season().animal(), match.same_animal() ? " itself" : "",
+                          match.similarity(), match.route_likeness(), match.timing_likeness(),
+                          match.pace_likeness(), match.poor() ? ": a poor match" : "");
     absl::StrAppend(&text, "\n   ", journey.summary());
     AppendSentences("Alike", match.likenesses(), text);
     AppendSentences("Differs", match.differences(), text);
@@ -78,7 +79,7 @@ absl::Status FindSimilar(const Session& session, const SimilarFlags& flags) {
                         session.memory.Ask<v1::FindSimilarJourneysResponse>(session.call, request));
   if (flags.geojson) return PrintFile(ToGeoJson(similar) + "\n");
   std::string text = SimilarText(similar);
-  if (similar.matches().empty() && !flags.include_later) {
+  if (similar.matches().empty() && similar.later_count() > 0) {
     text += "\nOnly journeys that began earlier count, unless you add --include-later.";
   }
   return session.Show(similar, text);

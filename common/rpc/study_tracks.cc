@@ -61,6 +61,7 @@ absl::StatusOr<StudyTracks> ReadStudy(const Client& ingestion, const Call& call,
 
 absl::StatusOr<v1::Study> GetStudy(const Client& ingestion, const Call& call,
                                    std::string_view name) {
+  if (name.empty()) return InvalidArgument("INVALID_NAME", "Say which study, by its name.");
   v1::GetStudyRequest request;
   request.set_study(name);
   return Get(ingestion, call, request);

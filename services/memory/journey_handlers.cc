@@ -125,9 +125,13 @@ absl::StatusOr<v1::FindSimilarJourneysResponse> JourneyHandlers::FindSimilarJour
     *response.add_matches() = Describe(asked, yardstick, match, presentation);
   }
   response.set_candidate_count(candidates.size());
+  Conditions with_later = question.conditions;
+  with_later.include_later = true;
+  response.set_later_count(FindCandidates(travellers, asked, with_later).size() -
+                           candidates.size());
   response.set_study_revision(study.revision());
   response.set_simulated(study.simulated());
-  AddWarnings(response);
+  AddWarnings(call.view.is_public, response);
   return response;
 }
 

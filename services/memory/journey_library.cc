@@ -76,33 +76,35 @@ absl::StatusOr<std::map<std::string, std::vector<Journey>>> ReadJourneys(
 
 struct JourneyLibrary::Shelf {
   struct Entry {
-    int64_t fix_count =
-        0;  // The public view gains fixes as time passes, with no change in the log.
+    // The public view gains fixes as time passes, with no change in the log.
+    int64_t fix_count = 0;
     std::shared_ptr<const Traveller> traveller;
   };
 
-  mutable absl::Mutex mutex;
-  mutable int64_t revision ABSL_GUARDED_BY(mutex) = 0;
-  mutable int64_t fix_count ABSL_GUARDED_BY(mutex) = 0;
-  mutable std::map<std::string, Entry> by_uid ABSL_GUARDED_BY(mutex);
+  absl::Mutex mutex;
+  int64_t revision ABSL_GUARDED_BY(mutex) = 0;
+  int64_t fix_count ABSL_GUARDED_BY(mutex) = 0;
+  std::map<std::string, Entry> by_uid ABSL_GUARDED_BY(mutex);
 };
 
 absl::StatusOr<Travellers> JourneyLibrary::Read(const rpc::Call& call,
                                                 const v1::Study& study) const {
-  ABSL_ASSIGN_OR_RETURN(const auto shelf, shelves_.Get(rpc::ViewKey(call.view) + study.id(),
-                                                       [] { return std::make_shared<Shelf>(); }));
-  const absl::MutexLock lock(shelf->mutex);
-  if (shelf->revision < study.revision() || shelf->fix_count != study.fix_count()) {
-    ABSL_RETURN_IF_ERROR(Refresh(call, study, *shelf));
+  const auto new_shelf = [] { return std::make_shared<ShelfPointer>(std::make_shared<Shelf>()); };
+  ABSL_ASSIGN_OR_RETURN(const auto kept,
+                        shelves_.Get(rpc::ViewKey(call.view) + study.id(), new_shelf));
+  Shelf& shelf = **kept;
+  const absl::MutexLock lock(shelf.mutex);
+  if (shelf.revision < study.revision() || shelf.fix_count != study.fix_count()) {
+    ABSL_RETURN_IF_ERROR(Refresh(call, study, shelf));
   }
   Travellers travellers;
-  for (const auto& [uid, entry] : shelf->by_uid) travellers.push_back(entry.traveller);
+  for (const auto& [uid, entry] : shelf.by_uid) travellers.push_back(entry.traveller);
   std::ranges::sort(travellers, {}, &Traveller::id);
   return travellers;
 }
 
 absl::Status JourneyLibrary::Refresh(const rpc::Call& call, const v1::Study& study,
-                                     const Shelf& shelf) const {
+                                     Shelf& shelf) const {
   shelf.mutex.AssertHeld();
   std::set<std::string> changed;
   if (!shelf.by_uid.empty() && shelf.revision < study.revision()) {

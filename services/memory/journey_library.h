@@ -34,11 +34,14 @@ class JourneyLibrary {
   // What was last read of one study in one view.
   struct Shelf;
 
-  absl::Status Refresh(const rpc::Call& call, const v1::Study& study, const Shelf& shelf) const;
+  // The cache's values are constant, and a shelf is not.
+  using ShelfPointer = std::shared_ptr<Shelf>;
+
+  absl::Status Refresh(const rpc::Call& call, const v1::Study& study, Shelf& shelf) const;
 
   const rpc::Client ingestion_;
   const automaton::Engine& engine_;
-  mutable Cache<Shelf> shelves_{32};
+  mutable Cache<ShelfPointer> shelves_{32};
 };
 
 }  // namespace misa::memory

@@ -17,7 +17,7 @@ namespace {
 constexpr double kSameDirection = 0.999999;
 
 // With one more memory, still within the 4 MiB that gRPC clients accept by default.
-constexpr size_t kPageBytes = 3 << 20;
+constexpr size_t kReplyBytes = 3 << 20;
 
 absl::Status RequireOwnView(const rpc::Call& call) {
   if (call.view == View()) return absl::OkStatus();
@@ -89,10 +89,17 @@ absl::StatusOr<v1::RecallMemoriesResponse> MemoryHandlers::RecallMemories(
   ABSL_ASSIGN_OR_RETURN(v1::RecallMemoriesResponse response,
                         request.key().empty() ? store_.Recall(collection, SearchOf(request, filter))
                                               : store_.Recall(collection, request.key(), filter));
+  size_t bytes = 0;
   for (auto& match : std::exchange(*response.mutable_matches(), {})) {
     ABSL_ASSIGN_OR_RETURN(const bool exists,
                           Present(*match.mutable_memory(), request.include_vectors(), roster));
-    if (exists) *response.add_matches() = std::move(match);
+    if (!exists) continue;
+    if (bytes > kReplyBytes) {
+      response.set_truncated(true);
+      break;
+    }
+    bytes += match.ByteSizeLong();
+    *response.add_matches() = std::move(match);
   }
   return response;
 }
@@ -125,7 +132,7 @@ absl::StatusOr<v1::ListMemoriesResponse> MemoryHandlers::ListMemories(
   const auto add = [&](v1::Memory& memory) -> absl::StatusOr<bool> {
     ABSL_ASSIGN_OR_RETURN(const bool exists, Present(memory, request.include_vectors(), roster));
     if (!exists) return true;
-    if (page.memories_size() == page_size || bytes > kPageBytes) {
+    if (page.memories_size() == page_size || bytes > kReplyBytes) {
       page.set_next_page_token(ToPageToken(page.memories().rbegin()->key()));
       return false;
     }

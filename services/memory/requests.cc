@@ -8,6 +8,7 @@
 
 #include "common/rpc/convert.h"
 #include "services/memory/automaton/projection.h"
+#include "services/memory/store/store.h"
 
 namespace misa::memory {
 namespace {
@@ -123,10 +124,11 @@ absl::Status Validate(const v1::RecallMemoriesRequest& request) {
                            StrCat("max_count must be from 1 to ", kMaxMatchCount, "."));
   }
   const int size = request.shortlist_size();
-  if (size != 0 && (size < request.max_count() || size > kMaxShortlistSize)) {
-    return InvalidArgument(
-        "INVALID_SHORTLIST_SIZE",
-        StrCat("shortlist_size must be from max_count to ", kMaxShortlistSize, "."));
+  const int max_count = request.max_count() > 0 ? request.max_count() : kDefaultMatchCount;
+  if (size != 0 && (size < max_count || size > kMaxShortlistSize)) {
+    return InvalidArgument("INVALID_SHORTLIST_SIZE",
+                           StrCat("shortlist_size must be from max_count, which is ", max_count,
+                                  ", to ", kMaxShortlistSize, "."));
   }
   return CheckQuery(request);
 }

@@ -107,6 +107,7 @@ def test_bad_memories_are_refused_by_name_and_nothing_is_stored(mesh, study):
         ("recall", {}, "KEY_OR_VECTOR"),
         ("recall", {"vector": [1], "max_count": 501}, "INVALID_MAX_COUNT"),
         ("recall", {"vector": [1], "shortlist_size": -1}, "INVALID_SHORTLIST_SIZE"),
+        ("recall", {"vector": [1], "shortlist_size": 9}, "INVALID_SHORTLIST_SIZE"),
         ("recall", {"vector": [1], "min_similarity": "NaN"}, "INVALID_SIMILARITY"),
         ("recall", {"key": "k", "study": "none"}, "STUDY_NOT_FOUND"),
         ("forget", {}, "KEYS_VECTOR_OR_ALL"),
@@ -173,6 +174,32 @@ def test_the_commands_store_recall_and_forget(mesh, study):
     assert "Forgot 1 memory" in memory("forget", "--vector", "-2,1")
     assert "600" in memory()
     assert "Line 2" in mesh.error("memory", "store", "-", "--study", study, stdin="{}\nnonsense")
+
+
+def test_a_missing_study_is_asked_for_by_its_own_field(mesh):
+    status, reply = mesh.http("/v1/memory:recall", {"key": "k"})
+    assert status == 400
+    assert "Say which study" in json.dumps(reply)
+
+
+def test_a_recall_of_long_texts_keeps_the_best_that_fit_a_reply(mesh, study):
+    long = [{"key": str(i), "vector": [100, i], "content": "c" * 65536} for i in range(100)]
+    store(mesh, study, *long)
+    reply = mesh.call("/v1/memory:recall", {"study": study, "vector": [1, 0], "max_count": 100})
+    assert reply["truncated"]
+    assert [match["memory"]["key"] for match in reply["matches"]] == [str(i) for i in range(48)]
+    assert not mesh.call("/v1/memory:recall", {"study": study, "vector": [1, 0]})["truncated"]
+
+
+def test_finding_nothing_is_explained_apart_from_the_output(mesh, study):
+    store(mesh, study, {"key": "k", "vector": [1, 0]})
+    command = ["memory", "recall", "--study", study]
+    assert "MEMORY_NOT_FOUND" in mesh.error(*command, "--key", "other")
+    assert '"typo" shows no memories' in mesh.error(*command, "--key", "k", "--collection", "typo")
+    for arguments in ([*command, "--vector", "1,0"], ["memory", "list", "--study", study]):
+        result = mesh.attempt(*arguments, "--label", "a=b")
+        assert (result.returncode, result.stdout, result.stderr) == (0, "", "No memory matches.\n")
+    assert "--publish" in mesh.run("memory", "--study", study, "--public")
 
 
 def test_memories_outlive_a_kill_and_go_with_their_animal_and_study(start_mesh):

@@ -54,6 +54,8 @@ def test_a_journey_under_way_finds_its_like_across_date_line_and_new_year(mesh, 
     assert "It left 3 days earlier in the year." in text
     assert "It set out 222 km south of this one." in text
     assert "It arrived on 2021-01-09" in text
+    assert [match["poor"] for match in reply["matches"]] == [False, True]
+    assert text.count("a poor match") == 1
 
     features = json.loads(mesh.run(*flags, "--geojson"))["features"]
     assert [feature["properties"]["rank"] for feature in features] == [0, 1, 2]
@@ -66,6 +68,9 @@ def test_the_flags_narrow_and_widen_the_search(mesh, flock):
     assert animals(similar(mesh, flock, "young", "--count", "1")) == ["twin"]
     assert animals(similar(mesh, flock, "twin")) == []
     assert len(animals(similar(mesh, flock, "twin", "--include-later"))) == 2
+    twin = ["similar", "--study", flock, "--animal", "twin"]
+    assert "--include-later" in mesh.run(*twin)
+    assert "--include-later" not in mesh.run(*twin, "--before", "2020-06-01")
     for flags, words in [
         (["resident"], "has made no journey"),
         (["young", "--on", "2021-06-01"], "Its first began on 2022-01-02"),
@@ -117,6 +122,8 @@ def test_a_view_rests_on_no_later_or_precise_fix(mesh, name):
     precise, public, replay = views()
     assert "-40.031" in json.dumps(precise)
     assert "-40.03" not in json.dumps(public)
+    assert "hide stopovers" in json.dumps(public["warnings"])
+    assert "hide stopovers" not in json.dumps(precise["warnings"])
     assert replay["journey"]["season"]["end_time"][:10] == then
     append(mesh, name, "asked", [fix(today - 0.5, -40.5, -170)])
     changed, *others = views()

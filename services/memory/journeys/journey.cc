@@ -56,6 +56,10 @@ std::vector<Journey> FindJourneys(absl::Span<const Season> seasons, absl::Span<c
                         .stay_end = (next - 1)->end,
                         .left_again = next != seasons.end() && next->is_journey(),
                         .ends_track = next == seasons.end()});
+    Journey& journey = journeys.back();
+    if (journey.left_again || journey.ends_track) continue;
+    const Fix* const resumed = std::ranges::upper_bound(fixes, next->start, {}, &Fix::time);
+    journey.resume_time = resumed != fixes.end() ? resumed->time : next->end;
   }
   return journeys;
 }

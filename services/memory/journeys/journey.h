@@ -1,6 +1,7 @@
 #ifndef MISA_SERVICES_MEMORY_JOURNEYS_JOURNEY_H_
 #define MISA_SERVICES_MEMORY_JOURNEYS_JOURNEY_H_
 
+#include <optional>
 #include <vector>
 
 #include "absl/time/time.h"
@@ -25,6 +26,7 @@ struct Journey {
   absl::Time stay_end;      // Up to when the animal is known to have stayed at the end of `path`.
   bool left_again = false;  // Whether another journey began then.
   bool ends_track = false;  // Whether the animal has no later fix.
+  std::optional<absl::Time> resume_time;  // If a gap in the fixes began then, the first after it.
 };
 
 // The journeys among all of one animal's seasons, in order.

@@ -17,8 +17,12 @@ constexpr double kRouteWeight = 0.5;
 constexpr double kTimingWeight = 0.3;
 constexpr double kPaceWeight = 0.2;
 
-// A cut leaves at least this share of the asked distance. Otherwise a journey that only touches the
-// asked one would be cut down to a point.
+// The similarity falls as this power of the share of the asked journey that the other covers. It is
+// mild, since an animal that was lost early on this very route is worth seeing.
+constexpr double kCoveragePower = 0.25;
+
+// A cut leaves at least this share of the distance of the journey that it is cut to fit. Otherwise
+// a journey that only touches that one would be cut down to a point.
 constexpr double kLeastPartShare = 0.5;
 
 // Routes that lie further apart than this have nothing in common.
@@ -86,62 +90,67 @@ double MeanDaysApart(const Profile& a, const Profile& b) {
 
 geo::Vector Heading(const Profile& profile) { return profile.end().place - profile.start().place; }
 
+// Keeps the true departure if the passage is in its range. Otherwise starts as `path` leaves.
+Waypoints CutStart(Waypoints path, Waypoints model, double range_km) {
+  const double least_km = kLeastPartShare * KmApart(model.front(), model.back());
+  Waypoints early = path.first(path.size() - 1);
+  while (!early.empty() && KmApart(early.back(), path.back()) < least_km) early.remove_suffix(1);
+  if (early.empty()) return path;
+  const Waypoints passage = Passage(early, model.front(), range_km);
+  if (KmApart(passage.front(), path.front()) <= range_km) return path;
+  return path.subspan(&passage.back() - path.begin());
+}
+
+// Keeps the true arrival if the passage is in its range. Otherwise ends as `path` gets there.
+Waypoints CutEnd(Waypoints path, Waypoints model, double range_km) {
+  const double least_km = kLeastPartShare * KmApart(model.front(), model.back());
+  Waypoints late = path.subspan(1);
+  while (!late.empty() && KmApart(late.front(), path.front()) < least_km) late.remove_prefix(1);
+  if (late.empty()) return path;
+  const Waypoints passage = Passage(late, model.back(), range_km);
+  if (KmApart(passage.back(), path.back()) <= range_km) return path;
+  return path.first(passage.begin() - path.begin() + 1);
+}
+
+// What is left of `journey` once it is cut at whichever ends `model` lacks.
+Profile CutToFit(const Journey& journey, const Journey& model, double range_km) {
+  if (!model.season.open_start && !model.season.open_end) return Profile(journey.path);
+  const std::vector<Waypoint> filled = FillGaps(journey.path, range_km);
+  Waypoints path = filled;
+  if (model.season.open_start) path = CutStart(path, model.path, range_km);
+  if (model.season.open_end) path = CutEnd(path, model.path, range_km);
+  return Profile(path.size() < filled.size() ? path : Waypoints(journey.path));
+}
+
 }  // namespace
 
 Yardstick::Yardstick(const Journey& asked, double range_km)
-    : profile_(asked.path),
-      open_start_(asked.season.open_start),
-      open_end_(asked.season.open_end),
-      range_km_(range_km) {}
+    : asked_(asked), profile_(asked.path), range_km_(range_km) {}
 
 double Yardstick::route_scale_km() const {
   return std::max(kRouteShareOfReach * profile_.reach_km, range_km_);
 }
 
-// Keeps the true departure if the passage is in its range. Otherwise starts as the other leaves.
-Waypoints Yardstick::CutStart(Waypoints path) const {
-  const double least_km = kLeastPartShare * profile_.distance_km();
-  Waypoints early = path.first(path.size() - 1);
-  while (!early.empty() && KmApart(early.back(), path.back()) < least_km) early.remove_suffix(1);
-  if (early.empty()) return path;
-  const Waypoints passage = Passage(early, profile_.start(), range_km_);
-  if (KmApart(passage.front(), path.front()) <= range_km_) return path;
-  return path.subspan(&passage.back() - path.begin());
-}
-
-// Keeps the true arrival if the passage is in its range. Otherwise ends as the other gets there.
-Waypoints Yardstick::CutEnd(Waypoints path) const {
-  const double least_km = kLeastPartShare * profile_.distance_km();
-  Waypoints late = path.subspan(1);
-  while (!late.empty() && KmApart(late.front(), path.front()) < least_km) late.remove_prefix(1);
-  if (late.empty()) return path;
-  const Waypoints passage = Passage(late, profile_.end(), range_km_);
-  if (KmApart(passage.back(), path.back()) <= range_km_) return path;
-  return path.first(passage.begin() - path.begin() + 1);
-}
-
 std::optional<Likeness> Yardstick::Measure(const Journey& other) const {
-  const std::vector<Waypoint> filled =
-      open_start_ || open_end_ ? FillGaps(other.path, range_km_) : other.path;
-  Waypoints path = filled;
-  if (open_start_) path = CutStart(path);
-  if (open_end_) path = CutEnd(path);
-  Likeness likeness{.part = Profile(path)};
+  Likeness likeness{.part = CutToFit(other, asked_, range_km_),
+                    .asked_part = CutToFit(asked_, other, range_km_)};
   const Profile& part = likeness.part;
-  if (geo::Dot(Heading(part), Heading(profile_)) <= 0) return std::nullopt;
+  const Profile& own = likeness.asked_part;
+  if (geo::Dot(Heading(part), Heading(own)) <= 0) return std::nullopt;
 
-  likeness.route_gap_km = std::max(MeanDistanceKm(part.points, profile_.points),
-                                   MeanDistanceKm(profile_.points, part.points));
+  likeness.route_gap_km =
+      std::max(MeanDistanceKm(part.points, own.points), MeanDistanceKm(own.points, part.points));
   if (likeness.route_gap_km > kUnrelatedShareOfReach * profile_.reach_km) return std::nullopt;
-  likeness.timing_gap_days = MeanDaysApart(part, profile_);
+  likeness.timing_gap_days = MeanDaysApart(part, own);
   const double pace_ratio = std::max(part.pace_km_per_day(), kSlowestKmPerDay) /
-                            std::max(profile_.pace_km_per_day(), kSlowestKmPerDay);
+                            std::max(own.pace_km_per_day(), kSlowestKmPerDay);
+  likeness.coverage = std::min(own.reach_km / profile_.reach_km, 1.0);
   likeness.route = Closeness(likeness.route_gap_km / route_scale_km());
   likeness.timing = Closeness(likeness.timing_gap_days / kTimingScaleDays);
   likeness.pace = Closeness(std::log2(pace_ratio));
-  likeness.overall = std::pow(likeness.route, kRouteWeight) *
-                     std::pow(likeness.timing, kTimingWeight) *
-                     std::pow(likeness.pace, kPaceWeight);
+  likeness.overall =
+      std::pow(likeness.route, kRouteWeight) * std::pow(likeness.timing, kTimingWeight) *
+      std::pow(likeness.pace, kPaceWeight) * std::pow(likeness.coverage, kCoveragePower);
   return likeness;
 }
 

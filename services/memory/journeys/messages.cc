@@ -15,6 +15,8 @@ namespace {
 // A track whose last fix is no older than this is taken to go on.
 constexpr absl::Duration kLongestSilence = absl::Hours(24 * 14);
 
+constexpr double kPoorSimilarity = 0.3;
+
 v1::Fix ToFix(const Waypoint& waypoint) {
   return rpc::ToProto(Fix{waypoint.time, geo::ToLatLng(waypoint.place)});
 }
@@ -56,14 +58,17 @@ v1::JourneyEnding DescribeEnding(JourneyOf of, const Presentation& presentation)
       journey.ends_track && presentation.present - journey.stay_end <= kLongestSilence;
   v1::JourneyEnding ending;
   ending.set_stay_days(DaysOf(journey.stay_end - journey.path.back().time));
+  if (journey.resume_time) *ending.mutable_resume_time() = rpc::ToProto(*journey.resume_time);
   if (journey.season.open_end) {
     ending.set_outcome(goes_on ? v1::JourneyEnding::OUTCOME_UNDER_WAY
                                : v1::JourneyEnding::OUTCOME_FIXES_END);
+    if (journey.resume_time) ending.set_outcome(v1::JourneyEnding::OUTCOME_GAP);
   } else {
     ending.set_outcome(v1::JourneyEnding::OUTCOME_ARRIVED);
     ending.set_sequel(goes_on ? v1::JourneyEnding::SEQUEL_STILL_THERE
                               : v1::JourneyEnding::SEQUEL_FIXES_END);
     if (journey.left_again) ending.set_sequel(v1::JourneyEnding::SEQUEL_LEFT);
+    if (journey.resume_time) ending.set_sequel(v1::JourneyEnding::SEQUEL_GAP);
   }
   const auto end_type = presentation.deployment_end_types.find(of.traveller->id);
   if (journey.ends_track && end_type != presentation.deployment_end_types.end()) {
@@ -103,12 +108,14 @@ v1::SimilarJourney Describe(JourneyOf asked, const Yardstick& yardstick, const M
                             const Presentation& presentation) {
   const Likeness& likeness = match.likeness;
   const Journey& other = match.other.journey();
-  const Profile& own = yardstick.profile();
+  const Profile& own = likeness.asked_part;
   const Profile& part = likeness.part;
   v1::SimilarJourney proto;
   *proto.mutable_journey() = Describe(match.other, presentation);
   proto.set_same_animal(match.other.traveller == asked.traveller);
   proto.set_similarity(likeness.overall);
+  proto.set_poor(likeness.overall < kPoorSimilarity);
+  proto.set_coverage(likeness.coverage);
   proto.set_route_likeness(likeness.route);
   proto.set_timing_likeness(likeness.timing);
   proto.set_pace_likeness(likeness.pace);

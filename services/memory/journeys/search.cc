@@ -11,19 +11,42 @@
 namespace misa::memory {
 namespace {
 
-// That of the whole journey or of one of its openings, whichever is the nearest.
-uint16_t BitsApart(const automaton::Fingerprint& query, JourneyOf other) {
+using Fingerprints = absl::Span<const automaton::Fingerprint>;
+
+// kVectorsPerJourney for each journey.
+absl::StatusOr<std::vector<automaton::Fingerprint>> FingerprintsOf(
+    const automaton::Engine& engine, absl::Span<const Journey> journeys) {
+  if (journeys.empty()) return std::vector<automaton::Fingerprint>();
+  std::vector<float> numbers;
+  for (const Journey& journey : journeys) {
+    for (const std::vector<float>& vector : VectorsOf(journey)) {
+      numbers.insert(numbers.end(), vector.begin(), vector.end());
+    }
+  }
+  ABSL_ASSIGN_OR_RETURN(automaton::Fingerprinted taken,
+                        engine.TakeFingerprints(numbers, kJourneyDimensionCount));
+  return std::move(taken.fingerprints);
+}
+
+// From the whole of one journey to the whole of another or one of its openings, whichever is
+// nearest.
+uint16_t BitsApart(const automaton::Fingerprint& whole, Fingerprints other) {
   std::array<uint16_t, kVectorsPerJourney> distances{};
   for (size_t i = 0; i < distances.size(); ++i) {
-    automaton::HammingDistances(query,
-                                other.traveller->fingerprints[other.index * distances.size() + i],
-                                absl::MakeSpan(&distances[i], 1));
+    automaton::HammingDistances(whole, other[i], absl::MakeSpan(&distances[i], 1));
   }
   return std::ranges::min(distances);
 }
 
-std::vector<JourneyOf> KeepNearest(const automaton::Fingerprint& query,
-                                   absl::Span<const JourneyOf> candidates, int count) {
+uint16_t BitsApart(Fingerprints query, JourneyOf of) {
+  const Fingerprints other = Fingerprints(of.traveller->fingerprints)
+                                 .subspan(of.index * kVectorsPerJourney, kVectorsPerJourney);
+  const uint16_t bits = BitsApart(query.front(), other);
+  return of.journey().season.open_end ? std::min(bits, BitsApart(other.front(), query)) : bits;
+}
+
+std::vector<JourneyOf> KeepNearest(Fingerprints query, absl::Span<const JourneyOf> candidates,
+                                   int count) {
   std::vector<std::pair<uint16_t, const JourneyOf*>> ranked;
   for (const JourneyOf& other : candidates) ranked.emplace_back(BitsApart(query, other), &other);
   std::ranges::partial_sort(ranked, ranked.begin() + count);
@@ -38,16 +61,7 @@ absl::StatusOr<Traveller> Traveller::Create(const automaton::Engine& engine, std
                                             std::string uid, std::string taxon,
                                             std::vector<Journey> journeys) {
   Traveller traveller{std::move(id), std::move(uid), std::move(taxon), std::move(journeys)};
-  std::vector<float> numbers;
-  for (const Journey& journey : traveller.journeys) {
-    for (const std::vector<float>& vector : VectorsOf(journey)) {
-      numbers.insert(numbers.end(), vector.begin(), vector.end());
-    }
-  }
-  if (numbers.empty()) return traveller;
-  ABSL_ASSIGN_OR_RETURN(automaton::Fingerprinted taken,
-                        engine.TakeFingerprints(numbers, kJourneyDimensionCount));
-  traveller.fingerprints = std::move(taken.fingerprints);
+  ABSL_ASSIGN_OR_RETURN(traveller.fingerprints, FingerprintsOf(engine, traveller.journeys));
   return traveller;
 }
 
@@ -75,16 +89,13 @@ absl::StatusOr<std::vector<Match>> FindMatches(const automaton::Engine& engine,
                                                std::vector<JourneyOf> candidates, int max_count,
                                                int shortlist_size) {
   if (candidates.size() > shortlist_size) {
-    ABSL_ASSIGN_OR_RETURN(
-        const automaton::Fingerprinted query,
-        engine.TakeFingerprints(ToUnitVector(yardstick.profile()), kJourneyDimensionCount));
-    candidates = KeepNearest(query.fingerprints.front(), candidates, shortlist_size);
+    ABSL_ASSIGN_OR_RETURN(const auto query, FingerprintsOf(engine, {&yardstick.asked(), 1}));
+    candidates = KeepNearest(query, candidates, shortlist_size);
   }
   std::vector<Match> matches;
   for (const JourneyOf other : candidates) {
-    if (const std::optional<Likeness> likeness = yardstick.Measure(other.journey())) {
-      matches.push_back({other, *likeness});
-    }
+    const std::optional<Likeness> likeness = yardstick.Measure(other.journey());
+    if (likeness && likeness->overall >= kLeastSimilarity) matches.push_back({other, *likeness});
   }
   std::ranges::stable_sort(matches, std::greater(),
                            [](const Match& match) { return match.likeness.overall; });

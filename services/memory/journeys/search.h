@@ -56,6 +56,9 @@ struct Match {
   Likeness likeness;
 };
 
+// A journey that is less alike than this tells nothing about the asked one.
+inline constexpr double kLeastSimilarity = 0.1;
+
 inline constexpr int kJourneyShortlistSize = 5000;
 
 // Up to `max_count`, the best first. Of more than `shortlist_size` candidates, only those with the

@@ -24,7 +24,7 @@ constexpr int kAlikeShiftDays = 7;
 constexpr double kAlikeFactor = 1.25;
 constexpr double kAlikeStopoverDays = 5;
 
-constexpr double kPoorSimilarity = 0.3;
+constexpr double kWholeCoverage = 0.95;
 constexpr double kLongGapDays = 7;
 
 std::string Km(double km) {
@@ -53,17 +53,17 @@ std::string Shift(int days) {
 
 bool AreClose(double a, double b) { return a <= kAlikeFactor * b && b <= kAlikeFactor * a; }
 
-bool IsSame(const google::protobuf::Timestamp& a, const google::protobuf::Timestamp& b) {
-  return rpc::ToTime(a) == rpc::ToTime(b);
-}
-
 std::string ArrivalWords(const v1::Season& season, const v1::JourneyEnding& ending) {
   const std::string arrived = StrCat("It arrived on ", Date(season.end_time()));
   const std::string stay = Days(ending.stay_days());
   switch (ending.sequel()) {
     case v1::JourneyEnding::SEQUEL_LEFT:
-      return StrCat(arrived, ending.stay_days() > 0 ? StrCat(" and stayed ", stay) : " and turned",
-                    " before its next journey.");
+      return ending.stay_days() > 0
+                 ? StrCat(arrived, " and stayed ", stay, " before its next journey.")
+                 : StrCat(arrived, " and set out again at once.");
+    case v1::JourneyEnding::SEQUEL_GAP:
+      return StrCat(arrived, ". Its fixes break off there ", stay, " later, and resume on ",
+                    Date(ending.resume_time()), ".");
     case v1::JourneyEnding::SEQUEL_STILL_THERE:
       return StrCat(arrived, " and was still there ", stay, " later, at its last fix.");
     default:
@@ -75,6 +75,7 @@ std::string EndingWords(const v1::Season& season, const v1::JourneyEnding& endin
   const std::string last_fix = Date(season.end_time());
   const std::string stay = Days(ending.stay_days());
   const bool rests = ending.stay_days() > 0;
+  const std::string rest = rests ? StrCat(", after ", stay, " in one place") : "";
   std::string words;
   if (ending.outcome() == v1::JourneyEnding::OUTCOME_ARRIVED) {
     words = ArrivalWords(season, ending);
@@ -82,10 +83,11 @@ std::string EndingWords(const v1::Season& season, const v1::JourneyEnding& endin
     words = rests ? StrCat("It has not yet settled: on ", last_fix,
                            " it had been in one place for ", stay, ".")
                   : StrCat("It was still under way on ", last_fix, ".");
+  } else if (ending.outcome() == v1::JourneyEnding::OUTCOME_GAP) {
+    words = StrCat("Its fixes break off on ", last_fix, rest, ", and resume on ",
+                   Date(ending.resume_time()), ", so its arrival was not seen.");
   } else {
-    words = rests ? StrCat("Its fixes stop on ", last_fix, ", after ", stay,
-                           " in one place, which is too short to call an arrival.")
-                  : StrCat("Its fixes stop on the way, on ", last_fix, ".");
+    words = StrCat("Its fixes stop on ", last_fix, rest, ", before it could be seen to settle.");
   }
   if (season.kind() == v1::Season::KIND_DISPERSAL) words += " It had not come back a year later.";
   if (!ending.deployment_end_type().empty() && ending.deployment_end_type() != "unknown") {
@@ -105,6 +107,12 @@ class Comparison {
         asked_(match.asked()),
         from_departures_(!asked.open_start() && !match.journey().season().open_start()),
         to_arrivals_(!asked.open_end() && !match.journey().season().open_end()) {}
+
+  void SayCoverage() {
+    if (match_.coverage() >= kWholeCoverage) return;
+    Say(false, StrCat("Its fixes cover only ", std::lround(100 * match_.coverage()),
+                      "% of this one's way, so it is compared over that stretch and scores less."));
+  }
 
   void SayRoute() {
     Say(match_.route_gap_km() <= nearness_.near_km,
@@ -185,6 +193,7 @@ void AddWords(v1::Journey& journey) {
 
 void AddWords(const v1::Season& asked, const Nearness& nearness, v1::SimilarJourney& match) {
   Comparison comparison(asked, nearness, match);
+  comparison.SayCoverage();
   comparison.SayRoute();
   comparison.SayTiming();
   comparison.SayPace();
@@ -196,25 +205,28 @@ void AddWords(const v1::Season& asked, const Nearness& nearness, v1::SimilarJour
                                      Displacement(rest.start(), rest.end()), "."));
 }
 
-void AddWarnings(v1::FindSimilarJourneysResponse& response) {
+void AddWarnings(bool is_public, v1::FindSimilarJourneysResponse& response) {
+  if (is_public) {
+    response.add_warnings("The public view rounds places, which can invent or hide stopovers.");
+  }
   const v1::Season& asked = response.journey().season();
   if (response.matches().empty()) {
     response.add_warnings(response.candidate_count() == 0
                               ? "No other journey meets the conditions."
-                              : "No journey that meets the conditions goes the same way.");
+                              : "No journey that meets the conditions is at all like it.");
     return;
   }
   if (asked.open_start() || asked.open_end()) {
-    const google::protobuf::Timestamp& end = response.matches(0).asked().end().time();
+    const bool rests = asked.open_end() && response.journey().ending().stay_days() > 0 &&
+                       !asked.stopovers().empty();
     response.add_warnings(StrCat(
         "Only part of this journey is known, so each of the others is compared over the same "
         "stretch",
-        IsSame(end, asked.end_time()) ? "."
-                                      : StrCat(", up to the stop that began on ", Date(end), ".")));
+        rests ? StrCat(", up to the stop that began on ",
+                       Date(asked.stopovers().rbegin()->start_time()), ".")
+              : "."));
   }
-  if (response.matches(0).similarity() < kPoorSimilarity) {
-    response.add_warnings("None of these is much like it.");
-  }
+  if (response.matches(0).poor()) response.add_warnings("None of these is much like it.");
   const auto warn_of_gap = [&](const v1::Season& season) {
     if (season.longest_gap_days() < kLongGapDays) return;
     response.add_warnings(

@@ -20,8 +20,8 @@ struct Nearness {
 // Sets its likenesses, its differences and the summary of its remainder.
 void AddWords(const v1::Season& asked, const Nearness& nearness, v1::SimilarJourney& match);
 
-// Adds the warnings that its journeys call for.
-void AddWarnings(v1::FindSimilarJourneysResponse& response);
+// Adds the warnings that its journeys and the view call for.
+void AddWarnings(bool is_public, v1::FindSimilarJourneysResponse& response);
 
 }  // namespace misa::memory
 

@@ -26,8 +26,9 @@ Scope ScopeOf(const auto& message, std::string_view animal_uid) {
     scope.center = geo::ToVector({center.latitude(), center.longitude()});
     scope.radius_km = message.place().radius_km();
   }
-  for (const auto& [name, value] : message.labels())
+  for (const auto& [name, value] : message.labels()) {
     scope.tags.push_back(absl::HashOf(name, value));
+  }
   if (!animal_uid.empty()) scope.tags.push_back(absl::HashOf(animal_uid));
   return scope;
 }
@@ -42,10 +43,11 @@ bool PlacesTouch(const Scope& a, const Scope& b) {
 
 }  // namespace
 
-bool Scope::IsEverything() const {
-  return start_ms == Scope().start_ms && end_ms == Scope().end_ms && std::isinf(radius_km) &&
-         tags.empty();
-}
+bool Scope::HasPeriod() const { return start_ms != Scope().start_ms || end_ms != Scope().end_ms; }
+
+bool Scope::HasPlace() const { return !std::isinf(radius_km); }
+
+bool Scope::IsEverything() const { return !HasPeriod() && !HasPlace() && tags.empty(); }
 
 Traits::Traits(const v1::Memory& memory)
     : scope(ScopeOf(memory, memory.animal_uid())),
@@ -70,6 +72,11 @@ bool Filter::Admits(const Traits& traits) const {
   return (traits.published || !is_public_) && traits.known_ms <= as_of_ms_ &&
          scope.start_ms <= scope_.end_ms && scope.end_ms >= scope_.start_ms &&
          std::ranges::all_of(scope_.tags, has) && PlacesTouch(scope, scope_);
+}
+
+bool Filter::SinglesOut(const Traits& traits) const {
+  return Admits(traits) && (traits.scope.HasPeriod() || !scope_.HasPeriod()) &&
+         (traits.scope.HasPlace() || !scope_.HasPlace());
 }
 
 }  // namespace misa::memory

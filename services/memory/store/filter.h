@@ -21,6 +21,8 @@ namespace misa::memory {
 
 // What a memory or a filter is about. The defaults are everything.
 struct Scope {
+  bool HasPeriod() const;
+  bool HasPlace() const;
   bool IsEverything() const;
 
   int64_t start_ms = std::numeric_limits<int64_t>::min();
@@ -53,6 +55,9 @@ class Filter {
 
   bool Admits(const Traits& traits) const;
   bool AdmitsAll() const;
+
+  // As Admits(), but a period or a place is met only by a memory that has one of its own.
+  bool SinglesOut(const Traits& traits) const;
 
  private:
   Scope scope_;

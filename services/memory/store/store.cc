@@ -68,11 +68,12 @@ absl::StatusOr<std::vector<int64_t>> Select(Sql& sql, const Collection& collecti
                                             const Selection& selection) {
   std::vector<int64_t> numbers;
   const auto consider = [&](const Record& record) -> absl::StatusOr<bool> {
-    if (!selection.filter.Admits(Traits(record.memory))) return true;
+    if (!selection.filter.SinglesOut(Traits(record.memory))) return true;
     if (!selection.vector.empty()) {
       ABSL_ASSIGN_OR_RETURN(const auto vector, records::ReadVector(sql, record.number));
-      if (vector.empty() || Cosine(vector, selection.vector) < selection.min_similarity)
+      if (vector.empty() || Cosine(vector, selection.vector) < selection.min_similarity) {
         return true;
+      }
     }
     numbers.push_back(record.number);
     return true;
@@ -111,8 +112,9 @@ absl::Status Store::LoadIndex(Sql& sql) {
   ABSL_ASSIGN_OR_RETURN(const std::vector<Collection> collections, records::AllCollections(sql));
   const absl::MutexLock lock(index_mutex_);
   absl::flat_hash_map<int64_t, Index*> by_id;
-  for (const Collection& collection : collections)
+  for (const Collection& collection : collections) {
     by_id[collection.id] = &indexes_[collection.name];
+  }
   return records::ScanAll(sql, [&](int64_t collection_id, const Record& record) {
     if (!record.fingerprint) return;
     by_id.at(collection_id)->Put(record.number, *record.fingerprint, Traits(record.memory));

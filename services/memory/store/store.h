@@ -23,6 +23,7 @@
 
 namespace misa::memory {
 
+inline constexpr int kDefaultMatchCount = 10;
 inline constexpr int kDefaultShortlistSize = 1000;
 inline constexpr int kDefaultCapacity = 5'000'000;
 
@@ -30,14 +31,14 @@ inline constexpr int kDefaultCapacity = 5'000'000;
 struct Search {
   absl::Span<const float> vector;
   Filter filter;
-  int max_count = 10;
+  int max_count = kDefaultMatchCount;
   double min_similarity = -1;
   int shortlist_size = kDefaultShortlistSize;
 };
 
 // The memories to forget: those that meet every part that is set.
 struct Selection {
-  Filter filter;
+  Filter filter;  // It must single them out.
   std::vector<std::string> keys;
   absl::Span<const float> vector;
   double min_similarity = 1;

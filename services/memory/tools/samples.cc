@@ -40,8 +40,9 @@ std::vector<Sample> DrawSamples(absl::Span<const Life> lives, size_t count,
   std::vector<Stretch> journeys;
   std::vector<Stretch> stretches;
   for (int animal = 0; animal < lives.size(); ++animal) {
-    for (const Journey& journey : lives[animal].journeys)
+    for (const Journey& journey : lives[animal].journeys) {
       journeys.push_back({journey.path, animal});
+    }
     AddStretches(lives[animal].track, animal, stretches);
   }
   std::vector<Sample> samples;

@@ -34,7 +34,7 @@ class IndexTest : public ::testing::Test {
     return fingerprint;
   }
 
-  std::mt19937_64 random{7};
+  std::mt19937_64 random{7};  // NOLINT(bugprone-random-generator-seed)
   Index index;
 };
 
@@ -61,8 +61,9 @@ TEST_F(IndexTest, AgreesWithAPlainMapThroughRandomPutsAndRemovals) {
     const Fingerprint query = Draw();
     std::vector<std::pair<int, int64_t>> ranked;
     ranked.reserve(model.size());
-    for (const auto& [number, bits] : model)
+    for (const auto& [number, bits] : model) {
       ranked.emplace_back(DifferingBits(query, bits), number);
+    }
     std::ranges::sort(ranked);
     std::vector<int64_t> expected(model.size() / Index::kSurvivorsPerPlace + 1);
     for (size_t i = 0; i < expected.size(); ++i) expected[i] = ranked[i].second;

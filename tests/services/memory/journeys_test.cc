@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -137,6 +138,49 @@ TEST_F(JourneysTest, SoIsOneThatWasTaggedOnTheWay) {
   EXPECT_FALSE(match.has_remainder());
 }
 
+TEST_F(JourneysTest, OneThatIsKnownOnlyInPartIsComparedOverThatPart) {
+  for (const Trip& half : {Trip{.departure = year_before, .last_day = 10},
+                           Trip{.departure = year_before, .first_day = 10}}) {
+    const auto match = Compare({}, half);
+    EXPECT_LT(match.route_gap_km(), 5);
+    EXPECT_NEAR(match.coverage(), 0.5, 0.02);
+    EXPECT_NEAR(match.similarity(), 0.84, 0.02);
+    EXPECT_THAT(match.differences(), ElementsAre(HasSubstr("Its fixes cover only")));
+  }
+  EXPECT_NEAR(Compare({.last_day = 16}, {.departure = year_before, .last_day = 4}).coverage(), 0.25,
+              0.02);
+  EXPECT_EQ(Compare({.last_day = 4}, {.departure = year_before, .last_day = 16}).coverage(), 1);
+}
+
+TEST_F(JourneysTest, OneThatEndedEarlyOnTheRouteOutranksOneBesideItAlsoInAShortlist) {
+  Add("aside", Trip{.departure = year_before, .latitude = 3}.Fixes());
+  Add("lost", Trip{.departure = year_before, .last_day = 5}.Fixes());
+  const JourneyOf asked = Add("asked", Trip().Fixes());
+  EXPECT_THAT(Ranking(asked), ElementsAre("lost", "aside"));
+  EXPECT_THAT(Ranking(asked, {}, 1), ElementsAre("lost"));
+}
+
+TEST_F(JourneysTest, APoorMatchIsMarkedAndAUselessOneLeftOut) {
+  Add("useless", Trip{.departure = year_before + 60, .latitude = 8}.Fixes());
+  EXPECT_THAT(Ranking(Add("asked", Trip().Fixes())), IsEmpty());
+  EXPECT_TRUE(Compare({}, {.departure = year_before, .latitude = 5}).poor());
+  EXPECT_FALSE(Compare({}, {.departure = year_before, .latitude = 1}).poor());
+}
+
+TEST_F(JourneysTest, AGapIsNotTheEndOfATrack) {
+  const auto ending = [&](double last_day) {
+    std::vector<Fix> fixes = Trip{.last_day = last_day}.Fixes();
+    std::ranges::copy(Trip{.last_day = 260, .first_day = 200}.Fixes(), std::back_inserter(fixes));
+    return Describe({Add("a", fixes).traveller, 0}, {.present = Trip().At(260)}).ending();
+  };
+  EXPECT_EQ(ending(5).outcome(), v1::JourneyEnding::OUTCOME_GAP);
+  EXPECT_EQ(
+      ending(5).summary(),
+      "Its fixes break off on 2020-09-06, and resume on 2021-03-20, so its arrival was not seen.");
+  EXPECT_EQ(ending(80).sequel(), v1::JourneyEnding::SEQUEL_GAP);
+  EXPECT_THAT(ending(80).summary(), HasSubstr("60 days later, and resume on 2021-03-20."));
+}
+
 TEST_F(JourneysTest, ARestAtTheEndOfTheFixesDoesNotSlowThePace) {
   const auto match = Compare({.last_day = 45}, {year_before});
   EXPECT_GT(match.similarity(), 0.98);
@@ -149,7 +193,8 @@ TEST_F(JourneysTest, AnEndingDependsOnHowOldTheLastFixIs) {
         .ending();
   };
   EXPECT_EQ(ending({.last_day = 5}, 1).outcome(), v1::JourneyEnding::OUTCOME_UNDER_WAY);
-  EXPECT_EQ(ending({.last_day = 5}, 30).summary(), "Its fixes stop on the way, on 2020-09-06.");
+  EXPECT_EQ(ending({.last_day = 5}, 30).summary(),
+            "Its fixes stop on 2020-09-06, before it could be seen to settle.");
   EXPECT_EQ(ending({}, 1).summary(),
             "It arrived on 2020-09-21 and was still there 60 days later, at its last fix.");
   EXPECT_EQ(ending({}, 30).sequel(), v1::JourneyEnding::SEQUEL_FIXES_END);
@@ -176,7 +221,8 @@ TEST_F(JourneysTest, AShortlistOfATenthMostlyKeepsTheBestMatch) {
   int under_way_count = 0;
   for (const JourneyOf asked : absl::MakeSpan(latest).first(20)) {
     const int size = FindCandidates(travellers, asked, {}).size() / 10;
-    kept_count += Ranking(asked, {}, size).at(0) == Ranking(asked).at(0);
+    const std::vector<std::string> shortlisted = Ranking(asked, {}, size);
+    kept_count += !shortlisted.empty() && shortlisted.front() == Ranking(asked).at(0);
     under_way_count += asked.journey().season.open_end;
   }
   RecordProperty("kept_of_20", kept_count);

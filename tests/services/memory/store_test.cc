@@ -78,8 +78,21 @@ TEST_F(StoreTest, RecallsByExactCosineAlsoAfterARestart) {
   }
 }
 
+TEST_F(StoreTest, ForgettingByPeriodOrPlaceSparesMemoriesThatHaveNone) {
+  const std::string place = "place { center { latitude: 1 } radius_km: 5 }";
+  Must(Put({"key: 'general' vector: [1, 0]", "key: 'placed' vector: [1, 1] " + place,
+            "key: 'dated' vector: [0, 1] start_time { seconds: 5 }"}));
+  const Filter period = Where("end_time { seconds: 9 }");
+  EXPECT_THAT(Recall(period), ElementsAre("general", "placed", "dated"));
+  EXPECT_EQ(Must(store->Forget(collection, {.filter = period, .keys = {"general"}})), 0);
+  EXPECT_EQ(Must(store->Forget(collection, {.filter = period})), 1);
+  EXPECT_THAT(Recall(), ElementsAre("general", "placed"));
+  EXPECT_EQ(Must(store->Forget(collection, {.filter = Where(place)})), 1);
+  EXPECT_THAT(Recall(), ElementsAre("general"));
+}
+
 TEST_F(StoreTest, AShortShortlistFindsANoisyCopy) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   std::normal_distribution<float> normal;
   std::vector<v1::Memory> memories(1000);
   for (int i = 0; v1::Memory& memory : memories) {
