@@ -135,6 +135,7 @@ bool XgboostLacks(std::string_view target) { return target.starts_with("gfx1"); 
 // A container that was given no GPU knows the targets only from the services.
 bool HabitatNeedsCpu(const Symptoms& symptoms) {
   std::vector<std::string_view> targets;
+  targets.reserve(symptoms.gpus.size() + symptoms.services.size());
   for (const Gpu& gpu : symptoms.gpus) targets.push_back(gpu.target);
   for (const v1::ServiceState& service : symptoms.services)
     targets.push_back(service.gpu().target());
