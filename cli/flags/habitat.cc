@@ -19,8 +19,9 @@ void AddHabitatSettings(App* command, v1::HabitatSettings& settings) {
   };
   const auto set_surface = [&](const std::string& name) {
     Settings::Surface surface = Settings::SURFACE_UNSPECIFIED;
-    Settings::Surface_Parse("SURFACE_" + absl::AsciiStrToUpper(name), &surface);
-    settings.set_surface(surface);
+    if (Settings::Surface_Parse("SURFACE_" + absl::AsciiStrToUpper(name), &surface)) {
+      settings.set_surface(surface);
+    }
   };
   command
       ->add_option_function<std::vector<std::string>>(
