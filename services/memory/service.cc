@@ -67,7 +67,7 @@ absl::StatusOr<std::unique_ptr<Service>> CreateService(const ServiceConfig& conf
   ABSL_ASSIGN_OR_RETURN(auto database,
                         storage::Database::Open(config.data_directory / "memory.db"));
   ABSL_RETURN_IF_ERROR(training::ChangeFollower::Migrate(*database));
-  ABSL_ASSIGN_OR_RETURN(auto store, Store::Open(*database, *engine, capacity));
+  ABSL_ASSIGN_OR_RETURN(auto store, Store::Open(*database, *engine, capacity, config.thread_count));
   return std::make_unique<MemoryService>(ingestion, std::move(engine), std::move(database),
                                          std::move(store));
 }

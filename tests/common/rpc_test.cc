@@ -72,7 +72,7 @@ TEST_F(RpcTest, AnErrorKeepsItsReasonIsCutWholeAndIsCounted) {
   std::string message = "x";
   for (int i = 0; i < 9000; ++i) message += "ö";
   on_call = [&](const Call&) { return NotFound("STUDY_NOT_FOUND", message); };
-  const absl::Status status = GetStudy(client, {}, "").status();
+  const absl::Status status = GetStudy(client, {}, "storks").status();
   EXPECT_TRUE(absl::IsNotFound(status));
   EXPECT_EQ(Reason(status), "STUDY_NOT_FOUND");
   EXPECT_EQ(status.message(), message.substr(0, 1023));
@@ -83,7 +83,7 @@ TEST_F(RpcTest, AnErrorKeepsItsReasonIsCutWholeAndIsCounted) {
 TEST_F(RpcTest, TheGateComesBeforeTheHandlerButNotBeforeHealth) {
   on_call = [](const Call&) { return absl::InternalError("reached"); };
   const Client stranger({"ingestion", address, "secreT"});
-  EXPECT_TRUE(absl::IsUnauthenticated(GetStudy(stranger, {}, "").status()));
+  EXPECT_TRUE(absl::IsUnauthenticated(GetStudy(stranger, {}, "storks").status()));
   EXPECT_TRUE(stranger.CheckHealth().ok());
 }
 
@@ -108,7 +108,7 @@ TEST_F(RpcTest, ACancellationReachesTheHandler) {
     noticed.Notify();
     return call.Check();
   };
-  EXPECT_TRUE(absl::IsCancelled(GetStudy(client, {.stop = stop.get_token()}, "").status()));
+  EXPECT_TRUE(absl::IsCancelled(GetStudy(client, {.stop = stop.get_token()}, "storks").status()));
   EXPECT_TRUE(noticed.WaitForNotificationWithTimeout(absl::Minutes(1)));
   server.reset();
 }

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <numeric>
 #include <utility>
 
 #include "absl/base/prefetch.h"
 
+#include "common/base/workload.h"
 #include "services/memory/automaton/hamming.h"
 
 namespace misa::memory {
@@ -64,6 +66,15 @@ void KeepAdmitted(const Filter& filter, absl::Span<const Traits> traits,
   rows.resize(count);
 }
 
+// One core cannot draw all that the memory can deliver, but a thread pays only for several blocks.
+void ForEachBlock(int block_count, int thread_count, absl::FunctionRef<void(int)> task) {
+  constexpr int kBlocksPerThread = 8;
+  ForEachIndex(block_count, std::min(thread_count, block_count / kBlocksPerThread), [&](int block) {
+    task(block);
+    return absl::OkStatus();
+  }).IgnoreError();
+}
+
 // Overwrites one row of `to` with the last of `from`, which it then removes. They may be the same.
 template <typename Value>
 void MoveLastRow(size_t width, std::vector<Value>& from, std::vector<Value>& to, size_t row) {
@@ -105,48 +116,50 @@ void Index::Remove(int64_t number) {
 }
 
 std::vector<std::vector<uint32_t>> Index::Sift(const Fingerprint& query, const Filter& filter,
-                                               size_t count) const {
+                                               size_t count, int thread_count) const {
   const auto sample = SampleOf(query);
   std::vector<uint16_t> distances(size());
   const auto distances_of = [&](size_t block) {
     return absl::MakeSpan(distances).subspan(block * kRowsPerBlock, kRowsPerBlock);
   };
-  for (size_t i = 0; i < blocks_.size(); ++i) {
+  ForEachBlock(blocks_.size(), thread_count, [&](int i) {
     automaton::HammingDistances(sample, blocks_[i].samples, distances_of(i));
-  }
+  });
   const Tally tally = TallyOf(distances);
   std::vector<std::vector<uint32_t>> survivors(blocks_.size());
   // Reading a row's traits is a cache miss, so this widens a band of distances only as far as the
   // filter makes it.
-  size_t found_count = 0;
+  std::atomic<size_t> found_count = 0;
   for (size_t low = 0, goal = count; low <= kSampleBitCount && found_count < count;) {
     const size_t high = std::lower_bound(&tally[low], &tally.back(), goal) - tally.data();
-    for (size_t i = 0; i < blocks_.size(); ++i) {
+    ForEachBlock(blocks_.size(), thread_count, [&](int i) {
       std::vector<uint32_t> rows = RowsWithin(distances_of(i), low, high);
       if (!filter.AdmitsAll()) KeepAdmitted(filter, blocks_[i].traits, rows);
       survivors[i].insert(survivors[i].end(), rows.begin(), rows.end());
       found_count += rows.size();
-    }
+    });
     low = high + 1;
     goal = tally[high] * count / (found_count + 1) * 5 / 4;
   }
   return survivors;
 }
 
-std::vector<int64_t> Index::Shortlist(const Fingerprint& query, const Filter& filter,
-                                      size_t count) const {
+std::vector<int64_t> Index::Shortlist(const Fingerprint& query, const Filter& filter, size_t count,
+                                      int thread_count) const {
   if (count == 0) return {};
-  const auto survivors = Sift(query, filter, kSurvivorsPerPlace * count);
-  std::vector<std::pair<uint16_t, int64_t>> ranked;
-  std::vector<uint16_t> distances;
-  for (size_t i = 0; i < blocks_.size(); ++i) {
+  const auto survivors = Sift(query, filter, kSurvivorsPerPlace * count, thread_count);
+  std::vector<std::vector<std::pair<uint16_t, int64_t>>> by_block(blocks_.size());
+  ForEachBlock(blocks_.size(), thread_count, [&](int i) {
     const std::vector<uint32_t>& rows = survivors[i];
-    distances.resize(rows.size());
+    std::vector<uint16_t> distances(rows.size());
     automaton::HammingDistances(query, blocks_[i].fingerprints, rows, absl::MakeSpan(distances));
+    by_block[i].reserve(rows.size());
     for (size_t j = 0; j < rows.size(); ++j) {
-      ranked.emplace_back(distances[j], blocks_[i].numbers[rows[j]]);
+      by_block[i].emplace_back(distances[j], blocks_[i].numbers[rows[j]]);
     }
-  }
+  });
+  std::vector<std::pair<uint16_t, int64_t>> ranked;
+  for (const auto& part : by_block) ranked.insert(ranked.end(), part.begin(), part.end());
   std::vector<int64_t> numbers(std::min(count, ranked.size()));
   std::ranges::nth_element(ranked, ranked.begin() + numbers.size());
   for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = ranked[i].second;

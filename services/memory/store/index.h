@@ -31,7 +31,7 @@ class Index {
   // Of those that the filter admits, the `count` with the fewest differing bits, in no order. That
   // is exact among the sample's survivors.
   std::vector<int64_t> Shortlist(const automaton::Fingerprint& query, const Filter& filter,
-                                 size_t count) const;
+                                 size_t count, int thread_count = 1) const;
 
  private:
   // Rows lie in blocks, so that growing never needs room for a second copy of them all.
@@ -44,7 +44,7 @@ class Index {
 
   // For each block, the admitted rows whose samples are nearest: `count` in all, or a few more.
   std::vector<std::vector<uint32_t>> Sift(const automaton::Fingerprint& query, const Filter& filter,
-                                          size_t count) const;
+                                          size_t count, int thread_count) const;
 
   std::vector<Block> blocks_;  // All but the last are full.
   absl::flat_hash_map<int64_t, size_t> positions_;

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
+#include "common/base/workload.h"
 #include "services/memory/store/cosine.h"
 #include "services/memory/store/writing.h"
 
@@ -43,22 +44,53 @@ absl::Status AddMatch(Sql& sql, std::optional<Record> record, const Filter& filt
   return absl::OkStatus();
 }
 
-// A write may have come since the shortlist was made, so this trusts nothing about its memories.
-absl::Status Rerank(Sql& sql, std::vector<int64_t> shortlist, const Search& search,
-                    v1::RecallMemoriesResponse& response) {
+struct Candidate {
+  int64_t number = 0;
+  std::optional<double> similarity;  // Empty if it has gone, or has no vector of the query's size.
+};
+
+absl::StatusOr<std::optional<double>> ReadSimilarity(Sql& sql, int64_t number,
+                                                     const Search& search) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<float> vector, records::ReadVector(sql, number));
+  if (vector.size() != search.vector.size()) return std::nullopt;
+  return Cosine(vector, search.vector);
+}
+
+// Those with a similarity, the most alike first. Threads share the reading of the vectors.
+absl::StatusOr<std::vector<Candidate>> Rerank(storage::Database& database,
+                                              std::vector<int64_t> shortlist, const Search& search,
+                                              int thread_count) {
+  constexpr int kPartSize = 250;
   std::ranges::sort(shortlist);  // Neighbours share pages.
-  std::vector<std::pair<double, int64_t>> ranked;
-  for (const int64_t number : shortlist) {
-    ABSL_ASSIGN_OR_RETURN(const std::vector<float> vector, records::ReadVector(sql, number));
-    if (vector.size() != search.vector.size()) continue;
-    ranked.emplace_back(Cosine(vector, search.vector), number);
-  }
-  response.set_compared_count(ranked.size());
-  std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.first; });
-  for (const auto& [similarity, number] : ranked) {
-    if (response.matches_size() == search.max_count || similarity < search.min_similarity) break;
-    ABSL_ASSIGN_OR_RETURN(std::optional<Record> record, records::Find(sql, number));
-    ABSL_RETURN_IF_ERROR(AddMatch(sql, std::move(record), search.filter, similarity, response));
+  std::vector<Candidate> ranked(shortlist.size());
+  const auto read_part = [&](int part) {
+    return database.Read([&](Sql& sql) -> absl::Status {
+      const int end = std::min<int>((part + 1) * kPartSize, shortlist.size());
+      for (int i = part * kPartSize; i < end; ++i) {
+        ranked[i].number = shortlist[i];
+        ABSL_ASSIGN_OR_RETURN(ranked[i].similarity, ReadSimilarity(sql, shortlist[i], search));
+      }
+      return absl::OkStatus();
+    });
+  };
+  ABSL_RETURN_IF_ERROR(
+      ForEachIndex((shortlist.size() + kPartSize - 1) / kPartSize, thread_count, read_part));
+  std::erase_if(ranked, [](const Candidate& one) { return !one.similarity; });
+  std::ranges::stable_sort(ranked, std::greater(), &Candidate::similarity);
+  return ranked;
+}
+
+// A write may have come since they were ranked, so this trusts nothing about the candidates.
+absl::Status AddMatches(Sql& sql, absl::Span<const Candidate> ranked, const Search& search,
+                        v1::RecallMemoriesResponse& response) {
+  for (const Candidate& candidate : ranked) {
+    if (response.matches_size() == search.max_count) break;
+    if (candidate.similarity < search.min_similarity) break;
+    ABSL_ASSIGN_OR_RETURN(const std::optional<double> similarity,
+                          ReadSimilarity(sql, candidate.number, search));
+    if (!similarity || similarity != candidate.similarity) continue;
+    ABSL_ASSIGN_OR_RETURN(std::optional<Record> record, records::Find(sql, candidate.number));
+    ABSL_RETURN_IF_ERROR(AddMatch(sql, std::move(record), search.filter, *similarity, response));
   }
   return absl::OkStatus();
 }
@@ -95,17 +127,19 @@ absl::StatusOr<std::vector<int64_t>> Select(Sql& sql, const Collection& collecti
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(storage::Database& database,
                                                    const automaton::Engine& engine,
-                                                   int64_t capacity) {
+                                                   int64_t capacity, int thread_count) {
   ABSL_RETURN_IF_ERROR(records::Migrate(database));
-  auto store = absl::WrapUnique(new Store(database, engine, capacity));
+  auto store = absl::WrapUnique(new Store(database, engine, capacity, thread_count));
   ABSL_RETURN_IF_ERROR(database.Read([&](Sql& sql) { return store->LoadIndex(sql); }));
   return store;
 }
 
-Store::Store(storage::Database& database, const automaton::Engine& engine, int64_t capacity)
+Store::Store(storage::Database& database, const automaton::Engine& engine, int64_t capacity,
+             int thread_count)
     : database_(database),
       engine_(engine),
       capacity_(capacity),
+      thread_count_(thread_count),
       collector_([this](metrics::Samples& samples) { Collect(samples); }) {}
 
 absl::Status Store::LoadIndex(Sql& sql) {
@@ -162,11 +196,14 @@ absl::StatusOr<v1::RecallMemoriesResponse> Store::Recall(const CollectionName& c
   timer.Finish("shortlist");
   v1::RecallMemoriesResponse response;
   response.set_backend(query.backend);
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Candidate> ranked,
+                        Rerank(database_, std::move(shortlist), search, thread_count_));
+  response.set_compared_count(ranked.size());
   ABSL_RETURN_IF_ERROR(database_.Read([&](Sql& sql) -> absl::Status {
     ABSL_ASSIGN_OR_RETURN(const auto found, records::FindCollection(sql, collection));
     if (!found) return absl::OkStatus();
     ABSL_RETURN_IF_ERROR(CheckDimensions(found->dimension_count, search.vector.size()));
-    return Rerank(sql, std::move(shortlist), search, response);
+    return AddMatches(sql, ranked, search, response);
   }));
   timer.Finish("rerank");
   return response;
@@ -178,7 +215,7 @@ std::vector<int64_t> Store::Shortlist(const CollectionName& collection,
   const absl::ReaderMutexLock lock(index_mutex_);
   const auto found = indexes_.find(collection);
   if (found == indexes_.end()) return {};
-  return found->second.Shortlist(fingerprint, search.filter, search.shortlist_size);
+  return found->second.Shortlist(fingerprint, search.filter, search.shortlist_size, thread_count_);
 }
 
 absl::StatusOr<int64_t> Store::Forget(const CollectionName& collection,

@@ -50,10 +50,11 @@ struct Selection {
 class Store {
  public:
   // Reads the index. `database` and `engine` must outlive the store. `capacity` is how many vectors
-  // all collections may hold together.
+  // all collections may hold together. One recall may use `thread_count` threads.
   static absl::StatusOr<std::unique_ptr<Store>> Open(storage::Database& database,
                                                      const automaton::Engine& engine,
-                                                     int64_t capacity = kDefaultCapacity);
+                                                     int64_t capacity = kDefaultCapacity,
+                                                     int thread_count = 1);
 
   // `now` is the known time of a memory that has none, unless it is stored already as it is.
   absl::StatusOr<v1::StoreMemoriesResponse> Put(const CollectionName& collection,
@@ -90,7 +91,8 @@ class Store {
     std::vector<int64_t> numbers;
   };
 
-  Store(storage::Database& database, const automaton::Engine& engine, int64_t capacity);
+  Store(storage::Database& database, const automaton::Engine& engine, int64_t capacity,
+        int thread_count);
 
   absl::Status LoadIndex(storage::Transaction& sql);
   std::vector<int64_t> Shortlist(const CollectionName& collection,
@@ -103,6 +105,7 @@ class Store {
   storage::Database& database_;
   const automaton::Engine& engine_;
   const int64_t capacity_;
+  const int thread_count_;
 
   // Held from before a write's transaction until the index has followed it, so that the two agree
   // on the order of writes. Readers do not wait for it: they check the index's word in the

@@ -15,7 +15,7 @@ namespace misa::memory {
 
 absl::StatusOr<std::unique_ptr<ScratchStore>> ScratchStore::Create(const ToolOptions& options) {
   ABSL_ASSIGN_OR_RETURN(TemporaryDirectory directory, TemporaryDirectory::Create());
-  auto scratch = absl::WrapUnique(new ScratchStore(std::move(directory)));
+  auto scratch = absl::WrapUnique(new ScratchStore(std::move(directory), options.thread_count));
   ABSL_ASSIGN_OR_RETURN(scratch->engine_,
                         automaton::Engine::Create(options.device, options.thread_count));
   ABSL_RETURN_IF_ERROR(scratch->Reopen());
@@ -42,7 +42,8 @@ absl::Status ScratchStore::Reopen() {
   store_.reset();
   database_.reset();
   ABSL_ASSIGN_OR_RETURN(database_, storage::Database::Open(directory_.path() / "memory.db"));
-  ABSL_ASSIGN_OR_RETURN(store_, Store::Open(*database_, *engine_, std::numeric_limits<int>::max()));
+  ABSL_ASSIGN_OR_RETURN(
+      store_, Store::Open(*database_, *engine_, std::numeric_limits<int>::max(), thread_count_));
   return absl::OkStatus();
 }
 

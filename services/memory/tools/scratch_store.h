@@ -36,9 +36,11 @@ class ScratchStore {
   int64_t DiskBytes() const;
 
  private:
-  explicit ScratchStore(TemporaryDirectory directory) : directory_(std::move(directory)) {}
+  ScratchStore(TemporaryDirectory directory, int thread_count)
+      : directory_(std::move(directory)), thread_count_(thread_count) {}
 
   const TemporaryDirectory directory_;
+  const int thread_count_;
   const CollectionName collection_{"scratch", "default"};
   std::unique_ptr<automaton::Engine> engine_;
   std::unique_ptr<storage::Database> database_;

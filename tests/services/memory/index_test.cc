@@ -83,6 +83,12 @@ TEST_F(IndexTest, TheSampleKeepsTheNearWhereverTheyLie) {
   EXPECT_THAT(index.Shortlist(query, Filter(), near.size()), UnorderedElementsAreArray(near));
 }
 
+TEST_F(IndexTest, ThreadsGiveTheSameShortlist) {
+  for (int number = 0; number < 140'000; ++number) index.Put(number, Draw(), {});
+  const Fingerprint query = Draw();
+  EXPECT_EQ(index.Shortlist(query, Filter(), 100, 4), index.Shortlist(query, Filter(), 100, 1));
+}
+
 TEST_F(IndexTest, WhatAFilterRefusesTakesNoPlaceOnTheShortlist) {
   const Fingerprint query = Draw();
   for (int number = 0; number < 1000; ++number) index.Put(number, Near(query), {});
