@@ -98,7 +98,8 @@ def test_a_score_has_reasons_that_sum_to_it(mesh, green):
     assert good["reasons"][0]["value"] == pytest.approx(greenness(*GREEN), abs=0.03)
     assert good["reasons"][1]["class_name"] == "=Sand"
     assert not good["outside_training_range"]
-    assert "suitability" not in nowhere and nowhere["outside_training_range"]
+    assert "suitability" not in nowhere
+    assert nowhere["outside_training_range"]
 
 
 def test_a_track_is_scored_in_pages_and_in_a_view(mesh, green):
@@ -128,7 +129,8 @@ def test_a_model_of_precise_or_later_fixes_answers_no_other_view(mesh, green, vi
 
 def test_curves_rise_with_greenness_and_keep_class_names_as_text(mesh, green):
     steps = mesh.json("habitat", "curves", "--study", green)["curves"][0]["steps"]
-    assert steps[0]["suitability"] < 0.2 and steps[-1]["suitability"] > 0.7
+    assert steps[0]["suitability"] < 0.2
+    assert steps[-1]["suitability"] > 0.7
     assert ",'=Sand," in mesh.run("habitat", "curves", "--study", green, "--format", "csv")
 
 
@@ -186,7 +188,8 @@ def test_a_forecast_scores_its_paths_or_says_why_not(mesh, green, study):
 
     without = mesh.forecast(study, animal="a0", include_habitat=True)
     assert "no habitat model yet" in without["warnings"][-1]
-    assert without["median"]["points"] and not without["median"]["habitat"]
+    assert without["median"]["points"]
+    assert not without["median"]["habitat"]
 
 
 @pytest.mark.parametrize(
