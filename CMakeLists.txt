@@ -4,7 +4,7 @@ project(misa VERSION 0.1.0 LANGUAGES C CXX)
 # The full list is not cached, or a build directory would miss the services of a later version.
 set(MISA_SERVICES "" CACHE STRING "The services to build; empty for all")
 if(NOT MISA_SERVICES)
-  set(MISA_SERVICES gateway ingestion habitat route memory anomaly)
+  set(MISA_SERVICES gateway ingestion habitat route memory anomaly story)
 endif()
 option(MISA_BUILD_CLI "Build the misa command" ON)
 option(MISA_BUILD_TESTS "Build the tests" ON)

@@ -17,6 +17,10 @@ dependencies:
   - libgdal-core=3.12
   - libgdal-netcdf
   - minizip<4.2  # GDAL needs it, and 4.2 overwrites GoogleTest with a copy of its own.
+  - proj
+  - libpng
+  - re2
+  - libutf8proc
   - libhwy
   - prometheus-cpp=1.3
   - libsqlite

@@ -25,13 +25,17 @@ absl::StatusOr<Session> Session::Open(const SharedFlags& flags, const std::strin
   ABSL_ASSIGN_OR_RETURN(rpc::Client anomaly, ConnectThroughGateway("anomaly", address));
   ABSL_ASSIGN_OR_RETURN(rpc::Client habitat, ConnectThroughGateway("habitat", address));
   ABSL_ASSIGN_OR_RETURN(rpc::Client memory, ConnectThroughGateway("memory", address));
+  ABSL_ASSIGN_OR_RETURN(rpc::Client story, ConnectThroughGateway("story", address));
+  ABSL_ASSIGN_OR_RETURN(rpc::Client access, ConnectThroughGateway("access", address));
   return Session{flags,
                  call,
                  std::move(ingestion),
                  std::move(route),
                  std::move(anomaly),
                  std::move(habitat),
-                 std::move(memory)};
+                 std::move(memory),
+                 std::move(story),
+                 std::move(access)};
 }
 
 absl::StatusOr<v1::Study> Session::FindStudy() const {

@@ -59,6 +59,8 @@ struct Session {
   rpc::Client anomaly;
   rpc::Client habitat;
   rpc::Client memory;
+  rpc::Client story;
+  rpc::Client access;
 };
 
 // A study's name, marked if it is simulated.

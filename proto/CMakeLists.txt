@@ -2,6 +2,7 @@
 # files have to compile gRPC's headers.
 add_library(misa_proto OBJECT
   grpc/health/v1/health.proto
+  misa/v1/access.proto
   misa/v1/alerts.proto
   misa/v1/annotations.proto
   misa/v1/anomaly.proto
@@ -22,6 +23,7 @@ add_library(misa_proto OBJECT
   misa/v1/route.proto
   misa/v1/seasons.proto
   misa/v1/skill.proto
+  misa/v1/story.proto
   misa/v1/suitability.proto
   misa/v1/training.proto
   misa/v1/types.proto)

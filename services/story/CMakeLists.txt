@@ -1,0 +1,7 @@
+misa_library(misa_story
+  SOURCES service.cc
+  PUBLIC misa_server)
+
+misa_program(misa-story
+  SOURCES main.cc
+  PRIVATE misa_story)
