@@ -22,3 +22,7 @@ dependencies:
   - shellcheck
   - ruff
   - mypy
+  - typescript
+  - biome
+  - playwright-python
+  - playwright=1.58 # The driver must be of the same release as the Python package.
