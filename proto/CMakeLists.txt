@@ -22,6 +22,7 @@ add_library(misa_proto OBJECT
   misa/v1/report.proto
   misa/v1/route.proto
   misa/v1/seasons.proto
+  misa/v1/sharing.proto
   misa/v1/skill.proto
   misa/v1/story.proto
   misa/v1/suitability.proto

@@ -79,8 +79,8 @@ std::string ViewKey(const View& view) {
 }
 
 std::string SnapshotKey(const v1::Study& study, const View& view) {
-  // The public view gains fixes as time passes, with no new revision. The count tells.
-  return absl::StrCat(study.id(), "/", study.revision(), "/", study.fix_count(), "/",
+  // The public view has no revision, and the precise one no digest.
+  return absl::StrCat(study.id(), "/", study.revision(), "/", study.public_digest(), "/",
                       ViewKey(view));
 }
 

@@ -13,8 +13,7 @@ namespace {
 
 bool HasPrecisionOf(const v1::Model& model, const v1::Study& study, const View& view) {
   if (!view.is_public) return !model.public_view();
-  return model.public_view() && model.public_delay_days() == study.public_delay_days() &&
-         model.public_grid_degrees() == study.public_grid_degrees();
+  return model.public_view() && model.public_terms() == study.public_terms();
 }
 
 }  // namespace
@@ -45,10 +44,7 @@ v1::Model DescribeModel(const v1::Study& study, std::string_view taxon, const Vi
   model.set_revision(study.revision());
   model.set_taxon(taxon);
   model.set_public_view(view.is_public);
-  if (view.is_public) {
-    model.set_public_delay_days(study.public_delay_days());
-    model.set_public_grid_degrees(study.public_grid_degrees());
-  }
+  if (view.is_public) model.set_public_terms(study.public_terms());
   if (view.has_as_of()) *model.mutable_as_of_time() = rpc::ToProto(view.as_of);
   model.set_seed(seed);
   *model.mutable_last_fix_time() = rpc::ToProto(last_fix_time);

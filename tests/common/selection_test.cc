@@ -34,7 +34,7 @@ TEST(ChooseModel, APublicAnswerNeverRestsOnPreciseData) {
   EXPECT_EQ(Chosen(both, {}), 1);
 
   v1::Study tightened = StudyOf({"stork"});
-  tightened.set_public_grid_degrees(5);
+  tightened.set_public_terms("coarser");
   EXPECT_EQ(Chosen(both, in_public, tightened), 0);
 }
 
