@@ -7,9 +7,11 @@ add_library(misa_proto OBJECT
   misa/v1/annotations.proto
   misa/v1/anomaly.proto
   misa/v1/areas.proto
+  misa/v1/briefing.proto
   misa/v1/catalog.proto
   misa/v1/doctor.proto
   misa/v1/facts.proto
+  misa/v1/events.proto
   misa/v1/field_pack.proto
   misa/v1/habitat.proto
   misa/v1/habitat_model.proto
