@@ -70,3 +70,13 @@ use_test_tools() {
   install_environment "$MISA_ROOT/tests/environment.yml" || return
   PATH=$(prefix_of "$MISA_ROOT/tests/environment.yml")/bin:$PATH
 }
+
+# Sets MISA_LLAMA_SERVER. One on PATH is preferred, since it may be built for this CPU or its GPU.
+use_llama_server() {
+  local file=$MISA_ROOT/scripts/llm-environment.yml
+  if [[ -z ${MISA_LLAMA_SERVER:-} ]] && ! MISA_LLAMA_SERVER=$(command -v llama-server); then
+    install_environment "$file" || return
+    MISA_LLAMA_SERVER=$(prefix_of "$file")/bin/llama-server
+  fi
+  export MISA_LLAMA_SERVER
+}

@@ -15,6 +15,8 @@ dependencies:
   - docker-compose=2.39 # Later ones ask buildx for its version, which conda-forge's build lacks.
   - numpy
   - pandas
+  - gguf
+  - huggingface_hub
   - clang-tools=22
   - clang-22 # For its built-in headers, which clang-tidy needs.
   - clang-format=22
