@@ -127,8 +127,8 @@ struct Relay {
 
 class HttplibServer final : public HttpServer {
  public:
-  HttplibServer(const Access& access, const Backends& backends)
-      : access_(access), backends_(backends) {
+  HttplibServer(const Access& access, const Backends& backends, PageSource pages)
+      : access_(access), backends_(backends), pages_(std::move(pages)) {
     Configure();
     server_.Get("/healthz", [this](const Request&, Response& response) { ServeHealth(response); });
     server_.Get("/metrics", std::bind_front(&HttplibServer::ServeMetrics, this));
@@ -173,6 +173,7 @@ class HttplibServer final : public HttpServer {
         {{"X-Content-Type-Options", "nosniff"}, {"Cache-Control", "no-store"}});
     // Refuses before any body is read, since one with no route would be read into memory.
     server_.set_pre_routing_handler([this](const Request& request, Response& response) {
+      if (ServePage(request, response)) return httplib::Server::HandlerResponse::Handled;
       const absl::Status routed = CheckRoute(request);
       if (routed.ok()) return httplib::Server::HandlerResponse::Unhandled;
       Refuse(routed, rpc::ReadRequestId(HeadersOf(request)), response);
@@ -252,6 +253,22 @@ class HttplibServer final : public HttpServer {
     return absl::OkStatus();
   }
 
+  // False if the request is not for a page.
+  bool ServePage(const Request& request, Response& response) const {
+    const bool reads = request.method == "GET" || request.method == "HEAD";
+    if (!reads || !pages_ || draining_ || verbs_.contains(request.path)) return false;
+    std::optional<Page> page = pages_(request.path, HeadersOf(request));
+    if (!page) return false;
+    response.status = page->status;
+    for (const auto& [name, value] : page->headers) {
+      response.headers.erase(name);
+      response.set_header(name, value);
+    }
+    if (!page->embeddable) response.set_header("X-Frame-Options", "DENY");
+    if (!page->body.empty()) response.set_content(std::move(page->body), page->content_type);
+    return true;
+  }
+
   void ServeHealth(Response& response) const {
     std::vector<std::string> entries = {R"("gateway":"SERVING")"};
     for (const auto& [name, serving] : backends_.CheckHealth()) {
@@ -274,6 +291,7 @@ class HttplibServer final : public HttpServer {
 
   const Access& access_;
   const Backends& backends_;
+  const PageSource pages_;
   std::map<std::string, std::string> verbs_ = {{"/healthz", "GET"},
                                                {"/metrics", "GET"}};  // By path.
   std::atomic<bool> draining_ = false;
@@ -286,8 +304,9 @@ class HttplibServer final : public HttpServer {
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string& address,
                                                               const Access& access,
-                                                              const Backends& backends) {
-  auto server = std::make_unique<HttplibServer>(access, backends);
+                                                              const Backends& backends,
+                                                              PageSource pages) {
+  auto server = std::make_unique<HttplibServer>(access, backends, std::move(pages));
   ABSL_RETURN_IF_ERROR(server->Listen(address));
   return server;
 }

@@ -9,16 +9,18 @@
 #include "common/base/status.h"
 #include "services/gateway/access.h"
 #include "services/gateway/backends.h"
+#include "services/gateway/page.h"
 
 namespace misa::gateway {
 
-// Serves every RPC at the route that its proto declares, and also /healthz and /metrics.
+// Serves every RPC at the route that its proto declares, and also /healthz, /metrics and pages.
 class HttpServer {
  public:
   // `address` is "host:port". `access` and `backends` must outlive the server.
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const std::string& address,
                                                            const Access& access,
-                                                           const Backends& backends);
+                                                           const Backends& backends,
+                                                           PageSource pages);
 
   // Cancels the requests that are still running, and waits for them.
   virtual ~HttpServer() = default;

@@ -15,7 +15,7 @@ absl::StatusOr<std::unique_ptr<Service>> GatewayService::Create(const ServiceCon
   auto service = absl::WrapUnique(new GatewayService(config, Access(std::move(token))));
   ABSL_ASSIGN_OR_RETURN(service->http_,
                         HttpServer::Start(TextSetting("MISA_HTTP_ADDRESS", "127.0.0.1:8080"),
-                                          service->access_, service->backends_));
+                                          service->access_, service->backends_, /*pages=*/nullptr));
   return service;
 }
 
