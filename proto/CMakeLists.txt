@@ -8,6 +8,7 @@ add_library(misa_proto OBJECT
   misa/v1/anomaly.proto
   misa/v1/areas.proto
   misa/v1/briefing.proto
+  misa/v1/cards.proto
   misa/v1/catalog.proto
   misa/v1/doctor.proto
   misa/v1/facts.proto

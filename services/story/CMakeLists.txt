@@ -1,6 +1,6 @@
 misa_library(misa_story
   SOURCES service.cc
-  PUBLIC misa_server)
+  PUBLIC misa_server misa_training)
 
 misa_program(misa-story
   SOURCES main.cc

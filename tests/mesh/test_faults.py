@@ -125,7 +125,8 @@ def test_while_one_service_is_down_the_others_answer_and_errors_name_it(start_me
     try:
         os.kill(route, signal.SIGKILL)
         health = wait_for(lambda: (reply := mesh.http("/healthz"))[0] == 503 and reply[1])
-        others = dict.fromkeys(["gateway", "ingestion", "habitat", "memory", "anomaly"], "SERVING")
+        names = ["gateway", "ingestion", "habitat", "memory", "anomaly", "story"]
+        others = dict.fromkeys(names, "SERVING")
         assert health == others | {"route": "NOT_SERVING"}
         assert mesh.studies() == ["geese"]
         assert "The route service is not answering" in mesh.error("forecast", "--animal", "a0")
