@@ -19,6 +19,7 @@ add_library(misa_proto OBJECT
   misa/v1/ingestion.proto
   misa/v1/journeys.proto
   misa/v1/layers.proto
+  misa/v1/map_tracks.proto
   misa/v1/memory.proto
   misa/v1/memory_benchmark.proto
   misa/v1/monitoring.proto
