@@ -20,6 +20,7 @@ buf format --diff --exit-code
 ruff check --quiet
 ruff format --quiet --check
 mypy --no-error-summary
+scripts/lint-atlas.sh
 
 recent=$(($(git log -1 --format=%ct) - 4 * 3600))
 base=${MISA_LINT_BASE:-$(git rev-list -1 --before="$recent" HEAD)}

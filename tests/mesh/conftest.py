@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from harness import ROOT, Mesh, tracks_csv
 
+pytest_plugins = ["browser"]
+
 STUDY_NUMBERS = itertools.count()
 
 

@@ -1,0 +1,79 @@
+// Shows the view that the address names, whenever the address changes.
+
+import { header } from "./header.js";
+import { ApiError } from "./lib/api.js";
+import { fill, h } from "./lib/dom.js";
+import { page } from "./lib/layout.js";
+import { currentAddress, go, link } from "./lib/links.js";
+import { Session } from "./lib/session.js";
+import { emptyState, errorBox, spinner } from "./lib/widgets.js";
+import { STUDY_VIEWS, VIEWS } from "./routes.js";
+
+const bar = /** @type {HTMLElement} */ (document.getElementById("header"));
+const main = /** @type {HTMLElement} */ (document.getElementById("main"));
+let visit = new AbortController();
+
+async function show() {
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  if (!bar.hasChildNodes()) fill(bar, header(currentAddress().view));
+  fill(main, page(spinner()));
+  const content = await render(signal).catch((error) => !signal.aborted && failure(error));
+  if (!signal.aborted) fill(main, content);
+}
+
+/** @param {AbortSignal} signal */
+async function render(signal) {
+  const { view, parameters } = currentAddress();
+  const session = await Session.resume();
+  signal.throwIfAborted();
+  const context = { api: session.api.with({ signal }), signal, session, parameters };
+  fill(bar, header(view, session));
+  if (Object.hasOwn(VIEWS, view)) {
+    document.title = `${VIEWS[view].title} · MISA`;
+    return (await VIEWS[view].load()).render(context);
+  }
+  if (!Object.hasOwn(STUDY_VIEWS, view) || !parameters.study) {
+    return page(emptyState("There is no such page", "Its link may have been cut short.", home()));
+  }
+  const { title, role, load } = STUDY_VIEWS[view];
+  const [{ study }, module] = await Promise.all([
+    context.api.get("/v1/studies:get", { study: parameters.study }),
+    load(),
+  ]);
+  signal.throwIfAborted();
+  if (!study) throw new Error("The server sent no study.");
+  document.title = `${parameters.animal ?? title} · ${study.name} · MISA`;
+  fill(bar, header(view, session, study));
+  if (role && !session.has(role, study.name)) {
+    const advice = "Ask the study's owner for a token with a greater role.";
+    return page(emptyState("Your role does not reach this page", advice, signIn()));
+  }
+  return module.render({ ...context, study });
+}
+
+/** @param {unknown} error */
+function failure(error) {
+  const code = error instanceof ApiError ? error.code : 500;
+  if (code === 401) {
+    return page(emptyState("Sign in to see this", "It is private, or does not exist.", signIn()));
+  }
+  return page(
+    h("h1", {}, "This page cannot be shown"),
+    errorBox(error, code >= 429 ? go : undefined),
+    h("p", {}, home()),
+  );
+}
+
+const home = () => h("a", { class: "button", href: link("") }, "All studies");
+
+const signIn = () =>
+  h("a", { class: "button primary", href: link("sign-in", { next: location.hash }) }, "Sign in");
+
+addEventListener("hashchange", () => {
+  main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+  show();
+});
+show();

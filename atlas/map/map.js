@@ -1,0 +1,281 @@
+// A map. Leaflet gives it gestures, keys, a scale and tiles; layers are functions that draw.
+
+import { fill, h } from "../lib/dom.js";
+import { BaseMap } from "./base_map.js";
+import { boundsOf, latitudeOf, wrap, xOf, yOf } from "./geo.js";
+import { Pen } from "./pen.js";
+
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Bounds, Place } from "./geo.js" */
+/** @import { Frame } from "./pen.js" */
+/** @typedef {(pen: Pen) => void} Painter */
+/**
+ * @typedef {{canvas: HTMLCanvasElement, painter?: Painter, stale: boolean, targets:
+ *   Pen["targets"]}} Layer
+ */
+
+const REACH_PIXELS = 14;
+const MAX_FIT_ZOOM = 12;
+
+export class AtlasMap {
+  /** @type {Map<string, Layer>} */
+  #layers = new Map();
+  // Leaflet overrides the position of an element that is not yet in the page, unless it is inline.
+  #surface = h("div", {
+    class: "map-surface",
+    role: "application",
+    style: { position: "absolute" },
+  });
+  #legend = h("div", { class: "map-legend" });
+  #credit = h("div", { class: "map-credit" });
+  #tooltip = h("div", { class: "map-tooltip", hidden: true });
+  #leaflet;
+  #signal;
+  #frameRequest = 0;
+  /**
+   * What to keep in sight as the size changes, until the user moves the map.
+   * @type {Bounds | undefined}
+   */
+  #fitted;
+  /**
+   * Called for a click that hits no dot.
+   * @type {((place: Place) => void) | undefined}
+   */
+  onClick;
+
+  /**
+   * @param {object} options
+   * @param {string} options.label What it shows, for screen readers.
+   * @param {AbortSignal} options.signal Ends the map.
+   * @param {boolean} [options.still] Makes it a picture, which cannot be moved.
+   * @param {boolean} [options.inText] Leaves the wheel to the page around it.
+   */
+  constructor({ label, signal, still = false, inText = false }) {
+    this.#signal = signal;
+    this.#surface.ariaLabel = label;
+    this.element = h("div", { class: "map", inert: still }, this.#surface);
+    this.element.append(this.#legend, this.#credit, this.#tooltip);
+    this.#leaflet = L.map(this.#surface, {
+      attributionControl: false,
+      zoomControl: false,
+      zoomAnimation: false,
+      zoomSnap: 0,
+      minZoom: 0,
+      maxZoom: 17,
+      trackResize: false,
+      scrollWheelZoom: !inText,
+      maxBounds: [
+        [-86, -Infinity],
+        [86, Infinity],
+      ],
+    }).setView([25, 0], 2);
+    if (!still) {
+      L.control.zoom({ position: "topright" }).addTo(this.#leaflet);
+      L.control.scale({ position: "bottomleft", imperial: false }).addTo(this.#leaflet);
+    }
+    const base = new BaseMap(() => this.redraw("base"), !still);
+    this.draw("base", (pen) => base.paint(pen));
+    base.addTiles(this.#leaflet, signal).then((credit) => fill(this.#credit, credit));
+    this.#listen();
+  }
+
+  /**
+   * Sets what a layer shows, or clears it. Layers lie in the order in which they were first named.
+   * @param {string} name
+   * @param {Painter} [painter]
+   */
+  draw(name, painter) {
+    const canvas =
+      this.#layers.get(name)?.canvas ??
+      this.#surface.appendChild(h("canvas", { "data-layer": name }));
+    this.#layers.set(name, { canvas, painter, stale: true, targets: [] });
+    this.redraw(name);
+  }
+
+  /**
+   * Paints a layer again, or all.
+   * @param {string} [name]
+   */
+  redraw(name) {
+    for (const [key, layer] of this.#layers) layer.stale ||= name === undefined || key === name;
+    if (!this.#frameRequest) this.#frameRequest = requestAnimationFrame(() => this.#paint());
+  }
+
+  /**
+   * Brings places into sight.
+   * @param {Place[]} places
+   */
+  fit(places) {
+    if (places.length > 0) this.fitBounds(boundsOf(places));
+  }
+
+  /** @param {Bounds} bounds */
+  fitBounds(bounds) {
+    this.#fitted = bounds;
+    const { clientWidth: width, clientHeight: height } = this.#surface;
+    if (width === 0 || this.#signal.aborted) return;
+    const padding = Math.min(width, height) / 10;
+    this.#leaflet.invalidateSize({ animate: false }).fitBounds(
+      [
+        [bounds.south, bounds.west],
+        [bounds.north, bounds.east],
+      ],
+      { padding: [padding, padding], maxZoom: MAX_FIT_ZOOM, animate: false },
+    );
+  }
+
+  get zoom() {
+    return this.#leaflet.getZoom();
+  }
+
+  /** @returns {Place} */
+  get center() {
+    const { lat, lng } = this.#leaflet.getCenter();
+    return { latitude: lat, longitude: wrap(lng) };
+  }
+
+  /**
+   * What is in sight, with `west` from -180 to 180.
+   * @returns {Bounds}
+   */
+  get bounds() {
+    const { scale, left, top, width, height } = this.#frame();
+    const west = wrap((left / scale - 0.5) * 360);
+    const east = west + Math.min(360, (width / scale) * 360);
+    const [north, south] = [latitudeOf(top / scale), latitudeOf((top + height) / scale)];
+    return { west, south, east, north };
+  }
+
+  /**
+   * Calls back whenever the map has come to rest.
+   * @param {() => void} listener
+   */
+  onMoved(listener) {
+    this.#leaflet.on("moveend", listener);
+  }
+
+  /**
+   * Makes two maps move as one.
+   * @param {AtlasMap} other
+   */
+  moveWith(other) {
+    let following = false;
+    for (const [leader, follower] of [
+      [this, other],
+      [other, this],
+    ]) {
+      leader.#leaflet.on("move", () => {
+        if (following) return;
+        following = true;
+        const { lat, lng } = leader.#leaflet.getCenter();
+        follower.#fitted = leader.#fitted;
+        follower.#leaflet.setView([lat, lng], leader.zoom, { animate: false });
+        following = false;
+      });
+    }
+  }
+
+  /** @param {Child[]} entries Mostly from `key`. */
+  setLegend(...entries) {
+    fill(this.#legend, ...entries);
+  }
+
+  #listen() {
+    const signal = this.#signal;
+    this.#leaflet.on("move zoom", () => this.redraw());
+    this.#leaflet.on("mousemove", (event) => this.#point(event));
+    this.#leaflet.on("mouseout movestart", () => this.#tooltip.setAttribute("hidden", ""));
+    this.#leaflet.on("click", (event) => {
+      const target = this.#point(event);
+      if (target?.open) target.open();
+      else this.onClick?.({ latitude: event.latlng.lat, longitude: wrap(event.latlng.lng) });
+    });
+    for (const type of ["pointerdown", "wheel", "keydown"]) {
+      const release = () => {
+        this.#fitted = undefined;
+      };
+      this.#surface.addEventListener(type, release, { capture: true, passive: true });
+    }
+    const sizes = new ResizeObserver(() => {
+      this.#leaflet.invalidateSize({ animate: false });
+      if (this.#fitted) this.fitBounds(this.#fitted);
+      this.redraw();
+    });
+    sizes.observe(this.#surface);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.redraw(), {
+      signal,
+    });
+    signal.addEventListener("abort", () => {
+      sizes.disconnect();
+      this.#leaflet.remove();
+    });
+  }
+
+  /**
+   * Shows the title of the dot nearest to the pointer, and returns it.
+   * @param {L.MouseEvent} event
+   */
+  #point({ containerPoint: { x, y } }) {
+    const reach = (/** @type {{x: number, y: number}} */ dot) => Math.hypot(dot.x - x, dot.y - y);
+    const target = [...this.#layers.values()]
+      .flatMap((layer) => layer.targets.filter((dot) => reach(dot) < REACH_PIXELS))
+      .reverse()
+      .sort((a, b) => reach(a) - reach(b))
+      .at(0);
+    this.#tooltip.hidden = !target;
+    this.#surface.style.cursor = target?.open ? "pointer" : "";
+    if (target) {
+      const { style } = fill(this.#tooltip, target.title);
+      const half = this.#tooltip.offsetWidth / 2;
+      style.left = `${Math.max(half, Math.min(this.#surface.clientWidth - half, target.x))}px`;
+      style.top = `${target.y}px`;
+    }
+    return target;
+  }
+
+  /** @returns {Frame} */
+  #frame() {
+    const { clientWidth: width, clientHeight: height } = this.#surface;
+    const { lat, lng } = this.#leaflet.getCenter();
+    const scale = 256 * 2 ** this.zoom;
+    const [left, top] = [xOf(lng) * scale - width / 2, yOf(lat) * scale - height / 2];
+    return { zoom: this.zoom, scale, left, top, width, height };
+  }
+
+  #paint() {
+    this.#frameRequest = 0;
+    if (this.#signal.aborted || this.#surface.clientWidth === 0) return;
+    const frame = this.#frame();
+    for (const layer of this.#layers.values()) {
+      if (!layer.stale) continue;
+      const { canvas, painter } = layer;
+      layer.stale = false;
+      canvas.hidden = !painter;
+      canvas.width = painter ? frame.width * devicePixelRatio : 0;
+      canvas.height = painter ? frame.height * devicePixelRatio : 0;
+      const context = canvas.getContext("2d");
+      if (!painter || !context) continue;
+      context.scale(devicePixelRatio, devicePixelRatio);
+      const pen = new Pen(context, frame);
+      painter(pen);
+      layer.targets = pen.targets;
+    }
+  }
+}
+
+/**
+ * One entry of a legend.
+ * @param {"line" | "dash" | "dot" | "ring" | "area" | "ramp"} shape
+ * @param {string} color For a ramp, a CSS gradient.
+ * @param {Child} text
+ */
+export function key(shape, color, text) {
+  const swatch = h("span", { class: `swatch ${shape}`, style: { "--color": color } });
+  return h("span", { class: "key" }, swatch, text);
+}
+
+/**
+ * The colour of the animal at an index. There are eight, and then they repeat.
+ * @param {number} index
+ */
+export const seriesColor = (index) => `var(--series-${(index % 8) + 1})`;

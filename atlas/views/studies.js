@@ -1,0 +1,90 @@
+// The studies that the caller may see.
+
+import { h } from "../lib/dom.js";
+import { count, number } from "../lib/format.js";
+import { heading, page, simulatedBadge } from "../lib/layout.js";
+import { link } from "../lib/links.js";
+import { badge, emptyState, figures } from "../lib/widgets.js";
+import { seriesColor } from "../map/map.js";
+import { thumbnail } from "../map/thumbnail.js";
+import { TrackSource } from "../map/tracks.js";
+
+/** @import { Context } from "../routes.js" */
+
+const THUMBNAIL_POINT_COUNT = 4000;
+
+/** @param {Context} context */
+export async function render(context) {
+  const { api, session } = context;
+  const studies = await api.list("/v1/studies", {}, "studies");
+  const create =
+    session.has("ROLE_EDITOR") &&
+    h("a", { class: "button primary", href: link("new") }, "New study");
+  if (studies.length === 0) return page(heading("Studies"), noStudies(create));
+  return page(
+    heading("Studies", count(studies.length, "study", "studies"), create),
+    h(
+      "div",
+      { class: "grid" },
+      studies.map((study) => tile(context, study)),
+    ),
+  );
+}
+
+/** @param {HTMLElement | false} create */
+function noStudies(create) {
+  if (create) {
+    const advice = "Drop in a Movebank CSV file, and see your animals on the map in a moment.";
+    return emptyState("No studies yet", advice, create);
+  }
+  const signIn = h("a", { class: "button primary", href: link("sign-in") }, "Sign in");
+  const advice = "Nothing is published here. A private study takes a token from its owner.";
+  return emptyState("No studies to show", advice, signIn);
+}
+
+/**
+ * @param {Context} context
+ * @param {V1.Study} study
+ */
+function tile({ api, session, signal }, study) {
+  const picture = thumbnail(signal, async (map) => {
+    const request = { study: study.name, max_point_count: THUMBNAIL_POINT_COUNT };
+    const { tracks } = await TrackSource.load(api, request);
+    map.fit(tracks.flatMap((track) => track.places));
+    map.draw("tracks", (pen) => {
+      for (const [index, { line }] of tracks.entries()) {
+        pen.line(line, { stroke: seriesColor(index), width: 1.2, opacity: 0.8 });
+      }
+    });
+  });
+  const member = session.has("ROLE_VIEWER", study.name);
+  return h(
+    "article",
+    { class: "tile" },
+    picture,
+    h(
+      "div",
+      { class: "stack" },
+      h(
+        "div",
+        { class: "stack tight" },
+        h("h2", {}, h("a", { href: link("study", { study: study.name }) }, study.name)),
+        h("p", { class: "muted" }, h("i", {}, study.taxa.filter(Boolean).join(", "))),
+      ),
+      h(
+        "div",
+        { class: "row spread" },
+        figures([
+          [number(study.animal_count), study.animal_count === 1 ? "animal" : "animals"],
+          [number(study.fix_count), study.fix_count === 1 ? "fix" : "fixes"],
+        ]),
+        h(
+          "div",
+          { class: "row" },
+          simulatedBadge(study),
+          member && (study.published ? badge("Published", "good") : badge("Private")),
+        ),
+      ),
+    ),
+  );
+}
