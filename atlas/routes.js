@@ -20,6 +20,8 @@
  */
 export const VIEWS = {
   "": { title: "Studies", load: () => import("./views/studies.js") },
+  atlas: { title: "Public atlas", load: () => import("./views/cards/gallery.js") },
+  card: { title: "Story", load: () => import("./views/cards/single.js") },
   "sign-in": { title: "Sign in", load: () => import("./views/sign_in.js") },
 };
 
@@ -30,4 +32,5 @@ export const VIEWS = {
  */
 export const STUDY_VIEWS = {
   study: { title: "Study", load: () => import("./views/study/index.js") },
+  animal: { title: "Animal", under: "study", load: () => import("./views/animal/index.js") },
 };

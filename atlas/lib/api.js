@@ -66,7 +66,7 @@ export class Api {
   }
 
   /**
-   * One field of every page of a list, joined.
+   * One field of every page of a list, joined. It starts at any `page_token`.
    * @template {keyof GetRoutes} Path
    * @template {ListField<GetRoutes[Path]["reply"]>} Field
    * @param {Path} path
@@ -77,7 +77,7 @@ export class Api {
   async list(path, request, field) {
     /** @type {any} */
     const items = [];
-    let page_token = "";
+    let page_token = Reflect.get(Object(request), "page_token");
     do {
       const url = urlOf(path, { page_size: 1000, ...request, page_token });
       const page = await (await this.#fetch(url)).json();

@@ -176,7 +176,7 @@ export function form(submit, ...content) {
 export const submitButton = (label) => h("button", { type: "submit", class: "primary" }, label);
 
 /**
- * @param {string} label
+ * @param {Child} label
  * @param {HTMLElement} control
  * @param {Child} [hint]
  */

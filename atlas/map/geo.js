@@ -101,6 +101,16 @@ export function outlineOf({ center, semi_major_km, semi_minor_km, bearing_degree
 }
 
 /**
+ * @param {V1.Ellipse} ellipse
+ * @param {Place} place
+ */
+export function holds({ center, semi_major_km, semi_minor_km, bearing_degrees }, place) {
+  const km = distanceKm(placeOf(center), place);
+  const angle = (bearing(placeOf(center), place) - bearing_degrees) * RADIANS;
+  return km * Math.hypot(Math.cos(angle) / semi_major_km, Math.sin(angle) / semi_minor_km) <= 1;
+}
+
+/**
  * The narrowest bounds of one or more places.
  * @param {Place[]} places
  * @returns {Bounds}

@@ -1,0 +1,41 @@
+// One published story, with its link and the code that embeds it.
+
+import { h } from "../../lib/dom.js";
+import { page } from "../../lib/layout.js";
+import { link } from "../../lib/links.js";
+import { button, copyField, dialog } from "../../lib/widgets.js";
+import { cardSpread, readPublicCard, withdrawn } from "./card.js";
+
+/** @param {import("../../routes.js").Context} context */
+export async function render({ api, parameters, signal }) {
+  const back = h("a", { class: "back", href: link("atlas") }, "All stories");
+  const card = await readPublicCard(api, parameters);
+  if (!card) return page(back, withdrawn());
+  document.title = `${card.headline} · MISA`;
+  const follow = link("animal", { study: card.study, animal: card.animal, tab: "seasons" });
+  const actions = h(
+    "div",
+    { class: "row" },
+    button("Share or embed", () => share(card), { class: "primary" }),
+    h("a", { class: "button", href: follow }, "See the whole track"),
+  );
+  return page(back, cardSpread(card, signal, actions));
+}
+
+/** @param {V1.Card} card */
+function share(card) {
+  // The address is percent-encoded, so no name in it can end the attribute.
+  const address = link("card", { study: card.study, card: card.id });
+  const source = new URL(`embed${address}`, location.href).href.replaceAll("&", "&amp;");
+  const code = `<iframe src="${source}" title="An animal's story" width="100%" height="520"></iframe>`;
+  const sheet = dialog(
+    "Share this story",
+    copyField("Link", new URL(address, location.href).href),
+    copyField("Code for your web page", code),
+    h(
+      "div",
+      { class: "row end" },
+      button("Close", () => sheet.close()),
+    ),
+  );
+}
