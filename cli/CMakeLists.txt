@@ -1,7 +1,7 @@
 misa_library(misa_cli
   SOURCES arguments.cc geojson.cc session.cc
           commands/animals.cc commands/fixes.cc commands/forecast.cc commands/import.cc
-          commands/areas.cc commands/field_sync.cc commands/seasons.cc
+          commands/areas.cc commands/field_sync.cc commands/seasons.cc commands/sharing.cc
           commands/habitat_places.cc commands/habitat_scores.cc
           commands/models.cc commands/studies.cc commands/tools.cc
           commands/alerts.cc commands/anomalies.cc commands/field_pack.cc commands/notify.cc
@@ -24,6 +24,7 @@ target_compile_definitions(misa_doctor PRIVATE MISA_GPU_VENDOR=${MISA_GPU_VENDOR
 
 misa_program(misa
   SOURCES main.cc flags/alerts.cc flags/command_line.cc flags/data.cc flags/habitat.cc
+          flags/sharing.cc
           flags/layers.cc flags/memory.cc flags/models.cc flags/operations.cc flags/places.cc
   PRIVATE misa_cli misa_doctor CLI11::CLI11)
 target_compile_definitions(misa PRIVATE MISA_VERSION="${PROJECT_VERSION}")

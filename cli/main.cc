@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
   misa::cli::AddModelCommands(cli);
   misa::cli::AddPlaceCommands(cli);
   misa::cli::AddAlertCommands(cli);
+  misa::cli::AddSharingCommands(cli);
   misa::cli::AddLayerCommands(cli);
   misa::cli::AddHabitatCommands(cli);
   misa::cli::AddMemoryCommands(cli);

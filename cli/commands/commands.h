@@ -38,6 +38,8 @@ struct StudySettings {
   std::optional<double> max_speed_kmh;
   std::optional<int> public_delay_days;
   std::optional<double> public_grid_degrees;
+  std::optional<std::string> citation;
+  std::optional<std::string> license;
 };
 
 absl::Status ListStudies(const Session& session);

@@ -21,7 +21,8 @@ std::string Describe(const google::protobuf::RepeatedPtrField<v1::Study>& studie
                          out->append(taxon.empty() ? "unknown" : taxon);
                        }),
          study.max_speed_kmh() > 0 ? absl::StrCat(study.max_speed_kmh(), " km/h") : "by taxon",
-         absl::StrCat(Count(study.public_delay_days(), "day"), " late, ",
+         absl::StrCat(study.published() ? "published, " : "private, ",
+                      Count(study.public_delay_days(), "day"), " late, ",
                       study.public_grid_degrees(), "°")});
   }
   return table.ToString();
@@ -43,6 +44,8 @@ absl::Status UpdateStudy(const Session& session, const StudySettings& settings) 
   if (settings.max_speed_kmh) request.set_max_speed_kmh(*settings.max_speed_kmh);
   if (settings.public_delay_days) request.set_public_delay_days(*settings.public_delay_days);
   if (settings.public_grid_degrees) request.set_public_grid_degrees(*settings.public_grid_degrees);
+  if (settings.citation) request.set_citation(*settings.citation);
+  if (settings.license) request.set_license(*settings.license);
   ABSL_ASSIGN_OR_RETURN(const auto response,
                         session.ingestion.Ask<v1::UpdateStudyResponse>(session.call, request));
   google::protobuf::RepeatedPtrField<v1::Study> changed;

@@ -73,6 +73,7 @@ void AddDataCommands(CommandLine& cli);
 void AddModelCommands(CommandLine& cli);
 void AddPlaceCommands(CommandLine& cli);
 void AddAlertCommands(CommandLine& cli);  // Adds to a group of AddPlaceCommands().
+void AddSharingCommands(CommandLine& cli);
 void AddLayerCommands(CommandLine& cli);
 void AddHabitatCommands(CommandLine& cli);  // Adds to groups of AddModelCommands().
 void AddMemoryCommands(CommandLine& cli);   // So does this.

@@ -80,6 +80,8 @@ void AddStudies(CommandLine& cli) {
   set->add_option("--max-speed", flags.max_speed_kmh, "In km/h; 0 for each taxon's limit");
   set->add_option("--public-delay", flags.public_delay_days, "Days before the public sees a fix");
   set->add_option("--public-grid", flags.public_grid_degrees, "Degrees to round to for the public");
+  set->add_option("--citation", flags.citation, "How to cite the study")->check(CheckText);
+  set->add_option("--license", flags.license, "Such as 'CC0 1.0'")->check(CheckText);
   App* remove = cli.InStudy(studies, "delete", "Delete a study with its fixes and models",
                             [&](const Session& s) { return DeleteStudy(s, yes); });
   remove->get_option("--study")->required()->description("The study");

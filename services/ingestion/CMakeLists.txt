@@ -1,28 +1,30 @@
 find_package(Arrow CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 # The logic, which knows nothing of gRPC. Each folder uses only those before it.
 misa_library(misa_ingestion
   SOURCES
-    rows/cells.cc rows/records.cc rows/row.cc rows/text.cc
+    rows/cells.cc rows/digest.cc rows/records.cc rows/row.cc rows/text.cc
     judging/judge.cc judging/merge.cc judging/speed_filter.cc judging/speed_limits.cc
     reading/columns.cc reading/csv_parser.cc reading/geojson_reader.cc reading/location_error.cc
     reading/readings.cc reading/reference_reader.cc reading/spool.cc reading/track_reader.cc
     reading/unpacker.cc reading/upload.cc reading/values.cc
     storage/annotations.cc storage/catalog.cc storage/change_log.cc storage/chunk.cc
-    storage/schema.cc storage/tracks.cc
+    storage/schema.cc storage/submissions.cc storage/tracks.cc
     writing/annotate.cc writing/chunk_writer.cc writing/commit.cc writing/corrections.cc
     writing/draft.cc writing/editor.cc writing/import.cc writing/live.cc writing/placement.cc
     writing/reference_data.cc writing/revise.cc writing/stage.cc writing/warnings.cc
     queries/areas.cc queries/change_feed.cc queries/export_csv.cc queries/lists.cc
     queries/paging.cc queries/read_tracks.cc queries/seasons.cc queries/study_metrics.cc
-    queries/study_view.cc
+    queries/public_rules.cc queries/study_view.cc
   PUBLIC misa_rpc misa_storage
-  PRIVATE Arrow::arrow_shared utf8_range::utf8_validity ZLIB::ZLIB zstd::libzstd_shared)
+  PRIVATE Arrow::arrow_shared utf8_range::utf8_validity ZLIB::ZLIB zstd::libzstd_shared
+          ${XXHASH_LIBRARY})
 
 misa_library(misa_ingestion_service
-  SOURCES area_handlers.cc messages.cc season_handlers.cc service.cc
+  SOURCES area_handlers.cc messages.cc season_handlers.cc service.cc sharing_handlers.cc
   PUBLIC misa_ingestion misa_server)
 
 misa_program(misa-ingestion SOURCES main.cc PRIVATE misa_ingestion_service)

@@ -25,7 +25,9 @@ auto ReadStudy(storage::Database& database, const rpc::Call& call, std::string_v
                Body body) {
   return database.Read([&](Sql& sql) -> std::invoke_result_t<Body, const StudyView&> {
     ABSL_ASSIGN_OR_RETURN(StudyRecord record, catalog::GetStudy(sql, study));
-    return body(StudyView(sql, std::move(record), call.view, absl::Now()));
+    ABSL_ASSIGN_OR_RETURN(const StudyView view,
+                          StudyView::Open(sql, std::move(record), call.view, absl::Now()));
+    return body(view);
   });
 }
 

@@ -54,6 +54,9 @@ StudyUpdate FromProto(const v1::UpdateStudyRequest& request) {
   if (request.has_public_delay_days()) update.public_delay_days = request.public_delay_days();
   if (request.has_public_grid_degrees()) update.public_grid_degrees = request.public_grid_degrees();
   update.season_scales = request.season_scales();
+  if (request.has_published()) update.published = request.published();
+  if (request.has_citation()) update.citation = request.citation();
+  if (request.has_license()) update.license = request.license();
   return update;
 }
 

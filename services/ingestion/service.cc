@@ -33,6 +33,7 @@ IngestionService::IngestionService(std::unique_ptr<storage::Database> database,
       editor_(std::move(editor)),
       seasons_(*database_, *editor_),
       areas_(*database_, *editor_),
+      sharing_(*database_, *editor_),
       metrics_(std::bind_front(CollectStudyMetrics, std::ref(*database_))) {}
 
 IngestionService::~IngestionService() = default;
@@ -65,6 +66,7 @@ void IngestionService::AddHandlers(rpc::Router& router) {
   router.Add(this, &IngestionService::WatchChanges);
   seasons_.AddHandlers(router);
   areas_.AddHandlers(router);
+  sharing_.AddHandlers(router);
 }
 
 absl::StatusOr<v1::Study> IngestionService::DescribeStudy(const Call& call,
@@ -77,7 +79,9 @@ absl::StatusOr<v1::Study> IngestionService::DescribeStudyById(const Call& call,
                                                               std::string_view id) const {
   return database_->Read([&](Sql& sql) -> absl::StatusOr<v1::Study> {
     ABSL_ASSIGN_OR_RETURN(StudyRecord record, catalog::GetStudyById(sql, id));
-    return StudyView(sql, std::move(record), call.view, absl::Now()).DescribeStudy();
+    ABSL_ASSIGN_OR_RETURN(const StudyView study,
+                          StudyView::Open(sql, std::move(record), call.view, absl::Now()));
+    return study.DescribeStudy();
   });
 }
 
@@ -134,7 +138,9 @@ absl::Status IngestionService::ReadTracks(const Call& call, const v1::ReadTracks
     ABSL_ASSIGN_OR_RETURN(StudyRecord record, request.study_id().empty()
                                                   ? catalog::GetStudy(sql, request.study())
                                                   : catalog::GetStudyById(sql, request.study_id()));
-    return ingestion::ReadTracks(StudyView(sql, std::move(record), call.view, absl::Now()), query,
+    ABSL_ASSIGN_OR_RETURN(const StudyView study,
+                          StudyView::Open(sql, std::move(record), call.view, absl::Now()));
+    return ingestion::ReadTracks(study, query,
                                  [&](const auto& message) { return writer.Write(message); });
   });
 }
@@ -268,10 +274,7 @@ absl::StatusOr<v1::TrimDeploymentResponse> IngestionService::TrimDeployment(
   v1::TrimDeploymentResponse response;
   ABSL_ASSIGN_OR_RETURN(*response.mutable_animal(),
                         DescribeAnimal(call, request.study(), trimmed.animal_id));
-  ABSL_RETURN_IF_ERROR(ReadStudy(*database_, call, request.study(), [&](const StudyView& study) {
-    *response.mutable_deployment() = study.DescribeDeployment(trimmed);
-    return absl::OkStatus();
-  }));
+  *response.mutable_deployment() = ToProto(trimmed);
   return response;
 }
 

@@ -14,6 +14,7 @@
 #include "misa/v1/ingestion.pb.h"
 #include "services/ingestion/area_handlers.h"
 #include "services/ingestion/season_handlers.h"
+#include "services/ingestion/sharing_handlers.h"
 
 namespace misa::ingestion {
 
@@ -80,6 +81,7 @@ class IngestionService final : public Service {
   const std::unique_ptr<Editor> editor_;
   const SeasonHandlers seasons_;
   const AreaHandlers areas_;
+  const SharingHandlers sharing_;
   const metrics::Collector metrics_;
 };
 

@@ -19,10 +19,10 @@ using SeasonsByUid = std::map<std::string, std::vector<Season>>;
 constexpr size_t kMostSingleReads = 16;
 
 // The uids of the animals that changed after a revision, up to the study's. The empty one stands
-// for the study itself, whose scales and public view bear on all.
-absl::StatusOr<std::set<std::string>> ReadChanged(const rpc::Client& ingestion, rpc::Call call,
-                                                  const v1::Study& study, int64_t revision) {
-  call.view = {};  // The log has no public view. It only tells what to read again.
+// for the study itself, whose scales bear on all.
+absl::StatusOr<std::set<std::string>> ReadChanged(const rpc::Client& ingestion,
+                                                  const rpc::Call& call, const v1::Study& study,
+                                                  int64_t revision) {
   v1::WatchChangesRequest request;
   request.set_study(study.name());
   request.set_after_revision(revision);
@@ -76,14 +76,13 @@ absl::StatusOr<std::map<std::string, std::vector<Journey>>> ReadJourneys(
 
 struct JourneyLibrary::Shelf {
   struct Entry {
-    // The public view gains fixes as time passes, with no change in the log.
-    int64_t fix_count = 0;
+    std::string public_digest;  // The public view has digests in place of a log.
     std::shared_ptr<const Traveller> traveller;
   };
 
   absl::Mutex mutex;
   int64_t revision ABSL_GUARDED_BY(mutex) = 0;
-  int64_t fix_count ABSL_GUARDED_BY(mutex) = 0;
+  std::string public_digest ABSL_GUARDED_BY(mutex);
   std::map<std::string, Entry> by_uid ABSL_GUARDED_BY(mutex);
 };
 
@@ -94,7 +93,7 @@ absl::StatusOr<Travellers> JourneyLibrary::Read(const rpc::Call& call,
                         shelves_.Get(rpc::ViewKey(call.view) + study.id(), new_shelf));
   Shelf& shelf = **kept;
   const absl::MutexLock lock(shelf.mutex);
-  if (shelf.revision < study.revision() || shelf.fix_count != study.fix_count()) {
+  if (shelf.revision < study.revision() || shelf.public_digest != study.public_digest()) {
     ABSL_RETURN_IF_ERROR(Refresh(call, study, shelf));
   }
   Travellers travellers;
@@ -117,7 +116,7 @@ absl::Status JourneyLibrary::Refresh(const rpc::Call& call, const v1::Study& stu
   std::vector<v1::Animal> stale;
   for (const v1::Animal& animal : all.animals()) {
     const auto old = shelf.by_uid.find(animal.uid());
-    if (old == shelf.by_uid.end() || old->second.fix_count != animal.fix_count() ||
+    if (old == shelf.by_uid.end() || old->second.public_digest != animal.public_digest() ||
         changed.contains(animal.uid()) || changed.contains("")) {
       stale.push_back(animal);
     } else {
@@ -129,13 +128,14 @@ absl::Status JourneyLibrary::Refresh(const rpc::Call& call, const v1::Study& stu
     ABSL_ASSIGN_OR_RETURN(Traveller traveller,
                           Traveller::Create(engine_, animal.id(), animal.uid(), animal.taxon(),
                                             std::move(journeys[animal.uid()])));
-    by_uid[animal.uid()] = {animal.fix_count(), std::make_shared<Traveller>(std::move(traveller))};
+    by_uid[animal.uid()] = {animal.public_digest(),
+                            std::make_shared<Traveller>(std::move(traveller))};
   }
   metrics::Counter("misa_memory_journey_reads_total", "Animals whose journeys were read anew.")
       .Increment(stale.size());
   shelf.by_uid = std::move(by_uid);
   shelf.revision = std::max(shelf.revision, study.revision());
-  shelf.fix_count = study.fix_count();
+  shelf.public_digest = study.public_digest();
   return absl::OkStatus();
 }
 

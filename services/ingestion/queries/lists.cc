@@ -57,15 +57,15 @@ absl::StatusOr<v1::ListStudiesResponse> ListStudies(Sql& sql, const View& view, 
   ABSL_ASSIGN_OR_RETURN(const auto studies, catalog::ListStudies(sql, WithOneMore(page)));
   PageFiller filler(page, &v1::ListStudiesResponse::mutable_studies);
   for (const StudyRecord& record : studies) {
-    ABSL_ASSIGN_OR_RETURN(v1::Study study, StudyView(sql, record, view, now).DescribeStudy());
+    ABSL_ASSIGN_OR_RETURN(const StudyView shown, StudyView::Open(sql, record, view, now));
+    ABSL_ASSIGN_OR_RETURN(v1::Study study, shown.DescribeStudy());
     if (!filler.Add(record.name, std::move(study))) break;
   }
   return std::move(filler).Finish();
 }
 
 absl::StatusOr<v1::ListAnimalsResponse> ListAnimals(const StudyView& study, const Page& page) {
-  ABSL_ASSIGN_OR_RETURN(const auto animals,
-                        catalog::ListAnimals(study.sql(), study.record(), WithOneMore(page)));
+  ABSL_ASSIGN_OR_RETURN(const auto animals, study.SelectPage(WithOneMore(page)));
   PageFiller filler(page, &v1::ListAnimalsResponse::mutable_animals);
   for (const StoredAnimal& stored : animals) {
     ABSL_ASSIGN_OR_RETURN(v1::Animal animal, study.DescribeAnimal(stored));
@@ -75,11 +75,16 @@ absl::StatusOr<v1::ListAnimalsResponse> ListAnimals(const StudyView& study, cons
 }
 
 absl::StatusOr<v1::ListTagsResponse> ListTags(const StudyView& study, const Page& page) {
+  // A tag's id may be what a receiver is tuned to.
+  ABSL_RETURN_IF_ERROR(RequirePreciseView(study.is_public(), "Tags"));
   ABSL_ASSIGN_OR_RETURN(const auto tags,
                         catalog::ListTags(study.sql(), study.record(), WithOneMore(page)));
   PageFiller filler(page, &v1::ListTagsResponse::mutable_tags);
   for (const auto& [id, attributes] : tags) {
-    if (!filler.Add(id, study.DescribeTag(id, attributes))) break;
+    v1::Tag tag;
+    tag.set_id(id);
+    tag.mutable_attributes()->insert(attributes.begin(), attributes.end());
+    if (!filler.Add(id, std::move(tag))) break;
   }
   return std::move(filler).Finish();
 }
@@ -87,6 +92,7 @@ absl::StatusOr<v1::ListTagsResponse> ListTags(const StudyView& study, const Page
 absl::StatusOr<v1::ListDeploymentsResponse> ListDeployments(const StudyView& study,
                                                             std::string_view animal,
                                                             const Page& page) {
+  ABSL_RETURN_IF_ERROR(RequirePreciseView(study.is_public(), "Deployments"));
   StoredAnimal only;
   if (!animal.empty()) {
     ABSL_ASSIGN_OR_RETURN(only, catalog::GetAnimal(study.sql(), study.record(), animal));
@@ -96,7 +102,7 @@ absl::StatusOr<v1::ListDeploymentsResponse> ListDeployments(const StudyView& stu
       catalog::ListDeployments(study.sql(), study.record(), only.record.uid, WithOneMore(page)));
   PageFiller filler(page, &v1::ListDeploymentsResponse::mutable_deployments);
   for (const StoredDeployment& stored : deployments) {
-    if (!filler.Add(stored.record.id, study.DescribeDeployment(stored))) break;
+    if (!filler.Add(stored.record.id, ToProto(stored))) break;
   }
   return std::move(filler).Finish();
 }
@@ -120,10 +126,10 @@ absl::StatusOr<v1::ListSetAsideRowsResponse> ListSetAsideRows(const StudyView& s
     if (nobody) animals.insert(animals.begin(), *nobody);
   }
   RowFiller filler(page, &v1::ListSetAsideRowsResponse::mutable_rows);
-  for (const auto& [record, totals] : animals) {
+  for (const StoredAnimal& stored : animals) {
     if (filler.full()) break;
-    if (record.id < after.animal || totals.set_aside_count == 0) continue;
-    ABSL_RETURN_IF_ERROR(AddSetAsideRows(study, record, verdict, after, filler));
+    if (stored.record.id < after.animal || stored.totals.set_aside_count == 0) continue;
+    ABSL_RETURN_IF_ERROR(AddSetAsideRows(study, stored.record, verdict, after, filler));
   }
   return std::move(filler).Finish();
 }

@@ -86,8 +86,7 @@ absl::StatusOr<std::vector<StoredAnimal>> AnimalsOf(const StudyView& study,
                                                     const TrackQuery& query) {
   std::vector<std::string> ids = query.animals;
   for (const std::string& uid : query.animal_uids) {
-    ABSL_ASSIGN_OR_RETURN(const StoredAnimal animal,
-                          catalog::GetAnimalByUid(study.sql(), study.record(), uid));
+    ABSL_ASSIGN_OR_RETURN(const StoredAnimal animal, study.SelectAnimalByUid(uid));
     ids.push_back(animal.record.id);
   }
   return study.SelectAnimals(std::move(ids));

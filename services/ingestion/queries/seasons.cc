@@ -8,27 +8,26 @@
 #include "common/rpc/convert.h"
 #include "common/rpc/study_seasons.h"
 #include "services/ingestion/queries/paging.h"
-#include "services/ingestion/storage/annotations.h"
 
 namespace misa::ingestion {
 namespace {
 
-// One of a later time would tell of a departure that the view must not show.
-absl::StatusOr<std::vector<SeasonCorrection>> CorrectionsInView(const StudyView& study,
-                                                                const StoredAnimal& animal) {
-  ABSL_ASSIGN_OR_RETURN(auto corrections,
-                        annotations::LoadCorrections(study.sql(), animal.record.uid));
-  std::erase_if(corrections, [&](const SeasonCorrection& correction) {
-    return !study.times().Contains(absl::ToUnixMillis(correction.time));
-  });
-  return corrections;
+// A middle of many rounded fixes can be much finer than any of them.
+void RoundPlaces(const StudyRecord& study, Season& season) {
+  season.origin = RoundToPublicGrid(study, season.origin);
+  season.destination = RoundToPublicGrid(study, season.destination);
+  for (Stopover& stop : season.stopovers) stop.place = RoundToPublicGrid(study, stop.place);
 }
 
 absl::StatusOr<std::vector<Season>> SeasonsInView(const StudyView& study,
                                                   const StoredAnimal& animal) {
-  ABSL_ASSIGN_OR_RETURN(const auto corrections, CorrectionsInView(study, animal));
+  ABSL_ASSIGN_OR_RETURN(const auto corrections, study.ReadCorrections(animal));
   ABSL_ASSIGN_OR_RETURN(const std::vector<Fix> fixes, study.ReadFixes(animal, TimeRange::All()));
-  return FindSeasons(fixes, study.record().season_scales, corrections);
+  std::vector<Season> seasons = FindSeasons(fixes, study.record().season_scales, corrections);
+  if (study.is_public()) {
+    for (Season& season : seasons) RoundPlaces(study.record(), season);
+  }
+  return seasons;
 }
 
 }  // namespace
@@ -58,7 +57,7 @@ absl::StatusOr<v1::ListSeasonCorrectionsResponse> ListSeasonCorrections(const St
   ABSL_ASSIGN_OR_RETURN(const auto animals, study.SelectAnimalsFrom(animal, after.animal));
   PageFiller filler(page, &v1::ListSeasonCorrectionsResponse::mutable_corrections);
   for (const StoredAnimal& stored : animals) {
-    ABSL_ASSIGN_OR_RETURN(auto corrections, CorrectionsInView(study, stored));
+    ABSL_ASSIGN_OR_RETURN(auto corrections, study.ReadCorrections(stored));
     if (corrections.empty()) continue;
     ABSL_ASSIGN_OR_RETURN(const std::vector<Season> seasons, SeasonsInView(study, stored));
     std::ranges::sort(corrections, {},

@@ -1,7 +1,7 @@
 #include "services/ingestion/queries/study_view.h"
 
 #include <algorithm>
-#include <cmath>
+#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -9,40 +9,54 @@
 
 #include "common/rpc/study_seasons.h"
 #include "services/ingestion/reading/readings.h"
+#include "services/ingestion/rows/digest.h"
+#include "services/ingestion/storage/annotations.h"
 
 namespace misa::ingestion {
 namespace {
 
 constexpr int64_t kReadingLifeMs = 3'600'000;
 
-double RoundToGrid(double degrees, double grid_degrees, double limit) {
-  // Dividing by 10 gives 0.3 where multiplying by 0.1 would give 0.30000000000000004.
-  const double cells_per_degree = 1 / grid_degrees;
-  return std::clamp(std::round(degrees * cells_per_degree) / cells_per_degree, -limit, limit) + 0.0;
-}
-
 }  // namespace
 
-StudyView::StudyView(Sql& sql, StudyRecord study, const View& view, absl::Time now)
-    : sql_(sql), study_(std::move(study)), is_public_(view.is_public), times_(TimeRange::All()) {
+StudyView::StudyView(Sql& sql, StudyRecord study, TimeRange times,
+                     std::optional<PublicRules> public_rules)
+    : sql_(sql), study_(std::move(study)), times_(times), public_rules_(std::move(public_rules)) {}
+
+absl::StatusOr<StudyView> StudyView::Open(Sql& sql, StudyRecord study, const View& view,
+                                          absl::Time now) {
   absl::Time end = view.as_of;
-  if (is_public_) end = std::min(end, now - absl::Hours(24) * study_.public_delay_days);
-  times_.end_ms = absl::ToUnixMillis(end);  // The infinite future gives kOpenEnd.
+  std::optional<PublicRules> rules;
+  if (view.is_public) {
+    end = std::min(end, PublicHorizon(study, now));
+    ABSL_ASSIGN_OR_RETURN(rules, PublicRules::Load(sql, study));
+  }
+  // The infinite future gives kOpenEnd.
+  return StudyView(sql, std::move(study), {TimeRange::kOpenStart, absl::ToUnixMillis(end)},
+                   std::move(rules));
 }
 
 absl::StatusOr<v1::Study> StudyView::DescribeStudy() const {
   v1::Study study;
   study.set_id(study_.id);
   study.set_name(study_.name);
-  study.set_revision(study_.revision);
   study.set_simulated(study_.simulated);
   *study.mutable_create_time() = ToTimestamp(study_.create_time_ms);
   study.set_max_speed_kmh(study_.max_speed_kmh);
   study.set_public_delay_days(study_.public_delay_days);
   study.set_public_grid_degrees(study_.public_grid_degrees);
   *study.mutable_season_scales() = rpc::ToProto(study_.season_scales);
-  study.set_area_revision(study_.area_revision);
+  study.set_published(study_.published);
+  study.set_citation(study_.citation);
+  study.set_license(study_.license);
+  ABSL_ASSIGN_OR_RETURN(*study.mutable_public_terms(), DescribePublicTerms(sql_, study_));
+  ABSL_RETURN_IF_ERROR(is_public() ? AddPublicParts(study) : AddPreciseParts(study));
+  return study;
+}
 
+absl::Status StudyView::AddPreciseParts(v1::Study& study) const {
+  study.set_revision(study_.revision);
+  study.set_area_revision(study_.area_revision);
   ABSL_ASSIGN_OR_RETURN(const StudySummary summary,
                         catalog::Summarize(sql_, study_, times_.end_ms));
   study.set_animal_count(summary.animal_count);
@@ -53,15 +67,29 @@ absl::StatusOr<v1::Study> StudyView::DescribeStudy() const {
     fix_count += totals.fix_count;
   }
   study.set_fix_count(fix_count);
-  return study;
+  return absl::OkStatus();
+}
+
+absl::Status StudyView::AddPublicParts(v1::Study& study) const {
+  Digest digest;
+  digest.Text(study.SerializeAsString());
+  std::set<std::string> taxa;
+  ABSL_ASSIGN_OR_RETURN(const std::vector<StoredAnimal> animals, SelectAnimals({}));
+  for (const StoredAnimal& stored : animals) {
+    ABSL_ASSIGN_OR_RETURN(const v1::Animal animal, DescribeAnimal(stored));
+    taxa.insert(animal.taxon());
+    study.set_fix_count(study.fix_count() + animal.fix_count());
+    digest.Text(animal.public_digest());
+  }
+  study.set_animal_count(std::ssize(animals));
+  study.mutable_taxa()->Add(taxa.begin(), taxa.end());
+  study.set_public_digest(digest.ToString());
+  return absl::OkStatus();
 }
 
 absl::StatusOr<v1::Animal> StudyView::DescribeAnimal(const StoredAnimal& animal) const {
   const AnimalRecord& record = animal.record;
-  Totals totals = animal.totals;
-  if (times_ != TimeRange::All()) {
-    ABSL_ASSIGN_OR_RETURN(totals, tracks::TotalsUntil(sql_, record.uid, times_.end_ms));
-  }
+  ABSL_ASSIGN_OR_RETURN(const Totals totals, TotalsUntil(animal, times_.end_ms));
   v1::Animal proto;
   proto.set_id(record.id);
   proto.set_uid(record.uid);
@@ -73,49 +101,90 @@ absl::StatusOr<v1::Animal> StudyView::DescribeAnimal(const StoredAnimal& animal)
     *proto.mutable_last_fix_time() = ToTimestamp(totals.fix_times.end_ms);
   }
   *proto.mutable_speed_limit() = ToProto(SpeedLimitFor(record.taxon, study_.max_speed_kmh));
-  if (is_public_) return proto;
-  proto.set_set_aside_count(totals.set_aside_count);
-  proto.mutable_attributes()->insert(record.attributes.begin(), record.attributes.end());
-  return proto;
-}
-
-v1::Tag StudyView::DescribeTag(const std::string& id, const Attributes& attributes) const {
-  v1::Tag tag;
-  tag.set_id(id);
-  if (!is_public_) tag.mutable_attributes()->insert(attributes.begin(), attributes.end());
-  return tag;
-}
-
-v1::Deployment StudyView::DescribeDeployment(const StoredDeployment& deployment) const {
-  const DeploymentRecord& record = deployment.record;
-  v1::Deployment proto;
-  proto.set_id(record.id);
-  proto.set_animal(deployment.animal_id);
-  proto.set_tag(record.tag);
-  // A recent bound would tell the public of a recent capture or death.
-  const auto shows = [&](int64_t bound_ms) {
-    return bound_ms != TimeRange::kOpenStart && bound_ms != TimeRange::kOpenEnd &&
-           (!is_public_ || times_.Contains(bound_ms));
-  };
-  const TimeRange period = record.period();
-  if (shows(period.start_ms)) *proto.mutable_start_time() = ToTimestamp(period.start_ms);
-  if (shows(period.end_ms)) *proto.mutable_end_time() = ToTimestamp(period.end_ms);
-  if (!is_public_) {
+  proto.set_hidden_from_public(animal.hidden_from_public);
+  if (is_public()) {
+    ABSL_ASSIGN_OR_RETURN(*proto.mutable_public_digest(), DigestAnimal(animal));
+  } else {
+    proto.set_set_aside_count(totals.set_aside_count);
     proto.mutable_attributes()->insert(record.attributes.begin(), record.attributes.end());
   }
   return proto;
 }
 
+absl::StatusOr<std::string> StudyView::DigestAnimal(const StoredAnimal& animal) const {
+  const AnimalRecord& record = animal.record;
+  const SeasonScales& scales = study_.season_scales;
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only the public view has digests.
+  ABSL_ASSIGN_OR_RETURN(const auto coverage, public_rules_->Cover(animal, times_.end_ms));
+  ABSL_ASSIGN_OR_RETURN(const auto corrections, ReadCorrections(animal));
+  Digest digest;
+  digest.Text(coverage.digest).Text(record.uid).Text(record.id).Text(record.taxon);
+  digest.Integer(record.excluded_from_training).Real(study_.public_grid_degrees);
+  digest.Real(scales.residence_days).Real(scales.range_km);
+  digest.Real(scales.stopover_days).Real(scales.journey_km);
+  for (const auto& [boundary, time] : corrections) {
+    digest.Integer(static_cast<int>(boundary)).Integer(absl::ToUnixMillis(time));
+  }
+  return digest.ToString();
+}
+
+absl::StatusOr<Totals> StudyView::TotalsUntil(const StoredAnimal& animal, int64_t end_ms) const {
+  if (public_rules_) {
+    ABSL_ASSIGN_OR_RETURN(const auto coverage, public_rules_->Cover(animal, end_ms));
+    return coverage.totals;
+  }
+  if (end_ms == TimeRange::kOpenEnd) return animal.totals;
+  return tracks::TotalsUntil(sql_, animal.record.uid, end_ms);
+}
+
+absl::StatusOr<bool> StudyView::Shows(const StoredAnimal& animal) const {
+  if (!is_public()) return true;
+  if (animal.hidden_from_public) return false;
+  // One with no fix yet would tell of a recent capture.
+  ABSL_ASSIGN_OR_RETURN(const Totals totals, TotalsUntil(animal, times_.end_ms));
+  return totals.fix_count > 0;
+}
+
+absl::StatusOr<std::vector<StoredAnimal>> StudyView::SelectPage(const Page& page) const {
+  if (!is_public()) return catalog::ListAnimals(sql_, study_, page);
+  ABSL_ASSIGN_OR_RETURN(auto candidates, catalog::ListAnimals(sql_, study_, {page.after}));
+  std::vector<StoredAnimal> animals;
+  for (StoredAnimal& animal : candidates) {
+    if (std::ssize(animals) == page.size) break;
+    ABSL_ASSIGN_OR_RETURN(const bool shown, Shows(animal));
+    if (shown) animals.push_back(std::move(animal));
+  }
+  return animals;
+}
+
 absl::StatusOr<std::vector<StoredAnimal>> StudyView::SelectAnimals(
     std::vector<std::string> ids) const {
-  if (ids.empty()) return catalog::ListAnimals(sql_, study_, {});
+  if (ids.empty()) return SelectPage({});
   std::ranges::sort(ids);
   ids.erase(std::ranges::unique(ids).begin(), ids.end());
   std::vector<StoredAnimal> animals;
   for (const std::string& id : ids) {
     ABSL_ASSIGN_OR_RETURN(animals.emplace_back(), catalog::GetAnimal(sql_, study_, id));
+    ABSL_ASSIGN_OR_RETURN(const bool shown, Shows(animals.back()));
+    if (!shown) return catalog::AnimalNotFound(study_, id);
   }
   return animals;
+}
+
+absl::StatusOr<StoredAnimal> StudyView::SelectAnimalByUid(std::string_view uid) const {
+  ABSL_ASSIGN_OR_RETURN(StoredAnimal animal, catalog::GetAnimalByUid(sql_, study_, uid));
+  ABSL_ASSIGN_OR_RETURN(const bool shown, Shows(animal));
+  if (!shown) return catalog::AnimalNotFound(study_, uid);
+  return animal;
+}
+
+absl::StatusOr<std::vector<SeasonCorrection>> StudyView::ReadCorrections(
+    const StoredAnimal& animal) const {
+  ABSL_ASSIGN_OR_RETURN(auto corrections, annotations::LoadCorrections(sql_, animal.record.uid));
+  std::erase_if(corrections, [&](const SeasonCorrection& correction) {
+    return !times_.Contains(absl::ToUnixMillis(correction.time));
+  });
+  return corrections;
 }
 
 absl::StatusOr<std::vector<StoredAnimal>> StudyView::SelectAnimalsFrom(
@@ -129,31 +198,23 @@ absl::StatusOr<std::vector<StoredAnimal>> StudyView::SelectAnimalsFrom(
 absl::StatusOr<TimeRange> StudyView::FixTimesUntil(const StoredAnimal& animal,
                                                    int64_t end_ms) const {
   end_ms = std::min(end_ms, times_.end_ms);
-  if (animal.totals.fix_times.end_ms <= end_ms) return animal.totals.fix_times;
-  ABSL_ASSIGN_OR_RETURN(const Totals totals, tracks::TotalsUntil(sql_, animal.record.uid, end_ms));
+  if (!is_public() && animal.totals.fix_times.end_ms <= end_ms) return animal.totals.fix_times;
+  ABSL_ASSIGN_OR_RETURN(const Totals totals, TotalsUntil(animal, end_ms));
   return totals.fix_times;
 }
 
 absl::Status StudyView::ScanFixes(const StoredAnimal& animal, TimeRange range, Cells cells,
                                   absl::FunctionRef<absl::Status(const Row&)> visit) const {
-  return tracks::Scan(
-      sql_, animal.record.uid, range.Intersect(times_), is_public_ ? Cells::kSkip : cells,
-      [](const ChunkInfo& chunk) { return chunk.totals.fix_count > 0; },
-      [&](absl::Span<Row> rows) -> absl::StatusOr<bool> {
-        for (const Row& row : rows) {
-          if (row.is_usable()) {
-            ABSL_RETURN_IF_ERROR(is_public_ ? visit(Coarsen(row)) : visit(row));
-          }
-        }
-        return true;
-      });
+  range = range.Intersect(times_);
+  return public_rules_ ? public_rules_->Scan(animal, range, visit)
+                       : tracks::ScanFixes(sql_, animal.record.uid, range, cells, visit);
 }
 
 absl::Status StudyView::ScanReadings(
     const StoredAnimal& animal, TimeRange range,
     absl::FunctionRef<absl::Status(const Row&, const TagReadings&)> visit) const {
   const ReadingColumns columns(study_.columns);
-  if (is_public_ || columns.empty()) {
+  if (is_public() || columns.empty()) {
     return ScanFixes(animal, range, Cells::kSkip, [&](const Row& row) { return visit(row, {}); });
   }
   range = range.Intersect(times_);
@@ -182,7 +243,7 @@ absl::Status StudyView::ScanReadings(
 
 absl::Status StudyView::ScanJumps(const StoredAnimal& animal, TimeRange range,
                                   absl::FunctionRef<absl::Status(int64_t)> visit) const {
-  if (is_public_) return absl::OkStatus();
+  if (is_public()) return absl::OkStatus();
   return tracks::Scan(
       sql_, animal.record.uid, range.Intersect(times_), Cells::kSkip,
       [](const ChunkInfo& chunk) { return chunk.jump_count > 0; },
@@ -205,12 +266,6 @@ absl::StatusOr<std::vector<Fix>> StudyView::ReadFixes(const StoredAnimal& animal
   return fixes;
 }
 
-Row StudyView::Coarsen(const Row& row) const {
-  return {.time_ms = row.time_ms,
-          .place = {RoundToGrid(row.place.latitude, study_.public_grid_degrees, 90),
-                    RoundToGrid(row.place.longitude, study_.public_grid_degrees, 180)}};
-}
-
 absl::Status RequirePreciseView(bool is_public, std::string_view what) {
   if (!is_public) return absl::OkStatus();
   return Error(absl::StatusCode::kPermissionDenied, "PRECISE_VIEW_REQUIRED",
@@ -225,6 +280,19 @@ v1::SpeedLimit ToProto(const SpeedLimit& limit) {
   v1::SpeedLimit proto;
   proto.set_speed_kmh(limit.kmh);
   proto.set_source(limit.source);
+  return proto;
+}
+
+v1::Deployment ToProto(const StoredDeployment& deployment) {
+  const DeploymentRecord& record = deployment.record;
+  v1::Deployment proto;
+  proto.set_id(record.id);
+  proto.set_animal(deployment.animal_id);
+  proto.set_tag(record.tag);
+  const auto [start_ms, end_ms] = record.period();
+  if (start_ms != TimeRange::kOpenStart) *proto.mutable_start_time() = ToTimestamp(start_ms);
+  if (end_ms != TimeRange::kOpenEnd) *proto.mutable_end_time() = ToTimestamp(end_ms);
+  proto.mutable_attributes()->insert(record.attributes.begin(), record.attributes.end());
   return proto;
 }
 

@@ -4,6 +4,7 @@
 #define MISA_SERVICES_INGESTION_QUERIES_STUDY_VIEW_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@
 #include "common/track/view.h"
 #include "misa/v1/catalog.pb.h"
 #include "services/ingestion/judging/speed_limits.h"
+#include "services/ingestion/queries/public_rules.h"
 #include "services/ingestion/storage/catalog.h"
 #include "services/ingestion/storage/tracks.h"
 
@@ -24,24 +26,30 @@ namespace misa::ingestion {
 // One study, in one snapshot, as one view shows it. It must not outlive the transaction.
 class StudyView {
  public:
-  StudyView(Sql& sql, StudyRecord study, const View& view, absl::Time now);
+  static absl::StatusOr<StudyView> Open(Sql& sql, StudyRecord study, const View& view,
+                                        absl::Time now);
 
   Sql& sql() const { return sql_; }
   const StudyRecord& record() const { return study_; }
-  bool is_public() const { return is_public_; }
+  bool is_public() const { return public_rules_.has_value(); }
   // Rows outside these times do not exist.
   TimeRange times() const { return times_; }
 
   absl::StatusOr<v1::Study> DescribeStudy() const;
   absl::StatusOr<v1::Animal> DescribeAnimal(const StoredAnimal& animal) const;
-  v1::Tag DescribeTag(const std::string& id, const Attributes& attributes) const;
-  v1::Deployment DescribeDeployment(const StoredDeployment& deployment) const;
 
-  // By id, each once. No ids select all animals.
+  // By id, each once. No ids select all animals. The public view has only the animals that are not
+  // hidden and have a fix in it.
   absl::StatusOr<std::vector<StoredAnimal>> SelectAnimals(std::vector<std::string> ids) const;
   // The animal `only`, or all if that is empty, but none whose id comes before `first`.
   absl::StatusOr<std::vector<StoredAnimal>> SelectAnimalsFrom(std::string_view only,
                                                               std::string_view first) const;
+  absl::StatusOr<StoredAnimal> SelectAnimalByUid(std::string_view uid) const;
+  // The first `page.size` animals after `page.after`.
+  absl::StatusOr<std::vector<StoredAnimal>> SelectPage(const Page& page) const;
+
+  // Those of the animal's that are within times(). A later one would tell of a departure.
+  absl::StatusOr<std::vector<SeasonCorrection>> ReadCorrections(const StoredAnimal& animal) const;
 
   // The times of the animal's first fix and of its last one up to `end_ms`.
   absl::StatusOr<TimeRange> FixTimesUntil(const StoredAnimal& animal, int64_t end_ms) const;
@@ -63,12 +71,18 @@ class StudyView {
   absl::StatusOr<std::vector<Fix>> ReadFixes(const StoredAnimal& animal, TimeRange range) const;
 
  private:
-  Row Coarsen(const Row& row) const;
+  StudyView(Sql& sql, StudyRecord study, TimeRange times, std::optional<PublicRules> public_rules);
+
+  absl::StatusOr<bool> Shows(const StoredAnimal& animal) const;
+  absl::StatusOr<Totals> TotalsUntil(const StoredAnimal& animal, int64_t end_ms) const;
+  absl::Status AddPreciseParts(v1::Study& study) const;
+  absl::Status AddPublicParts(v1::Study& study) const;
+  absl::StatusOr<std::string> DigestAnimal(const StoredAnimal& animal) const;
 
   Sql& sql_;
   StudyRecord study_;
-  bool is_public_;
   TimeRange times_;
+  std::optional<PublicRules> public_rules_;
 };
 
 // Fails with PRECISE_VIEW_REQUIRED if `is_public`. `what` starts the message.
@@ -76,6 +90,7 @@ absl::Status RequirePreciseView(bool is_public, std::string_view what);
 
 google::protobuf::Timestamp ToTimestamp(int64_t time_ms);
 v1::SpeedLimit ToProto(const SpeedLimit& limit);
+v1::Deployment ToProto(const StoredDeployment& deployment);
 
 }  // namespace misa::ingestion
 

@@ -28,11 +28,14 @@ struct StudyRecord {
   int64_t create_time_ms = 0;
   bool simulated = false;
   double max_speed_kmh = 0;  // 0 leaves the limit to each animal's taxon.
-  int public_delay_days = 30;
+  int public_delay_days = 14;
   double public_grid_degrees = 0.1;
   std::vector<std::string> columns;  // Names the column numbers in rows' cells. It only grows.
   SeasonScales season_scales;
   int64_t area_revision = 0;
+  bool published = false;
+  std::string citation;
+  std::string license;
 };
 
 struct DeploymentRecord {

@@ -25,6 +25,14 @@ absl::Status CheckName(std::string_view name, std::string_view what) {
   return InvalidArgument("INVALID_NAME", absl::StrCat(what, " ", fault, "."));
 }
 
+absl::Status CheckRemark(std::string_view text, std::string_view what) {
+  if (text.size() <= kMaxRemarkBytes && text.find('\0') == std::string_view::npos) {
+    return absl::OkStatus();
+  }
+  return InvalidArgument("INVALID_TEXT", absl::StrCat(what, " can have at most ", kMaxRemarkBytes,
+                                                      " bytes, and no NUL."));
+}
+
 absl::Status EndsBeforeStart() {
   return InvalidArgument("INVALID_TIME_RANGE", "The end is before the start. Change one of them.");
 }

@@ -21,6 +21,11 @@ inline constexpr size_t kMaxNameBytes = 500;
 // either end. `what` starts the message: "A study's name".
 absl::Status CheckName(std::string_view name, std::string_view what);
 
+inline constexpr size_t kMaxRemarkBytes = 2000;
+
+// The same for free text, such as a citation: at most kMaxRemarkBytes with no NUL, or INVALID_TEXT.
+absl::Status CheckRemark(std::string_view text, std::string_view what);
+
 // The error for a period that a user gave the wrong way round.
 absl::Status EndsBeforeStart();
 

@@ -11,7 +11,8 @@ namespace misa::ingestion::annotations {
 namespace {
 
 constexpr std::string_view kSelectAreas =
-    "SELECT id, name, revision, update_time_ms, polygon_count, line_count, buffer_km";
+    "SELECT id, name, revision, update_time_ms, polygon_count, line_count, buffer_km, "
+    "hidden_from_public";
 
 v1::NamedArea ToArea(const storage::Row& row) {
   v1::NamedArea area;
@@ -22,6 +23,7 @@ v1::NamedArea ToArea(const storage::Row& row) {
   area.set_polygon_count(row.Int(4));
   area.set_line_count(row.Int(5));
   area.set_buffer_km(row.Real(6));
+  area.set_hidden_from_public(row.Int(7) != 0);
   return area;
 }
 
@@ -82,7 +84,7 @@ absl::StatusOr<std::optional<v1::NamedArea>> FindArea(Sql& sql, const StudyRecor
           study.id, name));
   if (!row) return std::nullopt;
   v1::NamedArea area = ToArea(*row);
-  if (area.mutable_outline()->ParseFromString(row->Text(7))) return area;
+  if (area.mutable_outline()->ParseFromString(row->Text(8))) return area;
   return absl::DataLossError(absl::StrCat("The outline of the area ", area.id(), " is damaged."));
 }
 
@@ -96,7 +98,7 @@ absl::StatusOr<v1::NamedArea> GetArea(Sql& sql, const StudyRecord& study, std::s
 
 absl::Status SaveArea(Sql& sql, const StudyRecord& study, const v1::NamedArea& area) {
   ABSL_RETURN_IF_ERROR(DeleteArea(sql, study, area.id(), area.revision()));
-  return sql.Execute("INSERT INTO areas VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)", area.id(),
+  return sql.Execute("INSERT INTO areas VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 0)", area.id(),
                      study.id, area.name(), area.revision(),
                      absl::ToUnixMillis(rpc::ToTime(area.update_time())), area.polygon_count(),
                      area.line_count(), area.buffer_km(),
@@ -106,6 +108,31 @@ absl::Status SaveArea(Sql& sql, const StudyRecord& study, const v1::NamedArea& a
 absl::Status DeleteArea(Sql& sql, const StudyRecord& study, std::string_view id, int64_t revision) {
   ABSL_RETURN_IF_ERROR(sql.Execute("DELETE FROM areas WHERE id = $1", id));
   return SetAreaRevision(sql, study, revision);
+}
+
+absl::Status SetAnimalHidden(Sql& sql, std::string_view uid, bool hidden) {
+  return sql.Execute("UPDATE animals SET hidden_from_public = $2 WHERE uid = $1", uid, hidden);
+}
+
+absl::Status SetAreaHidden(Sql& sql, std::string_view id, bool hidden) {
+  return sql.Execute("UPDATE areas SET hidden_from_public = $2 WHERE id = $1", id, hidden);
+}
+
+absl::StatusOr<Hidden> LoadHidden(Sql& sql, const StudyRecord& study) {
+  Hidden hidden;
+  ABSL_ASSIGN_OR_RETURN(
+      const auto animals,
+      sql.Query("SELECT uid FROM animals WHERE study_id = $1 AND hidden_from_public = 1 "
+                "ORDER BY uid",
+                study.id));
+  for (const storage::Row& row : animals) hidden.animal_uids.push_back(row.Text(0));
+  ABSL_ASSIGN_OR_RETURN(const auto areas,
+                        sql.Query(absl::StrCat(kSelectAreas,
+                                               " FROM areas WHERE study_id = $1 AND "
+                                               "hidden_from_public = 1 ORDER BY id"),
+                                  study.id));
+  for (const storage::Row& row : areas) hidden.areas.push_back(ToArea(row));
+  return hidden;
 }
 
 }  // namespace misa::ingestion::annotations

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -35,6 +36,16 @@ absl::StatusOr<v1::NamedArea> GetArea(Sql& sql, const StudyRecord& study, std::s
 // Both also set the study's `area_revision`.
 absl::Status SaveArea(Sql& sql, const StudyRecord& study, const v1::NamedArea& area);
 absl::Status DeleteArea(Sql& sql, const StudyRecord& study, std::string_view id, int64_t revision);
+
+// What a study keeps from the public, in order of id.
+struct Hidden {
+  std::vector<std::string> animal_uids;
+  std::vector<v1::NamedArea> areas;  // Without their outlines.
+};
+
+absl::Status SetAnimalHidden(Sql& sql, std::string_view uid, bool hidden);
+absl::Status SetAreaHidden(Sql& sql, std::string_view id, bool hidden);
+absl::StatusOr<Hidden> LoadHidden(Sql& sql, const StudyRecord& study);
 
 }  // namespace misa::ingestion::annotations
 

@@ -15,10 +15,10 @@ using storage::Blob;
 constexpr std::string_view kSelectStudies =
     "SELECT id, name, revision, create_time_ms, simulated, max_speed_kmh, public_delay_days, "
     "public_grid_degrees, column_names, residence_days, range_km, stopover_days, journey_km, "
-    "area_revision FROM studies ";
+    "area_revision, published, citation, license FROM studies ";
 constexpr std::string_view kSelectAnimals =
     "SELECT uid, id, taxon, taxon_source, excluded_from_training, attributes, fix_count, "
-    "set_aside_count, first_fix_ms, last_fix_ms FROM animals ";
+    "set_aside_count, first_fix_ms, last_fix_ms, revision, hidden_from_public FROM animals ";
 constexpr std::string_view kSelectDeployments =
     "SELECT d.id, tag, from_reference_data, stated_start_ms, stated_end_ms, trimmed_start_ms, "
     "trimmed_end_ms, d.attributes, a.id FROM deployments d JOIN animals a ON uid = animal_uid ";
@@ -51,7 +51,10 @@ StudyRecord ToStudy(const storage::Row& row) {
                     .public_delay_days = static_cast<int>(row.Int(6)),
                     .public_grid_degrees = row.Real(7),
                     .season_scales = {row.Real(9), row.Real(10), row.Real(11), row.Real(12)},
-                    .area_revision = row.Int(13)};
+                    .area_revision = row.Int(13),
+                    .published = row.Int(14) != 0,
+                    .citation = row.Text(15),
+                    .license = row.Text(16)};
   for (ByteReader reader(row.Text(8)); !reader.done();) study.columns.emplace_back(reader.String());
   return study;
 }
@@ -63,7 +66,9 @@ StoredAnimal ToAnimal(const storage::Row& row) {
                      .taxon_source = static_cast<TaxonSource>(row.Int(3)),
                      .excluded_from_training = row.Int(4) != 0,
                      .attributes = UnpackAttributes(row.Text(5))},
-          .totals = {row.Int(6), row.Int(7), {row.Int(8), row.Int(9)}}};
+          .totals = {row.Int(6), row.Int(7), {row.Int(8), row.Int(9)}},
+          .revision = row.Int(10),
+          .hidden_from_public = row.Int(11) != 0};
 }
 
 StoredDeployment ToDeployment(const storage::Row& row) {
@@ -200,13 +205,16 @@ absl::Status SaveStudy(Sql& sql, const StudyRecord& study) {
   for (const std::string& name : study.columns) columns.String(name);
   const SeasonScales& scales = study.season_scales;
   return sql.Execute(
-      "INSERT INTO studies VALUES ($1, $2, 0, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, 0) "
+      "INSERT INTO studies VALUES ($1, $2, 0, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, 0, "
+      "$13, $14, $15) "
       "ON CONFLICT (id) DO UPDATE SET name = $2, simulated = $4, max_speed_kmh = $5, "
       "public_delay_days = $6, public_grid_degrees = $7, column_names = $8, residence_days = $9, "
-      "range_km = $10, stopover_days = $11, journey_km = $12",
+      "range_km = $10, stopover_days = $11, journey_km = $12, published = $13, citation = $14, "
+      "license = $15",
       study.id, study.name, study.create_time_ms, study.simulated, study.max_speed_kmh,
       study.public_delay_days, study.public_grid_degrees, Blob{columns.bytes()},
-      scales.residence_days, scales.range_km, scales.stopover_days, scales.journey_km);
+      scales.residence_days, scales.range_km, scales.stopover_days, scales.journey_km,
+      study.published, study.citation, study.license);
 }
 
 absl::Status DeleteStudy(Sql& sql, const StudyRecord& study) {
@@ -275,7 +283,8 @@ absl::StatusOr<std::optional<AnimalRecord>> LoadAnimal(Sql& sql, const StudyReco
 absl::Status SaveAnimal(Sql& sql, const StudyRecord& study, const AnimalRecord& animal) {
   const TimeRange no_fixes;
   ABSL_RETURN_IF_ERROR(sql.Execute(
-      "INSERT INTO animals VALUES ($1, $2, $3, $4, $5, $6, 0, 0, $7, $8, $9) ON CONFLICT (uid) "
+      "INSERT INTO animals VALUES ($1, $2, $3, $4, $5, $6, 0, 0, $7, $8, $9, 0, 0) "
+      "ON CONFLICT (uid) "
       "DO UPDATE SET id = $3, taxon = $4, taxon_source = $5, excluded_from_training = $6, "
       "attributes = $9",
       animal.uid, study.id, animal.id, animal.taxon, static_cast<int>(animal.taxon_source),

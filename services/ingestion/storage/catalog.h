@@ -29,6 +29,8 @@ struct Page {
 struct StoredAnimal {
   AnimalRecord record;
   Totals totals;
+  int64_t revision = 0;  // Of the latest write that concerned it.
+  bool hidden_from_public = false;
 };
 
 struct StoredDeployment {

@@ -10,6 +10,8 @@ absl::StatusOr<int64_t> Add(Sql& sql, std::string_view study_id, Cause cause,
     ABSL_RETURN_IF_ERROR(sql.Execute("INSERT INTO changes VALUES ($1, $2, $3, $4, $5, $6)",
                                      revision, study_id, animal_uid, static_cast<int>(cause),
                                      times.start_ms, times.end_ms));
+    ABSL_RETURN_IF_ERROR(
+        sql.Execute("UPDATE animals SET revision = $2 WHERE uid = $1", animal_uid, revision));
   }
   ABSL_RETURN_IF_ERROR(
       sql.Execute("UPDATE studies SET revision = $2 WHERE id = $1", study_id, revision));

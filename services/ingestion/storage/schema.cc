@@ -129,9 +129,27 @@ CREATE TABLE areas (
   UNIQUE (study_id, name));
 )sql";
 
+// An animal's revision is that of its latest entry in `changes`. An offer is a misa.v1.Submission.
+constexpr std::string_view kVersion3 = R"sql(
+ALTER TABLE studies ADD COLUMN published INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE studies ADD COLUMN citation TEXT NOT NULL DEFAULT '';
+ALTER TABLE studies ADD COLUMN license TEXT NOT NULL DEFAULT '';
+ALTER TABLE animals ADD COLUMN revision BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE animals ADD COLUMN hidden_from_public INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE areas ADD COLUMN hidden_from_public INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE submissions (
+  id TEXT PRIMARY KEY,
+  study_id TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+  caller_name TEXT NOT NULL,
+  position TEXT NOT NULL,
+  offer BYTEA NOT NULL);
+CREATE INDEX submissions_by_study ON submissions (study_id, position);
+)sql";
+
 }  // namespace
 
-std::vector<std::string_view> SchemaSteps() { return {kVersion1, kVersion2}; }
+std::vector<std::string_view> SchemaSteps() { return {kVersion1, kVersion2, kVersion3}; }
 
 absl::StatusOr<std::unique_ptr<storage::Database>> OpenDatabase(
     const std::filesystem::path& directory) {

@@ -191,6 +191,21 @@ absl::Status Scan(Sql& sql, std::string_view animal_uid, TimeRange range, Cells 
   return visit(RowsIn(range, tail)).status();
 }
 
+absl::Status ScanFixes(Sql& sql, std::string_view animal_uid, TimeRange range, Cells cells,
+                       absl::FunctionRef<absl::Status(const Row&)> visit) {
+  return Scan(
+      sql, animal_uid, range, cells,
+      [](const ChunkInfo& chunk) { return chunk.totals.fix_count > 0; },
+      [&](absl::Span<Row> rows) -> absl::StatusOr<bool> {
+        for (const Row& row : rows) {
+          if (row.is_usable()) {
+            ABSL_RETURN_IF_ERROR(visit(row));
+          }
+        }
+        return true;
+      });
+}
+
 absl::StatusOr<Totals> TotalsUntil(Sql& sql, std::string_view animal_uid, int64_t end_ms) {
   Totals totals;
   ABSL_RETURN_IF_ERROR(Scan(

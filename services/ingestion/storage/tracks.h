@@ -41,6 +41,10 @@ absl::Status Scan(Sql& sql, std::string_view animal_uid, TimeRange range, Cells 
                   absl::FunctionRef<bool(const ChunkInfo&)> wanted,
                   absl::FunctionRef<absl::StatusOr<bool>(absl::Span<Row>)> visit);
 
+// Calls `visit` with each usable fix in `range`, in order of time.
+absl::Status ScanFixes(Sql& sql, std::string_view animal_uid, TimeRange range, Cells cells,
+                       absl::FunctionRef<absl::Status(const Row&)> visit);
+
 // The totals of the rows up to `end_ms`. Decodes one chunk at most.
 absl::StatusOr<Totals> TotalsUntil(Sql& sql, std::string_view animal_uid, int64_t end_ms);
 

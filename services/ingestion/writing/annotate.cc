@@ -10,6 +10,7 @@
 #include "common/base/random_id.h"
 #include "common/rpc/convert.h"
 #include "common/rpc/study_areas.h"
+#include "services/ingestion/rows/text.h"
 #include "services/ingestion/storage/annotations.h"
 
 namespace misa::ingestion {
@@ -87,6 +88,17 @@ v1::NamedArea NewArea(const std::string& name, const geo::Outline& outline, int6
   return area;
 }
 
+// Or an editor could undo what only the owner may decide.
+absl::Status CheckNotHidden(const v1::NamedArea& area) {
+  if (!area.hidden_from_public()) return absl::OkStatus();
+  return FailedPrecondition(
+      "AREA_HIDDEN",
+      absl::StrCat(
+          "The area ", Quoted(area.name()),
+          " hides fixes from the public, so it cannot be deleted or changed. The study's "
+          "owner can hide a new area first, and then run `misa public show` on this one."));
+}
+
 absl::Status PutArea(Sql& sql, const StudyRecord& study, v1::NamedArea area,
                      v1::ImportAreasResponse& report) {
   ABSL_ASSIGN_OR_RETURN(const std::optional<v1::NamedArea> old,
@@ -95,6 +107,7 @@ absl::Status PutArea(Sql& sql, const StudyRecord& study, v1::NamedArea area,
     report.set_added_count(report.added_count() + 1);
     ABSL_RETURN_IF_ERROR(annotations::SaveArea(sql, study, area));
   } else if (rpc::ToOutline(*old) != rpc::ToOutline(area)) {
+    ABSL_RETURN_IF_ERROR(CheckNotHidden(*old));
     report.set_replaced_count(report.replaced_count() + 1);
     area.set_id(old->id());
     ABSL_RETURN_IF_ERROR(annotations::SaveArea(sql, study, area));
@@ -154,7 +167,30 @@ absl::Status RemoveArea(Editor& editor, std::string_view study, std::string_view
   return editor.Annotate(
       study, [&](Sql& sql, const StudyRecord& record, int64_t revision) -> absl::StatusOr<Changes> {
         ABSL_ASSIGN_OR_RETURN(const v1::NamedArea found, annotations::GetArea(sql, record, area));
+        ABSL_RETURN_IF_ERROR(CheckNotHidden(found));
         ABSL_RETURN_IF_ERROR(annotations::DeleteArea(sql, record, found.id(), revision));
+        return Changes{{"", {}}};
+      });
+}
+
+absl::Status SetAnimalHidden(Editor& editor, std::string_view study, std::string_view animal,
+                             bool hidden) {
+  return editor.Annotate(
+      study, [&](Sql& sql, const StudyRecord& record, int64_t) -> absl::StatusOr<Changes> {
+        ABSL_ASSIGN_OR_RETURN(const StoredAnimal found, catalog::GetAnimal(sql, record, animal));
+        if (found.hidden_from_public == hidden) return Changes();
+        ABSL_RETURN_IF_ERROR(annotations::SetAnimalHidden(sql, found.record.uid, hidden));
+        return Changes{{"", {}}};
+      });
+}
+
+absl::Status SetAreaHidden(Editor& editor, std::string_view study, std::string_view area,
+                           bool hidden) {
+  return editor.Annotate(
+      study, [&](Sql& sql, const StudyRecord& record, int64_t) -> absl::StatusOr<Changes> {
+        ABSL_ASSIGN_OR_RETURN(const v1::NamedArea found, annotations::GetArea(sql, record, area));
+        if (found.hidden_from_public() == hidden) return Changes();
+        ABSL_RETURN_IF_ERROR(annotations::SetAreaHidden(sql, found.id(), hidden));
         return Changes{{"", {}}};
       });
 }

@@ -1,4 +1,4 @@
-// Changes what users add to their tracks: corrections of seasons, and areas.
+// Changes what users add to their tracks: corrections of seasons, areas, and what is hidden.
 
 #ifndef MISA_SERVICES_INGESTION_WRITING_ANNOTATE_H_
 #define MISA_SERVICES_INGESTION_WRITING_ANNOTATE_H_
@@ -31,6 +31,12 @@ absl::StatusOr<v1::ImportAreasResponse> AddAreas(Editor& editor, std::string_vie
                                                  const AreaFile& file, absl::Time now);
 
 absl::Status RemoveArea(Editor& editor, std::string_view study, std::string_view area);
+
+// These two hide from the public view, or show there again.
+absl::Status SetAnimalHidden(Editor& editor, std::string_view study, std::string_view animal,
+                             bool hidden);
+absl::Status SetAreaHidden(Editor& editor, std::string_view study, std::string_view area,
+                           bool hidden);
 
 }  // namespace misa::ingestion
 

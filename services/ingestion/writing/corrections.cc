@@ -20,6 +20,8 @@ absl::Status Check(const StudyUpdate& update) {
     ABSL_RETURN_IF_ERROR(CheckName(*update.name, "The study's new name"));
   }
   ABSL_RETURN_IF_ERROR(CheckStudySpeedLimit(update.max_speed_kmh.value_or(0)));
+  ABSL_RETURN_IF_ERROR(CheckRemark(update.citation.value_or(""), "The citation"));
+  ABSL_RETURN_IF_ERROR(CheckRemark(update.license.value_or(""), "The licence"));
   if (const int days = update.public_delay_days.value_or(0);
       days < 0 || days > kMaxPublicDelayDays) {
     return InvalidArgument(
@@ -77,6 +79,9 @@ absl::Status Corrector::UpdateStudy(const StudyUpdate& update) {
     study.max_speed_kmh = update.max_speed_kmh.value_or(study.max_speed_kmh);
     study.public_delay_days = update.public_delay_days.value_or(study.public_delay_days);
     study.public_grid_degrees = update.public_grid_degrees.value_or(study.public_grid_degrees);
+    study.published = update.published.value_or(study.published);
+    study.citation = update.citation.value_or(study.citation);
+    study.license = update.license.value_or(study.license);
     study.season_scales = rpc::ToScales(update.season_scales, study.season_scales);
     return CheckScales(study.season_scales);
   });

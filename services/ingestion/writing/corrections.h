@@ -22,6 +22,9 @@ struct StudyUpdate {
   std::optional<int> public_delay_days;
   std::optional<double> public_grid_degrees;
   v1::SeasonScales season_scales;
+  std::optional<bool> published;
+  std::optional<std::string> citation;
+  std::optional<std::string> license;
 };
 
 struct AnimalUpdate {
