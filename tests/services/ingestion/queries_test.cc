@@ -61,7 +61,7 @@ TEST_F(QueriesTest, AsOfCutsFixesAndAllThatIsSaidOfThem) {
 TEST_F(QueriesTest, ThePublicViewIsDelayedRoundedAndBare) {
   Import(absl::StrCat(kHeader, ",gps:hdop,note\n2020-01-01,50.3456,-1.2345,a,2,secret\n"));
   Import("animal-id,animal-comments\na,secret\n");
-  Append("a", {{absl::Now() - absl::Hours(29 * 24), {50, -1}}});
+  Append("a", {{absl::Now() - absl::Hours(13 * 24), {50, -1}}});
   call.view.is_public = true;
   EXPECT_THAT(Tracks()["a"], ElementsAre(Fix{Hour(0), {50.3, -1.2}}));
   EXPECT_EQ(Study().fix_count(), 1);
