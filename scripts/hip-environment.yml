@@ -4,6 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - clangxx=21
+  - clang-tools=21 # For clang-offload-bundler, which joins the code of several targets.
   - lld=21
   - llvm-tools=21
   - rocm-device-libs=6.4.3
