@@ -12,6 +12,8 @@ import { STUDY_VIEWS, VIEWS } from "./routes.js";
 const bar = /** @type {HTMLElement} */ (document.getElementById("header"));
 const main = /** @type {HTMLElement} */ (document.getElementById("main"));
 let visit = new AbortController();
+/** @type {Session | undefined} */
+let session;
 
 async function show() {
   visit.abort();
@@ -26,7 +28,7 @@ async function show() {
 /** @param {AbortSignal} signal */
 async function render(signal) {
   const { view, parameters } = currentAddress();
-  const session = await Session.resume();
+  session = await Session.resume();
   signal.throwIfAborted();
   const context = { api: session.api.with({ signal }), signal, session, parameters };
   fill(bar, header(view, session));
@@ -56,7 +58,8 @@ async function render(signal) {
 /** @param {unknown} error */
 function failure(error) {
   const code = error instanceof ApiError ? error.code : 500;
-  if (code === 401) {
+  // To the public, a private study looks like a missing one.
+  if (code === 401 || (code === 404 && session?.anonymous)) {
     return page(emptyState("Sign in to see this", "It is private, or does not exist.", signIn()));
   }
   return page(
