@@ -65,7 +65,9 @@ export class BaseMap {
     pen.lines(land, { stroke: "var(--map-coast)", width: 1.6 });
     pen.lines(land, { fill: "var(--map-land)" });
     const level = Math.min(FINEST_RELIEF_LEVEL, Math.round(zoom));
-    const opacity = Number(pen.token("--map-relief-opacity"));
+    // Far beyond its finest level the relief is a blur, so it fades.
+    const strength = Math.max(0.2, Math.min(1, (FINEST_RELIEF_LEVEL + 6 - zoom) / 4));
+    const opacity = strength * Number(pen.token("--map-relief-opacity"));
     pen.tilesAtop(level, (x, y) => this.#file(`relief/${level}/${x}/${y}.jpg`, readImage), opacity);
     if (zoom >= 3.5)
       pen.lines(this.#outlines("rivers", zoom), { stroke: "var(--map-river)", width: 0.8 });

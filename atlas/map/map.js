@@ -265,7 +265,7 @@ export class AtlasMap {
 
 /**
  * One entry of a legend.
- * @param {"line" | "dash" | "dot" | "ring" | "area" | "ramp"} shape
+ * @param {"line" | "dash" | "dot" | "ring" | "diamond" | "area" | "ramp"} shape
  * @param {string} color For a ramp, a CSS gradient.
  * @param {Child} text
  */

@@ -72,14 +72,19 @@ export class Pen {
   }
 
   /**
-   * The union of rings that all turn the same way.
+   * The union of rings that all turn the same way. It replaces what the layer had beneath it.
    * @param {Line[]} rings
    * @param {Style} style
    */
   union(rings, style) {
     this.#context.beginPath();
     for (const ring of rings) this.#trace(ring);
-    this.#paint(style, "nonzero");
+    // Erasing the inside leaves the outer half of the stroke, and none where rings overlap.
+    this.#paint({ ...style, fill: undefined, width: 2 * (style.width ?? 1) }, "nonzero");
+    this.#context.globalCompositeOperation = "destination-out";
+    this.#paint({ fill: "black" }, "nonzero");
+    this.#context.globalCompositeOperation = "source-over";
+    this.#paint({ ...style, stroke: undefined }, "nonzero");
   }
 
   /**

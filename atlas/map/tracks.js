@@ -2,12 +2,19 @@
 
 import { isCancelled } from "../lib/api.js";
 import { debounce } from "../lib/dom.js";
+import { DAY_MS } from "../lib/format.js";
 import { toast } from "../lib/widgets.js";
 import { Line, latitudeOf, wrap, xOf, yOf } from "./geo.js";
 
 /** @import { Api } from "../lib/api.js" */
 /** @import { Place } from "./geo.js" */
 /** @import { AtlasMap } from "./map.js" */
+
+/**
+ * Whether tracking that ended at this time is history, and no longer news.
+ * @param {number} time
+ */
+export const isLongAgo = (time) => Date.now() - time > 60 * DAY_MS;
 
 /** An animal's way through space and time. Times are milliseconds since 1970. */
 export class Track {

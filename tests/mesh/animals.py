@@ -26,6 +26,14 @@ def still(first_day, last_day, latitude=40.0, longitude=10.0):
     return [fix(s / PER_DAY, latitude + s % 3 * 2e-5, longitude) for s in steps]
 
 
+def migrant(departure, last_day, latitude=-40.0):
+    """Lives 40 days in one place, and then goes east over the date line for ten."""
+    return [
+        fix(day, latitude, (350 + 2 * min(max(day - departure, 0), 10)) % 360 - 180)
+        for day in range(departure - 40, last_day + 1)
+    ]
+
+
 def as_csv(**tracks):
     rows = (
         f"{animal},{one['time']},{one['latitude']},{one['longitude']}\n"

@@ -4,16 +4,8 @@ from datetime import UTC, datetime, timedelta
 from statistics import median
 
 import pytest
-from animals import append, as_csv
+from animals import append, as_csv, migrant
 from harness import START, fix
-
-
-def migrant(departure, last_day, latitude=-40.0):
-    """Lives 40 days in one place, and then goes east over the date line for ten."""
-    return [
-        fix(day, latitude, (350 + 2 * min(max(day - departure, 0), 10)) % 360 - 180)
-        for day in range(departure - 40, last_day + 1)
-    ]
 
 
 @pytest.fixture

@@ -44,8 +44,9 @@ export async function forecastTab(scene, tabSignal) {
         outlook(scene, forecast, truth),
         h("h3", {}, "How far to trust it"),
         h("p", {}, skillInWords(forecast.model, forecast.days.length)),
-        warnings(forecast.warnings),
-        forecast.model?.version === 0 && scene.may("ROLE_EDITOR") && trainer(past, scene, load),
+        // The server's advice to train is for a terminal.
+        warnings(forecast.warnings.filter((text) => !text.includes("misa train route"))),
+        forecast.model?.version === 0 && baselineNotice(past, scene, load),
         skillTable(forecast.model),
       ];
     });
@@ -191,7 +192,15 @@ function painter({ origin, samples, median, days }, day, followed, actual) {
     parts.map((part) => Line.through(outlineOf(part))),
   );
   return (/** @type {Pen} */ pen) => {
-    for (const rings of regions) pen.union(rings, { fill: COLOR, opacity: 0.13 });
+    regions.toReversed().forEach((rings, depth) => {
+      pen.union(rings, {
+        fill: COLOR,
+        fillOpacity: 0.07 + 0.09 * depth,
+        stroke: COLOR,
+        width: 1,
+        opacity: 0.5,
+      });
+    });
     for (const path of paths) pen.line(path, { stroke: COLOR, width: 1, opacity: 0.22 });
     for (const { points } of samples)
       pen.dot(points[day - 1], { fill: COLOR, radius: 1.8, opacity: 0.6 });
@@ -211,12 +220,12 @@ function painter({ origin, samples, median, days }, day, followed, actual) {
 }
 
 /**
- * A button that trains a route model on what `api` sees.
+ * Says that a baseline answered, and offers an editor to train a model on what `api` sees.
  * @param {Api} api
  * @param {Scene} scene
  * @param {() => unknown} onDone
  */
-function trainer(api, scene, onDone) {
+function baselineNotice(api, scene, onDone) {
   const status = h("div", { class: "stack tight", role: "status" });
   const train = async () => {
     let { job } = await api.post("/v1/routes/models:train", { study: scene.subject.study });
@@ -228,8 +237,14 @@ function trainer(api, scene, onDone) {
     if (job?.state === "STATE_SUCCEEDED") onDone();
     else fill(status, notice(job?.error_message || "The training was cancelled.", "danger"));
   };
-  return [
-    h("p", {}, button(scene.time ? "Train on the fixes up to this date" : "Train a model", train)),
-    status,
-  ];
+  const [lack, action] = scene.time
+    ? [
+        "No model was trained on only the fixes up to this date",
+        "Train on the fixes up to this date",
+      ]
+    : ["There is no trained model yet", "Train a model"];
+  const offer = scene.may("ROLE_EDITOR") && h("p", {}, button(action, train));
+  return notice(
+    h("div", { class: "stack" }, `${lack}, so a simpler method answered.`, offer, status),
+  );
 }

@@ -45,7 +45,7 @@ export async function habitatTab(scene, signal) {
       notice("The model never saw such conditions, so this score is a guess.", "warning"),
     h("h3", {}, "Why it scores so"),
     reasonBars(chosen.reasons),
-    h("h3", {}, "Along the forecast"),
+    h("h3", {}, "Ahead, on the forecast's central path"),
     later(() => ahead(scene, signal)),
     warnings(habitat.warnings),
   ];
@@ -83,7 +83,7 @@ function paint(pen, scene, scores) {
  * @param {V1.HabitatReason[]} reasons
  */
 function reasonBars(reasons) {
-  const sorted = reasons.toSorted((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution));
+  const sorted = byStrength(reasons);
   const most = Math.max(0.5, Math.abs(sorted[0]?.contribution ?? 0));
   const rows = sorted.map(({ layer, value, class_name, contribution }) => {
     const width = `${(50 * Math.abs(contribution)) / most}%`;
@@ -100,17 +100,32 @@ function reasonBars(reasons) {
 }
 
 /**
+ * The habitat on the forecast's central path. A replayed forecast could use no habitat model that
+ * saw later fixes, so its places are scored by a call of their own.
  * @param {Scene} scene
  * @param {AbortSignal} signal
  */
 async function ahead({ context, subject, time }, signal) {
-  const api = context.api.with({ signal, asOf: time ? timestamp(time) : undefined });
-  const forecast = await api.post("/v1/routes:forecast", { ...subject, include_habitat: true });
-  const rows = DAYS_AHEAD.map((day) => forecast.days[day - 1]).flatMap(({ time, habitat }) => {
-    const range = [habitat?.low_suitability, habitat?.high_suitability].map(scoreText).join(" to ");
-    return habitat ? [[date(time), scoreText(habitat.median_suitability), range]] : [];
+  const api = context.api.with({ signal });
+  const past = api.with({ asOf: time ? timestamp(time) : undefined });
+  const { days, median, model } = await past.post("/v1/routes:forecast", subject);
+  const points = DAYS_AHEAD.map((day) => ({
+    ...median?.points[day - 1],
+    time: days[day - 1].time,
+  }));
+  const request = { study: subject.study, taxon: model?.taxon, points };
+  const { scores } = await api.post("/v1/habitat:scorePoints", request);
+  const rows = scores.map(({ fix, suitability, outside_training_range, reasons }) => {
+    const [main] = byStrength(reasons);
+    return [
+      date(fix?.time),
+      [scoreText(suitability), outside_training_range && " (a guess)"],
+      main && `${main.layer} ${main.contribution < 0 ? "lowers" : "raises"} it`,
+    ];
   });
-  return rows.length > 0
-    ? table(["Day", "Median", "80% of the paths"], rows)
-    : warnings(forecast.warnings);
+  return table(["Day", "Suitability", "Main reason"], rows);
 }
+
+/** @param {V1.HabitatReason[]} reasons */
+const byStrength = (reasons) =>
+  reasons.toSorted((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution));

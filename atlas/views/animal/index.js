@@ -5,7 +5,7 @@ import { count, period } from "../../lib/format.js";
 import { credit, heading, mapPage, page } from "../../lib/layout.js";
 import { link, remember } from "../../lib/links.js";
 import { badge, emptyState, Slot, tabs } from "../../lib/widgets.js";
-import { TrackSource } from "../../map/tracks.js";
+import { isLongAgo, TrackSource } from "../../map/tracks.js";
 import { forecastTab } from "./forecast.js";
 import { habitatTab } from "./habitat.js";
 import { Scene } from "./scene.js";
@@ -65,7 +65,8 @@ export async function render(context) {
 function questions(scene) {
   const slot = new Slot();
   slot.element.role = "tabpanel";
-  let current = "forecast";
+  const historic = !scene.time && isLongAgo(scene.track.end);
+  let current = scene.context.parameters.tab ?? (historic ? "seasons" : "forecast");
   const choose = (/** @type {string} */ name) => {
     current = name;
     remember({ tab: name });
@@ -78,10 +79,5 @@ function questions(scene) {
   const names = Object.entries(TABS)
     .filter(([, { forMembers }]) => !forMembers || scene.may("ROLE_VIEWER"))
     .map(([name, { title }]) => /** @type {[string, string]} */ ([name, title]));
-  return h(
-    "div",
-    { class: "stack" },
-    tabs(names, scene.context.parameters.tab, choose),
-    slot.element,
-  );
+  return h("div", { class: "stack" }, tabs(names, current, choose), slot.element);
 }

@@ -27,6 +27,8 @@ export class Scene {
   /** @type {(() => void)[]} */
   #listeners = [];
   #faded = false;
+  /** @type {Place[] | undefined} */
+  #fitted;
   #source;
 
   /**
@@ -83,20 +85,14 @@ export class Scene {
     this.map.redraw("track");
     this.map.draw("answer", paint);
     this.map.setLegend(legend ?? this.#seasonLegend());
-    if (fit) this.map.fit(fit);
+    // An answer that is shown again for another date leaves the map where the user put it.
+    if (fit && fit !== this.#fitted) this.map.fit(fit);
+    this.#fitted = fit;
   }
 
   #seasonLegend() {
-    const colors = new Map(
-      this.seasons.map((season) => this.looks.of(season)).map((look) => [look.group, look.color]),
-    );
     const stops = this.seasons.some((season) => season.stopovers.length > 0);
-    return [
-      ...[...colors].map(([group, color]) =>
-        key(group === "Residence" ? "dot" : "line", color, group),
-      ),
-      stops && key("ring", "var(--muted)", "Stopover"),
-    ];
+    return [...this.looks.keys(), stops && key("ring", "var(--muted)", "Stopover")];
   }
 
   /** @param {Pen} pen */

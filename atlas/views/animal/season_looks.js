@@ -2,6 +2,7 @@
 
 import { enumName } from "../../lib/format.js";
 import { placeOf, wrap } from "../../map/geo.js";
+import { key } from "../../map/map.js";
 
 /** @param {V1.Season} season */
 export const isJourney = ({ kind }) =>
@@ -13,12 +14,24 @@ export const isJourney = ({ kind }) =>
 export class SeasonLooks {
   /** @type {"north" | "east"} */
   #axis;
+  /** @type {Map<string, string>} */
+  #colors;
 
   /** @param {V1.Season[]} seasons */
   constructor(seasons) {
     const shifts = seasons.filter(isJourney).map(shiftOf);
     const lead = shifts.reduce((sum, { north, east }) => sum + Math.abs(north) - Math.abs(east), 0);
     this.#axis = lead >= 0 ? "north" : "east";
+    this.#colors = new Map(
+      seasons.map((season) => this.of(season)).map(({ group, color }) => [group, color]),
+    );
+  }
+
+  /** A legend's entry for each colour in use. */
+  keys() {
+    return [...this.#colors].map(([group, color]) =>
+      key(group === "Residence" ? "dot" : "line", color, group),
+    );
   }
 
   /**

@@ -31,7 +31,8 @@ export function skillInWords(model, horizonDays) {
   const stay = skill.scores.find((score) => score.method === "stay" && score.horizon_days === days);
   const held = skill.coverage.find((row) => row.horizon_days === days && row.level === 0.8);
   return [
-    `It was tested on ${count(skill.held_out_animal_count, "animal")} that it had not seen.`,
+    `The model was tested on ${count(skill.held_out_animal_count, "animal")} that it had not seen,`,
+    "at rest and on the move alike.",
     `After ${count(days, "day")}, its central path was ${km(own.median_path_error_km)} off on average.`,
     stay && `Guessing that the animal stays put was ${km(stay.median_path_error_km)} off.`,
     held && `The 80% region held the animal ${percent(held.inside_share)} of the time.`,

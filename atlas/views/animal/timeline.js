@@ -4,6 +4,7 @@ import { fill, h } from "../../lib/dom.js";
 import { DAY_MS, date, enumName, isoDate, millis, number, period } from "../../lib/format.js";
 import { along, timeAxis } from "../../lib/time_axis.js";
 import { button, field } from "../../lib/widgets.js";
+import { key } from "../../map/map.js";
 import { anomaliesOf } from "./findings.js";
 
 /** @import { Child } from "../../lib/dom.js" */
@@ -28,8 +29,8 @@ export function timeline(scene) {
   const lanes = h(
     "div",
     { class: "lanes", onclick },
-    lane("Seasons", h("div", { class: "seasons" }, seasons)),
-    scene.may("ROLE_VIEWER") && lane("Anomaly score", anomalyPlot(scene)),
+    lane(scene.looks.keys(), h("div", { class: "seasons" }, seasons)),
+    scene.may("ROLE_VIEWER") && lane(anomalyKeys(), anomalyPlot(scene)),
     slider(scene),
   );
   return h(
@@ -41,10 +42,17 @@ export function timeline(scene) {
 }
 
 /**
- * @param {string} name
+ * @param {Child} keys
  * @param {Child} content
  */
-const lane = (name, content) => h("div", { class: "lane" }, h("span", {}, name), content);
+const lane = (keys, content) =>
+  h("div", { class: "lane" }, h("p", { class: "row" }, keys), content);
+
+const anomalyKeys = () => [
+  key("area", "var(--muted)", "Anomaly score"),
+  key("dash", "var(--faint)", "Alert level"),
+  key("diamond", "var(--danger)", "Anomaly"),
+];
 
 /**
  * @param {Scene} scene
@@ -76,7 +84,7 @@ function anomalyPlot(scene) {
       const title = `${enumName(kind)}, ${date(detect_time)}, score ${number(score, 2)}`;
       return h("i", { title, style: { left, bottom: height(score) } });
     });
-    fill(plot, bars, marks, h("small", {}, trained ? "Alert level" : "Alert level; no model yet"));
+    fill(plot, bars, marks, !trained && h("small", {}, "No model to score the seasons yet"));
   };
   draw().catch(() => fill(plot, h("small", {}, "Not available")));
   return plot;

@@ -1,20 +1,17 @@
 // A study: all its animals on the map through time, a list of them, and the briefing.
 
 import { debounce, fill, h } from "../../lib/dom.js";
-import { count, DAY_MS, millis, period, timestamp } from "../../lib/format.js";
+import { count, millis, period, timestamp } from "../../lib/format.js";
 import { credit, heading, mapPage, page } from "../../lib/layout.js";
 import { link, remember } from "../../lib/links.js";
 import { emptyState, tabs } from "../../lib/widgets.js";
-import { TrackSource } from "../../map/tracks.js";
+import { isLongAgo, TrackSource } from "../../map/tracks.js";
 import { AnimalList } from "./animal_list.js";
 import { BriefingPanel } from "./briefing.js";
 import { HerdMap } from "./herd_map.js";
 import { Player } from "./player.js";
 
 /** @import { StudyContext } from "../../routes.js" */
-
-// Today, every animal of an older study has ended. Its last day says more.
-const ARCHIVE_AGE_MS = 60 * DAY_MS;
 
 /** @param {StudyContext} context */
 export async function render(context) {
@@ -33,8 +30,8 @@ export async function render(context) {
     if (player.playing) return;
     const moment = player.atEnd ? undefined : timestamp(player.time);
     remember({ time: moment });
-    const archived = Date.now() - player.end > ARCHIVE_AGE_MS;
-    const asOf = moment ?? (archived ? timestamp(player.end + 1000) : undefined);
+    // Today, every animal of an old study has ended. Its last day says more.
+    const asOf = moment ?? (isLongAgo(player.end) ? timestamp(player.end + 1000) : undefined);
     list.showAt(asOf);
     briefing.showAt(asOf);
   };
