@@ -1,3 +1,5 @@
+add_subdirectory(places)
+
 misa_library(misa_story
   SOURCES service.cc
   PUBLIC misa_server misa_training)

@@ -52,17 +52,17 @@ struct PlaceDescription {
   std::string country;
   // Set only if the place is surely at sea, and in this one.
   std::string sea;
-  // Whether it is too close to a coast to tell land from sea.
+  // Whether it is too close to the coast of `country` to tell land from sea.
   bool is_near_coast = false;
   // Where it is too close to a border to tell, the countries that it may be in, by name.
   std::vector<std::string> border_countries;
   // The lakes, ranges, deserts, islands and other regions that surely hold it, smallest first.
   std::vector<PlaceName> regions;
-  // None beyond 300 km.
+  // The nearest of the map's 7,000 towns, so smaller ones may be nearer. None beyond 300 km.
   std::optional<NearestTown> town;
 
   // "in Spain", "near the coast of Morocco", "near the border of France and Spain", "in the Red
-  // Sea" or "at sea". Empty on land that the map gives to no country.
+  // Sea" or "at sea".
   std::string Phrase() const;
 };
 

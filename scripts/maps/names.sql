@@ -1,0 +1,48 @@
+-- What Natural Earth's places are called, for the gazetteer and for the map's labels.
+--
+-- Its English names come from Wikidata, and some belong to another place. corrections.csv puts
+-- those right, by the name on Natural Earth's own map.
+WITH
+countries AS (
+  SELECT coalesce(english, name_en) AS name, c.name AS short_name, admin, adm0_a3, label_x, label_y,
+         min_label, geometry
+  FROM ne_10m_admin_0_countries AS c LEFT JOIN corrections ON original = admin),
+-- The Vistula Lagoon goes by the name of a town, and so is left out.
+seas AS (
+  SELECT coalesce(english, name_en) AS name, min_label, geometry
+  FROM ne_10m_geography_marine_polys AS s LEFT JOIN corrections ON original = s.name
+  WHERE name_en NOT IN ('', 'Kaliningrad')),
+regions AS (
+  SELECT coalesce(english, name_en) AS name, min_label, geometry,
+         CASE featurecla WHEN 'Range/mtn' THEN 'mountains' WHEN 'Desert' THEN 'desert'
+                         WHEN 'Island' THEN 'island' WHEN 'Island group' THEN 'island'
+                         WHEN 'Continent' THEN 'continent' ELSE 'region' END AS kind
+  FROM ne_10m_geography_regions_polys AS r LEFT JOIN corrections ON original = r.name
+  WHERE name_en NOTNULL AND featurecla <> 'Dragons-be-here'),
+towns AS (
+  SELECT coalesce(english, t.name) AS name, nameascii, coalesce(c.name, adm0name) AS country,
+         scalerank, t.geometry
+  FROM ne_10m_populated_places_simple AS t
+  LEFT JOIN (SELECT adm0_a3, name FROM countries GROUP BY adm0_a3) AS c USING (adm0_a3)
+  LEFT JOIN corrections ON original = t.name
+  WHERE featurecla NOT IN ('Historic place', 'Scientific station')),
+places AS (
+  SELECT 'country' AS kind, name, '' AS country, geometry FROM countries
+  UNION ALL SELECT 'sea', name, '', geometry FROM seas
+  UNION ALL SELECT 'lake', name, '', geometry FROM ne_10m_lakes WHERE name NOTNULL
+  UNION ALL SELECT kind, name, '', geometry FROM regions WHERE kind <> 'continent'
+  UNION ALL SELECT 'town', name, country, geometry FROM towns),
+other_names AS (
+  SELECT 'country' AS kind, admin AS name FROM countries
+  UNION SELECT 'country', short_name FROM countries WHERE short_name NOT LIKE '%.%'
+  UNION SELECT 'country', column1 FROM (VALUES ('USA'), ('United States of America'), ('UK'))
+  UNION SELECT 'continent', name FROM regions WHERE kind = 'continent'
+  UNION SELECT 'river', name_en FROM ne_10m_rivers_lake_centerlines
+  UNION SELECT 'town', nameascii FROM towns),
+labels AS (
+  SELECT name, 'country' AS kind, min_label + 0.0 AS min_zoom,
+         MakePoint(label_x, label_y) AS geometry FROM countries
+  UNION ALL SELECT name, 'sea', min_label, PointOnSurface(geometry) FROM seas
+  UNION ALL SELECT name, 'region', min_label, PointOnSurface(geometry) FROM regions
+    WHERE kind IN ('mountains', 'desert')
+  UNION ALL SELECT name, 'town', 3.5 + scalerank / 2.0, geometry FROM towns)
