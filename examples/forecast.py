@@ -8,9 +8,15 @@ from misa.v1 import route_pb2, route_pb2_grpc
 
 
 def main(study: str, animal: str) -> None:
+    token = os.environ.get("MISA_TOKEN")
+    metadata = [("authorization", f"Bearer {token}")] if token else []
     with grpc.insecure_channel(os.environ.get("MISA_ADDRESS", "127.0.0.1:50051")) as channel:
         request = route_pb2.ForecastRouteRequest(study=study, animal=animal, horizon_days=14)
-        forecast = route_pb2_grpc.RouteServiceStub(channel).ForecastRoute(request)
+        try:
+            route = route_pb2_grpc.RouteServiceStub(channel)
+            forecast = route.ForecastRoute(request, metadata=metadata)
+        except grpc.RpcError as error:
+            sys.exit(error.details())
     for day, point in zip(forecast.days, forecast.median.points, strict=True):
         print(f"{day.time.ToDatetime():%Y-%m-%d} {point.latitude:.3f} {point.longitude:.3f}")
 

@@ -9,6 +9,7 @@ dependencies:
   - grpcurl
   - aiosmtpd
   - pyyaml
+  - openapi-spec-validator
   - prometheus
   - docker-cli
   - docker-buildx

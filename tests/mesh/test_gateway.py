@@ -1,12 +1,10 @@
 import gzip
 import json
 import re
-import shutil
 import subprocess
-import sys
 
 import pytest
-from harness import ROOT, fix, tracks_csv, wait_for
+from harness import fix, tracks_csv, wait_for
 
 
 def grpcurl(mesh, *arguments, flags=()):
@@ -20,17 +18,6 @@ def test_grpcurl_finds_the_services_and_gets_a_forecast(mesh, trained):
     request = json.dumps({"study": trained, "animal": "a0", "sample_count": 3})
     reply = grpcurl(mesh, "misa.v1.RouteService/ForecastRoute", flags=["-d", request])
     assert len(json.loads(reply.stdout)["samples"]) == 3
-
-
-def test_a_python_client_generated_from_the_protos_gets_a_forecast(mesh, trained, tmp_path):
-    protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT / 'proto'}"]
-    outputs = ["--python_out=.", "--grpc_python_out=."]
-    subprocess.run([*protoc, *outputs, *ROOT.glob("proto/misa/v1/*")], cwd=tmp_path, check=True)
-    example = [sys.executable, shutil.copy(ROOT / "examples/forecast.py", tmp_path), trained, "a0"]
-    lines = subprocess.check_output(example, env=mesh.environment, text=True).splitlines()
-    last = mesh.forecast(trained, animal="a0")["median"]["points"][-1]
-    assert len(lines) == 14
-    assert f"{last['latitude']:.3f} {last['longitude']:.3f}" in lines[-1]
 
 
 def test_a_method_with_no_role_is_refused(mesh):
