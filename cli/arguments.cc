@@ -14,25 +14,6 @@
 
 namespace misa::cli {
 
-absl::StatusOr<absl::Time> ParseTime(std::string_view text, Edge edge, std::string_view flag) {
-  absl::Time time;
-  const auto matches = [&](std::string_view pattern) {
-    // Abseil would also take "infinite-future", and the 1 of "1-02-03" as a year.
-    return text.find('-') == 4 && absl::ParseTime(pattern, text, &time, nullptr);
-  };
-  if (matches("%Y-%m-%d")) {
-    return edge == Edge::kStart ? time : time + absl::Hours(24) - absl::Milliseconds(1);
-  }
-  for (const std::string_view date : {"%Y-%m-%d%ET", "%Y-%m-%d "}) {
-    for (const std::string_view clock : {"%H:%M:%E*S%Ez", "%H:%M:%E*S", "%H:%M%Ez", "%H:%M"}) {
-      if (matches(absl::StrCat(date, clock))) return time;
-    }
-  }
-  return InvalidArgument("INVALID_TIME",
-                         absl::StrCat(flag, " is \"", text,
-                                      "\", but must be like 2024-09-01 or 2024-09-01T12:00:00Z."));
-}
-
 absl::StatusOr<v1::Area> ParseArea(const std::string& text) {
   const std::vector<std::string_view> parts = absl::StrSplit(text, ',');
   geo::LatLng center;

@@ -9,16 +9,11 @@
 #include "absl/time/time.h"
 
 #include "common/base/status.h"
+#include "common/base/times.h"  // IWYU pragma: export
 #include "common/rpc/convert.h"
 #include "misa/v1/types.pb.h"
 
 namespace misa::cli {
-
-// Which moment of a day a bare date means.
-enum class Edge { kStart, kEnd };
-
-// Reads "2024-09-01", "2024-09-01 12:00" or RFC 3339. A time with no zone is UTC.
-absl::StatusOr<absl::Time> ParseTime(std::string_view text, Edge edge, std::string_view flag);
 
 // Gives a request the `start_time` of --from and the `end_time` of --to, where those are not empty.
 absl::Status SetPeriod(std::string_view from, std::string_view to, auto& request) {

@@ -1,10 +1,14 @@
 misa_library(misa_base
   SOURCES base/archive.cc base/csv.cc base/files.cc base/metrics.cc base/random_id.cc
-          base/settings.cc base/status.cc base/stop_signal.cc base/text.cc base/workload.cc
+          base/settings.cc base/status.cc base/stop_signal.cc base/text.cc base/times.cc
+          base/worker.cc base/workload.cc
   PUBLIC absl::absl_check absl::absl_log absl::cleanup absl::flat_hash_map absl::flat_hash_set
          absl::status absl::status_builder absl::statusor absl::str_format absl::strings
          absl::synchronization absl::time prometheus-cpp::core
   PRIVATE absl::crc32c utf8_range::utf8_validity)
+
+find_package(OpenSSL REQUIRED)
+misa_library(misa_digest SOURCES base/digest.cc PUBLIC misa_base PRIVATE OpenSSL::Crypto)
 
 misa_library(misa_geo
   SOURCES geo/arcs.cc geo/area.cc geo/map_shapes.cc geo/region.cc geo/sphere.cc
@@ -28,6 +32,9 @@ misa_library(misa_rpc
           rpc/server.cc rpc/stream.cc rpc/study_areas.cc rpc/study_seasons.cc rpc/study_tracks.cc
   PUBLIC misa_api misa_track
   PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
+
+find_package(CURL REQUIRED GLOBAL)
+misa_library(misa_net SOURCES net/mail.cc net/transfer.cc PUBLIC misa_rpc CURL::libcurl)
 
 misa_library(misa_server
   SOURCES server/config.cc server/mesh.cc server/monitoring.cc server/service.cc

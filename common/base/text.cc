@@ -12,4 +12,8 @@ std::string ToValidUtf8(std::string_view bytes) {
   return text;
 }
 
+std::string_view Head(std::string_view text, size_t max_bytes) {
+  return text.substr(0, utf8_range::SpanStructurallyValid(text.substr(0, max_bytes)));
+}
+
 }  // namespace misa

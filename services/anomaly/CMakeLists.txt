@@ -1,18 +1,15 @@
 add_subdirectory(model)
 add_subdirectory(tools)
 
-find_package(CURL REQUIRED)
-find_package(OpenSSL REQUIRED)
-
 # Alerts and their delivery, which know nothing of the detector.
 misa_library(misa_alerts
-  SOURCES digest.cc reconcile.cc worker.cc
+  SOURCES reconcile.cc
           storage/alerts.cc storage/checkpoints.cc storage/outbox.cc storage/roster.cc
           storage/schema.cc
           delivery/courier.cc delivery/letters.cc delivery/sender.cc
           field/pack_file.cc
-  PUBLIC misa_console misa_storage
-  PRIVATE CURL::libcurl OpenSSL::Crypto)
+  PUBLIC misa_console misa_net misa_storage
+  PRIVATE misa_digest)
 
 misa_library(misa_anomaly
   SOURCES alert_handlers.cc messages.cc models.cc season_ranks.cc service.cc

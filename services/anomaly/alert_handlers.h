@@ -1,12 +1,12 @@
 #ifndef MISA_SERVICES_ANOMALY_ALERT_HANDLERS_H_
 #define MISA_SERVICES_ANOMALY_ALERT_HANDLERS_H_
 
+#include "common/base/worker.h"
 #include "common/rpc/router.h"
 #include "common/storage/database.h"
 #include "misa/v1/anomaly.pb.h"
 #include "services/anomaly/watch/sources.h"
 #include "services/anomaly/watch/watch.h"
-#include "services/anomaly/worker.h"
 
 namespace misa::anomaly {
 

@@ -5,12 +5,12 @@
 #include <stop_token>
 #include <string>
 
+#include "common/base/worker.h"
 #include "common/rpc/client.h"
 #include "common/rpc/router.h"
 #include "common/storage/database.h"
 #include "misa/v1/anomaly.pb.h"
 #include "services/anomaly/delivery/sender.h"
-#include "services/anomaly/worker.h"
 
 namespace misa::anomaly {
 

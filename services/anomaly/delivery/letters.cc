@@ -1,52 +1,28 @@
 #include "services/anomaly/delivery/letters.h"
 
-#include <algorithm>
-
-#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 
+#include "common/base/digest.h"
 #include "common/base/random_id.h"
 #include "common/console/alert_report.h"
 #include "common/console/format.h"
 #include "common/rpc/convert.h"
-#include "services/anomaly/digest.h"
 
 namespace misa::anomaly {
 namespace {
 
 constexpr size_t kMinSecretBytes = 16;
 constexpr size_t kMaxSecretBytes = 256;
-constexpr size_t kMaxAddressBytes = 254;
-constexpr size_t kMaxPlainSubjectBytes = 200;
-constexpr size_t kEncodedWordBytes = 39;  // Keeps each line of a header within 76 characters.
 
 // Empty if the secret claims to be base64 and is not.
 std::string KeyOf(std::string_view secret) {
   if (!absl::ConsumePrefix(&secret, "whsec_")) return std::string(secret);
   std::string key;
   return absl::Base64Unescape(secret, &key) ? key : "";
-}
-
-// As RFC 2047 has it.
-std::string EncodeSubject(std::string_view text) {
-  if (text.size() <= kMaxPlainSubjectBytes && !absl::StrContains(text, "=?") &&
-      std::ranges::all_of(text, absl::ascii_isprint)) {
-    return std::string(text);
-  }
-  std::string encoded;
-  while (!text.empty()) {
-    size_t size = std::min(text.size(), kEncodedWordBytes);
-    while (size > 1 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;  // Mid-character.
-    absl::StrAppend(&encoded, encoded.empty() ? "" : "\r\n ", "=?UTF-8?B?",
-                    absl::Base64Escape(text.substr(0, size)), "?=");
-    text.remove_prefix(size);
-  }
-  return encoded;
 }
 
 std::string XmlText(std::string_view text) {
@@ -100,7 +76,7 @@ std::string WriteText(const v1::AlertEvent& event) {
     absl::StrAppend(&text, "\nTo say that you are seeing to it:\n  misa alerts acknowledge ",
                     alert.id(), " --study ", console::ShellWord(alert.study()), "\n");
   }
-  return absl::StrReplaceAll(console::Printable(text), {{"\n", "\r\n"}});
+  return console::Printable(text);
 }
 
 }  // namespace
@@ -124,32 +100,18 @@ std::vector<std::string> WebhookHeaders(std::string_view id, std::string_view bo
           absl::StrCat("webhook-signature: v1,", absl::Base64Escape(signature))};
 }
 
-bool IsMailAddress(std::string_view address) {
-  const auto is_plain = [](char c) {
-    return absl::ascii_isalnum(c) || absl::StrContains("@.!#$%&'*+-/=^_`{|}~", c);
-  };
-  return address.size() <= kMaxAddressBytes && std::ranges::count(address, '@') == 1 &&
-         address.front() != '@' && address.back() != '@' && std::ranges::all_of(address, is_plain);
-}
-
-Mail WriteMail(const v1::AlertEvent& event, std::string_view from, std::string_view to) {
-  const std::string_view at_domain = from.substr(from.find('@'));
-  Mail mail{.headers = {absl::StrCat("From: MISA <", from, ">"), absl::StrCat("To: <", to, ">"),
-                        "Subject: " + EncodeSubject(console::Headline(event)),
-                        absl::FormatTime("Date: %a, %d %b %Y %H:%M:%S +0000",
-                                         rpc::ToTime(event.time()), absl::UTCTimeZone()),
-                        absl::StrCat("Message-ID: <", event.id(), at_domain, ">"),
-                        "Auto-Submitted: auto-generated"},
-            .text = WriteText(event),
-            .gpx_name = absl::StrCat("alert-", event.alert().id(), ".gpx"),
-            .gpx = WriteGpx(event)};
-  if (event.type() == v1::AlertEvent::TYPE_CLEARED ||
-      event.type() == v1::AlertEvent::TYPE_WITHDRAWN) {
-    const std::string first = absl::StrCat("<", event.alert().id(), "-raised", at_domain, ">");
-    mail.headers.push_back("In-Reply-To: " + first);
-    mail.headers.push_back("References: " + first);
-  }
-  return mail;
+net::Mail WriteMail(const v1::AlertEvent& event, std::string_view to) {
+  const bool follows = event.type() == v1::AlertEvent::TYPE_CLEARED ||
+                       event.type() == v1::AlertEvent::TYPE_WITHDRAWN;
+  return {.to = std::string(to),
+          .id = event.id(),
+          .in_reply_to = follows ? event.alert().id() + "-raised" : "",
+          .time = rpc::ToTime(event.time()),
+          .subject = console::Headline(event),
+          .text = WriteText(event),
+          .attachment = {{.name = absl::StrCat("alert-", event.alert().id(), ".gpx"),
+                          .type = "application/gpx+xml",
+                          .data = WriteGpx(event)}}};
 }
 
 v1::AlertEvent TestEvent(std::string_view study, absl::Time now) {

@@ -10,6 +10,7 @@
 #include "absl/time/time.h"
 
 #include "common/base/status.h"
+#include "common/net/mail.h"
 #include "misa/v1/alerts.pb.h"
 
 namespace misa::anomaly {
@@ -21,18 +22,8 @@ absl::Status CheckSecret(std::string_view secret);
 std::vector<std::string> WebhookHeaders(std::string_view id, std::string_view body,
                                         std::string_view secret, absl::Time now);
 
-// Whether it is one plain address, which is safe in a header and in an SMTP command.
-bool IsMailAddress(std::string_view address);
-
-struct Mail {
-  std::vector<std::string> headers;
-  std::string text;
-  std::string gpx_name;
-  std::string gpx;
-};
-
-// The same event always gives the same mail. Both addresses must be plain.
-Mail WriteMail(const v1::AlertEvent& event, std::string_view from, std::string_view to);
+// The same event always gives the same mail.
+net::Mail WriteMail(const v1::AlertEvent& event, std::string_view to);
 
 // An event about an invented animal, with an id of its own.
 v1::AlertEvent TestEvent(std::string_view study, absl::Time now);

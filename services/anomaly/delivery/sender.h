@@ -3,8 +3,10 @@
 
 #include <stop_token>
 #include <string>
+#include <utility>
 
 #include "common/base/status.h"
+#include "common/net/mail.h"
 #include "misa/v1/alerts.pb.h"
 #include "services/anomaly/storage/outbox.h"
 
@@ -25,20 +27,14 @@ class Sender {
                     const std::stop_token& stop) const;
 
  private:
-  Sender() = default;
+  Sender(net::Mailer mailer, std::string ca_file)
+      : mailer_(std::move(mailer)), ca_file_(std::move(ca_file)) {}
 
-  absl::Status RequireMailServer() const;
   absl::Status Post(const Recipient& recipient, const v1::AlertEvent& event,
                     const std::stop_token& stop) const;
-  absl::Status SendMail(const Recipient& recipient, const v1::AlertEvent& event,
-                        const std::stop_token& stop) const;
 
+  net::Mailer mailer_;
   std::string ca_file_;
-  std::string smtp_url_;
-  std::string smtp_user_;
-  std::string smtp_password_;
-  std::string smtp_from_;
-  bool smtp_needs_tls_ = true;
 };
 
 // A URL without its password, path and query, any of which may be a secret.

@@ -10,8 +10,8 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
+#include "common/base/digest.h"
 #include "common/rpc/convert.h"
-#include "services/anomaly/digest.h"
 #include "services/anomaly/storage/outbox.h"
 
 namespace misa::anomaly::alerts {

@@ -11,13 +11,13 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 
+#include "common/base/worker.h"
 #include "common/rpc/client.h"
 #include "common/storage/database.h"
 #include "common/training/change_follower.h"
 #include "services/anomaly/watch/approaches.h"
 #include "services/anomaly/watch/checker.h"
 #include "services/anomaly/watch/sources.h"
-#include "services/anomaly/worker.h"
 
 namespace misa::anomaly {
 

@@ -10,6 +10,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
+#include "common/base/times.h"
 #include "services/ingestion/rows/text.h"
 
 namespace misa::ingestion {
@@ -159,11 +160,7 @@ std::optional<bool> ParseTruth(std::string_view text) {
 
 absl::StatusOr<TimeParser> TimeParser::Create(std::string_view zone_name) {
   if (zone_name.empty()) return TimeParser(std::nullopt);
-  absl::TimeZone zone;
-  // The library would take a path as well, and open it.
-  const bool is_name = zone_name.find_first_of(".:") == std::string_view::npos &&
-                       !zone_name.starts_with('/') && zone_name != "localtime";
-  if (is_name && absl::LoadTimeZone(zone_name, &zone)) return TimeParser(zone);
+  if (const std::optional<absl::TimeZone> zone = FindTimeZone(zone_name)) return TimeParser(zone);
   return InvalidArgument("INVALID_TIME_ZONE",
                          absl::StrCat("There is no time zone ", Quoted(zone_name),
                                       ". Give an IANA name, such as Africa/Nairobi."));

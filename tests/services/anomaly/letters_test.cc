@@ -23,38 +23,37 @@ TEST(LettersTest, ASignatureCoversTheIdTheTimeAndTheBody) {
 }
 
 TEST(LettersTest, OnlyOnePlainAddressIsAMailAddress) {
-  EXPECT_TRUE(IsMailAddress("ann.o'neil+storks@example.org"));
+  EXPECT_TRUE(net::IsMailAddress("ann.o'neil+storks@example.org"));
   for (const char* text : {"", "ann", "@example.org", "ann@", "Ann <ann@example.org>",
                            "ann@example.org\r\nbob", "ann@example.org,bob@example.org"}) {
-    EXPECT_FALSE(IsMailAddress(text)) << text;
+    EXPECT_FALSE(net::IsMailAddress(text)) << text;
   }
 }
 
 TEST(LettersTest, ANameStaysTextInHeadersAndInGpx) {
   v1::AlertEvent event = TestEvent("storks", absl::UnixEpoch());
   event.mutable_alert()->set_animal("Ada\r\nSecond line <&> é" + std::string(300, 'x'));
-  const Mail mail = WriteMail(event, "misa@example.org", "ann@example.org");
-  for (const std::string& header : mail.headers) {
+  const net::Mail mail = WriteMail(event, "ann@example.org");
+  for (const std::string& header : net::MailHeaders(mail, "misa@example.org")) {
     for (const std::string_view line : absl::StrSplit(header, "\r\n ")) {
       EXPECT_EQ(line.find_first_of("\r\n"), std::string_view::npos);
       EXPECT_LE(line.size(), 76);
     }
   }
-  EXPECT_THAT(mail.gpx, HasSubstr("&lt;&amp;&gt;"));
-  EXPECT_THAT(mail.gpx, Not(HasSubstr("<&>")));
+  EXPECT_THAT(mail.attachment->data, HasSubstr("&lt;&amp;&gt;"));
+  EXPECT_THAT(mail.attachment->data, Not(HasSubstr("<&>")));
 }
 
 TEST(LettersTest, AMailSaysHowLongItHadLastedWhenItWasSent) {
   v1::AlertEvent event = TestEvent("elk", absl::UnixEpoch());
   event.mutable_time()->set_seconds(absl::ToInt64Seconds(absl::Hours(139)));
-  const auto text = [&] { return WriteMail(event, "misa@example.org", "ann@example.org").text; };
+  const auto text = [&] { return WriteMail(event, "ann@example.org").text; };
   EXPECT_THAT(text(), HasSubstr("Going on for 5.8 days so far, with no fix in the last 5.8 days."));
   v1::Anomaly& anomaly = *event.mutable_alert()->mutable_anomaly();
   anomaly.set_kind(v1::Anomaly::KIND_SILENT_TAG);
   anomaly.set_explanation("No fix for 63 hours.");
-  EXPECT_THAT(text(),
-              HasSubstr("Silent for 5.8 days so far.\r\nThe evidence when it was raised, at "
-                        "1970-01-01 00:00 UTC:\r\n  No fix for 63 hours."));
+  EXPECT_THAT(text(), HasSubstr("Silent for 5.8 days so far.\nThe evidence when it was raised, at "
+                                "1970-01-01 00:00 UTC:\n  No fix for 63 hours."));
   anomaly.mutable_clear_time()->set_seconds(absl::ToInt64Seconds(absl::Hours(70)));
   EXPECT_THAT(text(), HasSubstr("It lasted 70.0 hours."));
 }

@@ -1,10 +1,10 @@
-#include "services/anomaly/worker.h"
+#include "common/base/worker.h"
 
 #include <utility>
 
 #include "absl/log/absl_log.h"
 
-namespace misa::anomaly {
+namespace misa {
 
 int64_t Bell::count() const {
   const std::scoped_lock lock(mutex_);
@@ -50,4 +50,4 @@ absl::StatusOr<bool> Claims::WorkOnOne(absl::Span<const std::string> keys,
   return false;
 }
 
-}  // namespace misa::anomaly
+}  // namespace misa

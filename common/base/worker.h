@@ -1,7 +1,7 @@
 // Background threads that work off what a database says is due.
 
-#ifndef MISA_SERVICES_ANOMALY_WORKER_H_
-#define MISA_SERVICES_ANOMALY_WORKER_H_
+#ifndef MISA_COMMON_BASE_WORKER_H_
+#define MISA_COMMON_BASE_WORKER_H_
 
 #include <condition_variable>
 #include <cstdint>
@@ -19,7 +19,7 @@
 
 #include "common/base/status.h"
 
-namespace misa::anomaly {
+namespace misa {
 
 // Tells waiting threads that there may be something new. Read count() before looking, and wait with
 // it afterwards: no ring in between is then missed. Thread-safe.
@@ -62,6 +62,6 @@ class Claims {
   absl::flat_hash_set<std::string> taken_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace misa::anomaly
+}  // namespace misa
 
-#endif  // MISA_SERVICES_ANOMALY_WORKER_H_
+#endif  // MISA_COMMON_BASE_WORKER_H_

@@ -1,10 +1,10 @@
-#ifndef MISA_SERVICES_ANOMALY_DIGEST_H_
-#define MISA_SERVICES_ANOMALY_DIGEST_H_
+#ifndef MISA_COMMON_BASE_DIGEST_H_
+#define MISA_COMMON_BASE_DIGEST_H_
 
 #include <string>
 #include <string_view>
 
-namespace misa::anomaly {
+namespace misa {
 
 inline constexpr size_t kDigestSize = 32;
 
@@ -12,6 +12,6 @@ inline constexpr size_t kDigestSize = 32;
 std::string Sha256(std::string_view bytes);
 std::string HmacSha256(std::string_view key, std::string_view bytes);
 
-}  // namespace misa::anomaly
+}  // namespace misa
 
-#endif  // MISA_SERVICES_ANOMALY_DIGEST_H_
+#endif  // MISA_COMMON_BASE_DIGEST_H_

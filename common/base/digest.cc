@@ -1,4 +1,4 @@
-#include "services/anomaly/digest.h"
+#include "common/base/digest.h"
 
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
@@ -7,7 +7,7 @@
 
 #include "absl/log/absl_check.h"
 
-namespace misa::anomaly {
+namespace misa {
 
 std::string Sha256(std::string_view bytes) {
   std::array<unsigned char, kDigestSize> digest{};
@@ -23,4 +23,4 @@ std::string HmacSha256(std::string_view key, std::string_view bytes) {
   return {digest.begin(), digest.end()};
 }
 
-}  // namespace misa::anomaly
+}  // namespace misa
