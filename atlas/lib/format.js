@@ -70,6 +70,13 @@ export function count(value, one, many = `${one}s`) {
 /** @param {number} share From 0 to 1. */
 export const percent = (share) => `${number(share * 100)}%`;
 
+/**
+ * To two digits, since more would claim too much.
+ * @param {number} squareKm
+ */
+export const area = (squareKm) =>
+  `${squareKm.toLocaleString("en", { maximumSignificantDigits: 2 })} km²`;
+
 /** @param {number} kilometres */
 export const km = (kilometres) => `${number(kilometres, kilometres < 10 ? 1 : 0)} km`;
 

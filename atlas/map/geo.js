@@ -165,6 +165,18 @@ export class Line {
   }
 
   /**
+   * A closed ring, for filling. One that circles a pole takes it in.
+   * @param {Place[]} places
+   */
+  static around(places) {
+    const { xs, ys } = Line.through(places);
+    const [first, last] = [xs[0], xs[xs.length - 1]];
+    if (Math.abs(last - first) < 0.5) return new Line(xs, ys);
+    const pole = Math.round(ys.reduce((a, b) => a + b) / ys.length);
+    return new Line([...xs, last, first], [...ys, pole, pole]);
+  }
+
+  /**
    * From GeoJSON, whose edges are straight in degrees.
    * @param {number[][]} positions
    */

@@ -115,12 +115,18 @@ export class AtlasMap {
     const { clientWidth: width, clientHeight: height } = this.#surface;
     if (width === 0 || this.#signal.aborted) return;
     const padding = Math.min(width, height) / 10;
+    // A legend that spans the map would cover the top of the data.
+    const top = this.#legend.offsetWidth > width / 2 ? this.#legend.offsetHeight + 24 : 0;
+    const paddings = {
+      paddingTopLeft: [padding, Math.max(padding, top)],
+      paddingBottomRight: [padding, padding],
+    };
     this.#leaflet.invalidateSize({ animate: false }).fitBounds(
       [
         [bounds.south, bounds.west],
         [bounds.north, bounds.east],
       ],
-      { padding: [padding, padding], maxZoom: MAX_FIT_ZOOM, animate: false },
+      { ...paddings, maxZoom: MAX_FIT_ZOOM, animate: false },
     );
   }
 

@@ -36,7 +36,9 @@ export const anomaliesOf = oncePerScene(async ({ context: { api }, subject }) =>
 /** A score for each day of the track, or undefined if the study has no habitat model. */
 export const habitatOf = oncePerScene(async ({ context: { api }, subject }) => {
   const models = await api.list("/v1/habitat/models", { study: subject.study }, "models");
-  if (!models.some((model) => model.serving)) return undefined;
+  const answers = (/** @type {V1.Model} */ model) =>
+    model.serving && !model.public_view && !model.as_of_time;
+  if (!models.some(answers)) return undefined;
   const first = await api.get("/v1/habitat:scoreTrack", { ...subject, page_size: 1000 });
   const { next_page_token: page_token } = first;
   const rest = page_token

@@ -2,13 +2,13 @@
 
 import { fill, h } from "../../lib/dom.js";
 import {
+  area,
   count,
   DAY_MS,
   date,
   dateTime,
   km,
   millis,
-  number,
   percent,
   timestamp,
 } from "../../lib/format.js";
@@ -115,7 +115,7 @@ function outlook(scene, forecast, truth) {
       details,
       figures([
         [km(distanceKm(placeOf(origin), central)), "away, on the central path"],
-        [`${number(regions[1].area_km2)} km²`, `${percent(regions[1].level)} region`],
+        [area(regions[1].area_km2), `${percent(regions[1].level)} region`],
       ]),
       truth && notice(verdict(regions, central, actual), "accent"),
     );
@@ -189,7 +189,7 @@ function painter({ origin, samples, median, days }, day, followed, actual) {
     Line.through(followed ?? []),
   ];
   const regions = days[day - 1].regions.map(({ parts }) =>
-    parts.map((part) => Line.through(outlineOf(part))),
+    parts.map((part) => Line.around(outlineOf(part))),
   );
   return (/** @type {Pen} */ pen) => {
     regions.toReversed().forEach((rings, depth) => {
