@@ -19,6 +19,7 @@ misa_library(misa_ingestion
     queries/areas.cc queries/change_feed.cc queries/export_csv.cc queries/lists.cc
     queries/paging.cc queries/read_tracks.cc queries/seasons.cc queries/study_metrics.cc
     queries/public_rules.cc queries/study_view.cc
+    queries/map_tracks.cc queries/simplifier.cc
   PUBLIC misa_rpc misa_storage
   PRIVATE Arrow::arrow_shared utf8_range::utf8_validity ZLIB::ZLIB zstd::libzstd_shared
           ${XXHASH_LIBRARY})

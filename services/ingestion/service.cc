@@ -11,6 +11,7 @@
 #include "services/ingestion/queries/change_feed.h"
 #include "services/ingestion/queries/fixes.h"
 #include "services/ingestion/queries/lists.h"
+#include "services/ingestion/queries/map_tracks.h"
 #include "services/ingestion/queries/study_metrics.h"
 #include "services/ingestion/reading/upload.h"
 #include "services/ingestion/storage/schema.h"
@@ -49,6 +50,7 @@ void IngestionService::AddHandlers(rpc::Router& router) {
   router.Add(this, &IngestionService::ImportFiles);
   router.Add(this, &IngestionService::AppendFixes);
   router.Add(this, &IngestionService::ReadTracks);
+  router.Add(this, &IngestionService::SimplifyTracks);
   router.Add(this, &IngestionService::ExportFixes);
   router.Add(this, &IngestionService::ListSetAsideRows);
   router.Add(this, &IngestionService::HideFixes);
@@ -142,6 +144,14 @@ absl::Status IngestionService::ReadTracks(const Call& call, const v1::ReadTracks
                           StudyView::Open(sql, std::move(record), call.view, absl::Now()));
     return ingestion::ReadTracks(study, query,
                                  [&](const auto& message) { return writer.Write(message); });
+  });
+}
+
+absl::StatusOr<v1::SimplifyTracksResponse> IngestionService::SimplifyTracks(
+    const Call& call, const v1::SimplifyTracksRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const TimeRange times, ReadTimes(request));
+  return ReadStudy(*database_, call, request.study(), [&](const StudyView& study) {
+    return ingestion::SimplifyTracks(study, request, times, CheckOf(call));
   });
 }
 

@@ -64,6 +64,8 @@ class IngestionService final : public Service {
       const rpc::Call& call, const v1::TrimDeploymentRequest& request) const;
   absl::Status ReadTracks(const rpc::Call& call, const v1::ReadTracksRequest& request,
                           rpc::Writer<v1::ReadTracksResponse>& writer) const;
+  absl::StatusOr<v1::SimplifyTracksResponse> SimplifyTracks(
+      const rpc::Call& call, const v1::SimplifyTracksRequest& request) const;
   absl::Status ExportFixes(const rpc::Call& call, const v1::ExportFixesRequest& request,
                            rpc::Writer<v1::ExportFixesResponse>& writer) const;
   absl::Status WatchChanges(const rpc::Call& call, const v1::WatchChangesRequest& request,
