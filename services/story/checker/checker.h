@@ -1,0 +1,39 @@
+// Holds a sentence against the facts that it cites. docs/story-checker.md has the rules.
+
+#ifndef MISA_SERVICES_STORY_CHECKER_CHECKER_H_
+#define MISA_SERVICES_STORY_CHECKER_CHECKER_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "misa/v1/facts.pb.h"
+#include "services/story/checker/known_fact.h"
+#include "services/story/checker/tokens.h"
+
+namespace misa::story::checker {
+
+enum class Form { kSentence, kHeadline };
+
+// It uses no model, so the same sentence always gets the same verdict. Thread-safe.
+class Checker {
+ public:
+  explicit Checker(const v1::FactSheet& sheet);
+
+  // Empty if the sentence passes.
+  std::vector<v1::Objection> Check(const v1::Sentence& sentence, Form form = Form::kSentence) const;
+
+  // The few facts that fit `text` best, in the sheet's order. It may still fail against them.
+  std::vector<std::string> FindFacts(std::string_view text, Form form = Form::kSentence) const;
+
+ private:
+  std::vector<v1::Objection> CheckAgainst(const Reading& reading, const Citations& cited) const;
+
+  Tokenizer tokenizer_;
+  std::vector<KnownFact> facts_;
+  Meanings common_meanings_;  // What any sentence may say of this animal.
+};
+
+}  // namespace misa::story::checker
+
+#endif  // MISA_SERVICES_STORY_CHECKER_CHECKER_H_

@@ -1,0 +1,111 @@
+#include "services/story/checker/known_fact.h"
+
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+
+#include "services/story/checker/passage.h"
+
+namespace misa::story::checker {
+namespace {
+
+void AddMeanings(const Reading& reading, Meanings& meanings) {
+  for (const Term& term : reading.terms) meanings.insert(term.meaning);
+  for (const Mention& mention : reading.mentions) {
+    if (!std::holds_alternative<Name>(mention.value)) continue;
+    // "The Sahara" is a desert, and "Storm Leslie" a storm.
+    const std::vector<Word> words = SplitWords(mention.text);
+    for (const Word& word : words) {
+      const Sense sense = SenseOf({&word, 1});
+      const bool is_part_of_name = sense.word_class == WordClass::kUnknown;
+      if (!is_part_of_name && sense.word_class != WordClass::kCause) meanings.insert(sense.meaning);
+    }
+  }
+}
+
+void AddValues(const Reading& reading, bool from_passage, std::vector<KnownValue>& values) {
+  for (const Mention& mention : reading.mentions) {
+    KnownValue value{.mention = mention, .role = RoleOf(mention.cue), .from_passage = from_passage};
+    for (const Term& term : reading.terms) {
+      if (term.position.phrase == mention.position.phrase) value.phrase_meanings.insert(term.meaning);
+      if (term.position.clause == mention.position.clause) value.clause_meanings.insert(term.meaning);
+    }
+    values.push_back(std::move(value));
+  }
+}
+
+bool Spells(const Value& written, const Value& typed) {
+  if (written.index() != typed.index()) return false;
+  if (const auto* date = std::get_if<Date>(&written)) return IsFair(*date, std::get<Date>(typed));
+  if (const auto* amount = std::get_if<Amount>(&written)) {
+    return IsFair({amount->number, amount->unit, Hedge::kAbout}, std::get<Amount>(typed)) ||
+           IsFair(*amount, std::get<Amount>(typed));
+  }
+  return written == typed;
+}
+
+// A typed value adds its role, and what the text left out: a year, or more digits.
+void MergeTypedValue(const v1::FactValue& typed, std::vector<KnownValue>& values) {
+  const std::optional<Value> value = ValueOf(typed);
+  if (!value) return;
+  std::optional<KnownValue> exact = KnownValue{.mention = {*value}, .role = typed.role()};
+  for (KnownValue& known : values) {
+    if (!Spells(known.mention.value, *value)) continue;
+    if (typed.role() != v1::FactValue::ROLE_UNSPECIFIED) known.role = typed.role();
+    const auto* amount = std::get_if<Amount>(&known.mention.value);
+    if (amount != nullptr && amount->number != std::get<Amount>(*value).number) {
+      exact = known;
+      exact->mention.value = *value;
+      continue;
+    }
+    if (amount == nullptr) known.mention.value = *value;
+    exact.reset();
+  }
+  if (exact) values.push_back(*std::move(exact));
+}
+
+}  // namespace
+
+KnownFact::KnownFact(const v1::Fact& fact, const Tokenizer& tokenizer)
+    : id(fact.id()),
+      topic(fact.topic()),
+      forecast(fact.forecast()),
+      statement(Parse(tokenizer.Split(fact.text()))) {
+  AddValues(statement, /*from_passage=*/false, values);
+  for (const v1::FactValue& typed : fact.values()) MergeTypedValue(typed, values);
+  AddMeanings(statement, statement_meanings);
+  meanings = statement_meanings;
+  for (const std::string& sentence : MaterialOf(fact.passage())) {
+    const Reading& reading = passage.emplace_back(Parse(tokenizer.Split(sentence)));
+    AddValues(reading, /*from_passage=*/true, values);
+    AddMeanings(reading, meanings);
+  }
+}
+
+Role RoleOf(Cue cue) {
+  switch (cue) {
+    case Cue::kFrom:
+    case Cue::kLeave:
+    case Cue::kBegin:
+      return v1::FactValue::ROLE_START;
+    case Cue::kTo:
+    case Cue::kArrive:
+    case Cue::kEnd:
+      return v1::FactValue::ROLE_END;
+    case Cue::kVia:
+      return v1::FactValue::ROLE_VIA;
+    case Cue::kNone:
+      break;
+  }
+  return v1::FactValue::ROLE_UNSPECIFIED;
+}
+
+v1::Objection Object(v1::Objection::Kind kind, std::string_view words, std::string_view complaint) {
+  v1::Objection objection;
+  objection.set_kind(kind);
+  objection.set_message(words.empty() ? std::string(complaint)
+                                      : absl::StrCat("\"", words, "\" ", complaint));
+  return objection;
+}
+
+}  // namespace misa::story::checker

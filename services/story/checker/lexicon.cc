@@ -1,0 +1,80 @@
+#include "services/story/checker/lexicon.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "absl/base/no_destructor.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+
+namespace misa::story::checker {
+namespace {
+
+constexpr size_t kLongestPhrase = 4;
+
+using Senses = absl::flat_hash_map<std::string, Sense>;
+
+Senses IndexVocabulary() {
+  Senses senses;
+  for (const WordClass word_class :
+       {WordClass::kCause, WordClass::kClaim, WordClass::kPlain, WordClass::kGrammar}) {
+    for (std::string_view line : Vocabulary(word_class)) {
+      const bool synonyms = absl::ConsumePrefix(&line, "=");
+      const std::vector<std::string> entries = absl::StrSplit(line, ' ', absl::SkipEmpty());
+      for (const std::string& entry : entries) {
+        senses.try_emplace(entry, Sense{word_class, synonyms ? entries.front() : entry});
+      }
+    }
+  }
+  return senses;
+}
+
+// The word itself, then what it may be a regular inflection of, the likeliest first.
+std::vector<std::string> BaseForms(std::string_view word) {
+  constexpr auto kEndings = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"ies", "y"}, {"ied", "y"}, {"s", ""}, {"es", ""}, {"ed", "e"}, {"ing", "e"}, {"ed", ""},
+       {"ing", ""}});
+  std::vector<std::string> forms = {std::string(word)};
+  for (const auto& [ending, replacement] : kEndings) {
+    std::string_view stem = word;
+    if (!absl::ConsumeSuffix(&stem, ending) || stem.size() + replacement.size() < 3) continue;
+    forms.push_back(absl::StrCat(stem, replacement));
+    if (replacement.empty() && stem.back() == stem[stem.size() - 2]) {
+      forms.emplace_back(stem.substr(0, stem.size() - 1));
+    }
+  }
+  return forms;
+}
+
+}  // namespace
+
+Sense SenseOf(std::span<const Word> words) {
+  static const absl::NoDestructor<Senses> kSenses(IndexVocabulary());
+  const std::vector<std::string> forms = BaseForms(words.front().folded);
+  for (size_t count = std::min(words.size(), kLongestPhrase); count > 0; --count) {
+    std::string rest;
+    for (const Word& word : words.subspan(1, count - 1)) absl::StrAppend(&rest, "_", word.folded);
+    for (const std::string& form : forms) {
+      const auto found = kSenses->find(form + rest);
+      if (found != kSenses->end()) return {found->second.word_class, found->second.meaning, count};
+    }
+  }
+  return {.meaning = std::string(absl::StripSuffix(forms.back(), "e"))};
+}
+
+bool Flies(std::string_view species) {
+  constexpr std::string_view kFliers =
+      "albatross bat bird bittern blackbird bustard buzzard condor cormorant crane crow cuckoo "
+      "curlew dove duck eagle egret falcon flamingo frigatebird gannet godwit goose gull harrier "
+      "hawk heron ibis kestrel kite kittiwake knot mallard osprey owl pelican petrel pigeon "
+      "pintail plover raven sandpiper shearwater skua snipe spoonbill stork swallow swan swift "
+      "teal tern thrush vulture warbler whimbrel wigeon woodcock";
+  const std::vector<Word> words = SplitWords(species);
+  return !words.empty() && IsOneOf(words.back().folded, kFliers);
+}
+
+}  // namespace misa::story::checker

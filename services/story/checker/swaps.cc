@@ -1,0 +1,244 @@
+#include "services/story/checker/swaps.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string_view>
+#include <tuple>
+
+namespace misa::story::checker {
+namespace {
+
+constexpr Role kNoRole = v1::FactValue::ROLE_UNSPECIFIED;
+constexpr Role kStart = v1::FactValue::ROLE_START;
+constexpr Role kEnd = v1::FactValue::ROLE_END;
+
+// A value that a fact gives with one of these means something else without it.
+constexpr auto kQualifiers =
+    std::to_array<std::string_view>({"rest", "longest", "track", "gap", "car", "miss"});
+
+bool IsPlace(const Mention& mention) { return std::holds_alternative<Name>(mention.value); }
+bool IsDate(const Mention& mention) { return std::holds_alternative<Date>(mention.value); }
+bool IsAmount(const Mention& mention) { return std::holds_alternative<Amount>(mention.value); }
+
+// Judges one mention, taken to stand for one value of one fact.
+class Placement {
+ public:
+  Placement(const Reading& reading, std::span<const Support> supports, const Mention& mention,
+            Source source)
+      : reading_(reading), mention_(mention), fact_(*source.fact), value_(*source.value) {
+    for (const Support& other : supports) {
+      if (other.mention != &mention && other.mention->position.clause == mention.position.clause) {
+        neighbours_.push_back(&other);
+      }
+    }
+  }
+
+  // "From Kayes" for "to Kayes".
+  bool PlaysItsPart() const {
+    const Cue cue = mention_.cue;
+    if (cue == Cue::kNone || cue == value_.mention.cue) return true;
+    if (value_.clause_meanings.contains("rest") && IsDate(mention_)) {
+      // A stop begins with an arrival, and ends with a departure.
+      if (cue == Cue::kArrive) return value_.role != kEnd;
+      if (cue == Cue::kLeave) return value_.role == kEnd;
+    }
+    if (fact_.topic == v1::Fact::TOPIC_POSITION && IsDate(mention_) && cue != Cue::kTo) {
+      return mention_.bound == Bound::kBy;  // The last fix is not an arrival.
+    }
+    if (RoleOf(cue) == value_.role) return true;
+    if (value_.role == kStart || value_.role == kEnd) return false;
+    if (cue == Cue::kBegin || cue == Cue::kEnd) return Says("rest") && fact_.meanings.contains("rest");
+    // A place on the way was reached and left too, but not at another fact's date or distance.
+    if (IsDate(mention_)) return cue == Cue::kVia && IsAnchored();
+    return std::ranges::all_of(neighbours_, [&](const Support* other) {
+      return IsPlace(*other->mention) || other->RestsOn(&fact_) ||
+             std::holds_alternative<Direction>(other->mention->value);
+    });
+  }
+
+  // "Flew for 12 days" for "rested for 12 days".
+  bool KeepsItsQualifiers() const {
+    if (fact_.topic == v1::Fact::TOPIC_SIMILAR_JOURNEY && !IsPlace(mention_) &&
+        !reading_.Has("similar") && !reading_.Has("like") && !IsAnchored()) {
+      return false;
+    }
+    if (!IsAmount(mention_) && (!IsDate(mention_) || IsAnchored())) return true;
+    return std::ranges::all_of(kQualifiers, [&](std::string_view qualifier) {
+      return !value_.clause_meanings.contains(qualifier) || Says(qualifier) ||
+             (qualifier == "longest" && Says("daily")) || IsQualifiedByEarlierClause(qualifier);
+    });
+  }
+
+  // "3,100 km along its path" for "3,100 km in a straight line": the words around the amount are
+  // more those of another amount than its own.
+  bool KeepsItsCompany(std::span<const KnownFact> sheet) const {
+    if (!IsAmount(mention_)) return true;
+    for (const KnownFact& fact : sheet) {
+      for (const KnownValue& rival : fact.values) {
+        if (!AreOfAKind(rival.mention.value, mention_.value) || StandsFor(mention_, rival)) continue;
+        if (rival.from_passage && &fact != &fact_) continue;
+        const bool swapped = &fact == &fact_
+                                 ? Favours(rival.phrase_meanings, value_.phrase_meanings)
+                                 : Favours(fact.statement_meanings, fact_.meanings);
+        if (swapped) return false;
+      }
+    }
+    return true;
+  }
+
+  // "Rested near Lleida for 3 days", where the days are another stop's.
+  bool BelongsInClause(const Citations& cited) const {
+    if (IsAnchored()) return true;
+    return std::ranges::none_of(cited, [&](const KnownFact* host) {
+      return host != &fact_ && Tells(*host) && (Displaces(*host) || IsAdrift(*host));
+    });
+  }
+
+  // "On 21 August it flew to Kayes", where that is only the day on which it set out.
+  bool IsDayOfItsEvent() const {
+    const auto* date = std::get_if<Date>(&mention_.value);
+    return date == nullptr || date->first_day == 0 || mention_.cue != Cue::kNone ||
+           value_.mention.cue == Cue::kNone || IsAnchored() || mention_.bound != Bound::kNone;
+  }
+
+ private:
+  bool Says(std::string_view meaning) const {
+    return reading_.ClauseHas(mention_.position.clause, meaning);
+  }
+
+  // In "it took a break, which lasted 12 days", the clause has no event of its own.
+  bool IsQualifiedByEarlierClause(std::string_view qualifier) const {
+    const bool names_other_event = Says("travel") || Says("fly") || Says("journey");
+    return reading_.Has(qualifier) && (qualifier != "rest" || !names_other_event);
+  }
+
+  bool Favours(const Meanings& rival, const Meanings& own) const {
+    int lead = 0;
+    for (const Term& term : reading_.terms) {
+      const int weight = term.word_class == WordClass::kPlain ? 1 : 2;
+      const int gain = int{rival.contains(term.meaning)} - int{own.contains(term.meaning)};
+      // Words further off can speak for the amount, but not against it.
+      if (term.position.phrase == mention_.position.phrase ||
+          (term.position.clause == mention_.position.clause && IsOnlyOneOfItsKind())) {
+        lead += weight * gain;
+      }
+    }
+    return lead > 1;
+  }
+
+  bool IsOnlyOneOfItsKind() const {
+    return std::ranges::none_of(neighbours_, [&](const Support* other) {
+      return AreOfAKind(other->mention->value, mention_.value);
+    });
+  }
+
+  // Whether the clause has something else of the same fact, which ties the value to it.
+  bool IsAnchored() const {
+    return std::ranges::any_of(neighbours_, [&](const Support* other) {
+      return other->RestsOn(&fact_) && !AreOfAKind(other->mention->value, mention_.value) &&
+             (other->sources.size() == 1 || !IsVague(*other->mention));
+    });
+  }
+
+  static bool IsVague(const Mention& mention) {
+    const auto* date = std::get_if<Date>(&mention.value);
+    return IsPlace(mention) || (date != nullptr && date->first_day == 0);
+  }
+
+  // Whether the clause has something of `host` that this value's fact lacks.
+  bool Tells(const KnownFact& host) const {
+    return std::ranges::any_of(neighbours_,
+                               [&](const Support* other) {
+                                 return other->RestsOn(&host) && !other->RestsOn(&fact_);
+                               }) ||
+           std::ranges::any_of(kQualifiers, [&](std::string_view qualifier) {
+             return Says(qualifier) && host.statement_meanings.contains(qualifier) &&
+                    !fact_.meanings.contains(qualifier);
+           });
+  }
+
+  // Whether `host` has a value of its own for this place in the clause, which is left out.
+  bool Displaces(const KnownFact& host) const {
+    const Role role = RoleOf(mention_.cue);
+    return std::ranges::any_of(host.values, [&](const KnownValue& own) {
+      const bool same_part =
+          own.role == role || (IsDate(mention_) && (own.role == kNoRole || role == kNoRole));
+      return !own.from_passage && same_part && AreOfAKind(own.mention.value, mention_.value) &&
+             !StandsFor(mention_, own) &&
+             std::ranges::none_of(neighbours_, [&](const Support* other) {
+               return StandsFor(*other->mention, own);
+             });
+    });
+  }
+
+  // Whether the value dates or places `host`'s event, on no fact's word.
+  bool IsAdrift(const KnownFact& host) const {
+    if (mention_.cue != Cue::kNone || fact_.topic == v1::Fact::TOPIC_DOCUMENT) return false;
+    if (IsPlace(mention_)) {
+      const bool is_stay_after_arrival = value_.role == kEnd && Says("rest");
+      return !is_stay_after_arrival && fact_.topic != v1::Fact::TOPIC_SIMILAR_JOURNEY &&
+             fact_.topic != v1::Fact::TOPIC_ANIMAL && host.topic != v1::Fact::TOPIC_ANIMAL &&
+             host.topic != v1::Fact::TOPIC_FORECAST && fact_.topic != host.topic;
+    }
+    const auto* date = std::get_if<Date>(&mention_.value);
+    return date != nullptr && date->first_day != 0 && mention_.bound == Bound::kNone;
+  }
+
+  const Reading& reading_;
+  const Mention& mention_;
+  const KnownFact& fact_;
+  const KnownValue& value_;
+  std::vector<const Support*> neighbours_;  // The other mentions in its clause.
+};
+
+// The day of the one event that a clause tells, where its facts give just one.
+std::optional<std::tuple<int, int, int>> DayOfClause(int clause, std::span<const Support> supports) {
+  std::optional<std::tuple<int, int, int>> found;
+  for (const Support& support : supports) {
+    if (support.mention->position.clause != clause || support.sources.size() != 1) continue;
+    for (const KnownValue& known : support.sources.front().fact->values) {
+      const auto* date = std::get_if<Date>(&known.mention.value);
+      if (date == nullptr || date->first_day == 0) continue;
+      const std::tuple day(date->year, date->month, date->first_day);
+      if (found && found != day) return std::nullopt;
+      found = day;
+    }
+  }
+  return found;
+}
+
+bool KeepsOrder(const Reading& reading, std::span<const Support> supports) {
+  for (int clause = 0; clause < std::ssize(reading.clauses); ++clause) {
+    const auto day = DayOfClause(clause, supports);
+    const auto other = DayOfClause(clause == 0 ? 1 : clause - 1, supports);
+    if (!day || !other) continue;
+    if (reading.clauses[clause] == Sequence::kEarlier && day > other) return false;
+    if (reading.clauses[clause] == Sequence::kLater && day < other) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void CheckSwaps(const Reading& reading, std::span<const Support> supports, const Citations& cited,
+                std::span<const KnownFact> sheet, std::vector<v1::Objection>& objections) {
+  for (const Support& support : supports) {
+    std::string_view complaint;
+    const bool fits = std::ranges::any_of(support.sources, [&](Source source) {
+      const Placement placement(reading, supports, *support.mention, source);
+      complaint = "plays another part in the facts.";
+      if (!placement.PlaysItsPart() || !placement.IsDayOfItsEvent()) return false;
+      complaint = "is said of something else in the facts.";
+      if (!placement.KeepsItsQualifiers() || !placement.KeepsItsCompany(sheet)) return false;
+      complaint = "belongs to another event.";
+      return placement.BelongsInClause(cited);
+    });
+    if (!fits) objections.push_back(Object(v1::Objection::KIND_SWAP, support.mention->text, complaint));
+  }
+  if (!KeepsOrder(reading, supports)) {
+    objections.push_back(Object(v1::Objection::KIND_SWAP, "", "The events are in the wrong order."));
+  }
+}
+
+}  // namespace misa::story::checker

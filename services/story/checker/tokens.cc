@@ -1,0 +1,168 @@
+#include "services/story/checker/tokens.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+
+namespace misa::story::checker {
+namespace {
+
+std::vector<std::string> FoldedWords(std::string_view text) {
+  const std::vector<Word> words = SplitWords(text);
+  std::vector<std::string> folded(words.size());
+  std::ranges::transform(words, folded.begin(), &Word::folded);
+  return folded;
+}
+
+std::string FoldedName(std::string_view text) { return absl::StrJoin(FoldedWords(text), " "); }
+
+std::optional<Direction> CompassPoint(std::string_view word) {
+  constexpr auto kPoints = std::to_array<std::string_view>(
+      {"north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"});
+  for (int point = 0; point < std::ssize(kPoints); ++point) {
+    std::string_view ending = word;
+    if (!absl::ConsumePrefix(&ending, kPoints[point])) continue;
+    if (ending.empty() || IsOneOf(ending, "ward wards wardly bound erly ern ernmost")) {
+      return Direction{45 * point, ending == "ern"};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Direction> ReadDirection(std::span<const Word> words, size_t& position) {
+  const std::string_view first = FoldedAt(words, position);
+  std::optional<Direction> direction = CompassPoint(first);
+  if (!direction) return std::nullopt;
+  const bool origin = FoldedAt(words, position - 1) == "the" &&
+                      FoldedAt(words, position - 2) == "from" && !direction->is_region;
+  if (const auto compound = CompassPoint(absl::StrCat(first, FoldedAt(words, ++position)));
+      compound && position < words.size()) {
+    direction = compound;
+    ++position;
+  }
+  if (origin) direction->degrees = (direction->degrees + 180) % 360;
+  return direction;
+}
+
+std::optional<Value> ReadValue(std::span<const Word> words, size_t& position) {
+  if (const std::optional<Date> date = ReadDate(words, position)) return *date;
+  // "Around 21 August" has a hedge and a number, and is no amount.
+  if (size_t next = position + 1; absl::ascii_isdigit(words[position].folded[0]) ||
+                                  !ReadDate(words, next)) {
+    if (const std::optional<Amount> amount = ReadAmount(words, position)) return *amount;
+  }
+  if (const std::optional<Direction> direction = ReadDirection(words, position)) return *direction;
+  return std::nullopt;
+}
+
+// A word that opens a sentence has its capital anyway, so its form must tell.
+bool OpensAsCommonWord(std::span<const Word> words, const Sense& sense) {
+  const std::string_view word = words.front().folded;
+  return sense.word_class != WordClass::kUnknown ||
+         (word.ends_with("ly") && FoldedAt(words, 1) == ",") ||
+         ((word.ends_with("ing") || word.ends_with("ed")) &&
+          !IsOneOf(FoldedAt(words, 1), "is was 's"));
+}
+
+}  // namespace
+
+std::optional<Value> ValueOf(const v1::FactValue& value) {
+  size_t position = 0;
+  switch (value.value_case()) {
+    case v1::FactValue::kQuantity:
+      return Amount{value.quantity().amount(), UnitNamed(value.quantity().unit())};
+    case v1::FactValue::kDate:
+      return ReadDate(SplitWords(value.date()), position);
+    case v1::FactValue::kPlace:
+      return Name{FoldedName(value.place())};
+    case v1::FactValue::kName:
+      return Name{FoldedName(value.name())};
+    case v1::FactValue::kDirection:
+      return ReadDirection(SplitWords(value.direction()), position);
+    case v1::FactValue::VALUE_NOT_SET:
+      break;
+  }
+  return std::nullopt;
+}
+
+Tokenizer::Tokenizer(const v1::FactSheet& sheet) {
+  Learn(sheet.animal(), "");
+  Learn(absl::AsciiStrToLower(sheet.species()), "");
+  Learn(absl::AsciiStrToLower(sheet.species().substr(sheet.species().rfind(' ') + 1)), "");
+  for (const v1::Fact& fact : sheet.facts()) {
+    for (const v1::FactValue& value : fact.values()) {
+      if (value.has_name()) Learn(value.name(), FoldedName(value.name()));
+      if (value.has_place()) LearnPlace(value.place());
+    }
+  }
+  std::ranges::stable_sort(names_, std::greater(),
+                           [](const KnownName& name) { return name.words.size(); });
+}
+
+void Tokenizer::Learn(std::string_view spelling, const std::string& folded) {
+  const std::vector<Word> words = SplitWords(spelling);
+  if (!words.empty()) names_.push_back({FoldedWords(spelling), words.front().capital, folded});
+}
+
+// "The Mediterranean" is the Mediterranean Sea, but "the Red" is not the Red Sea.
+void Tokenizer::LearnPlace(std::string_view place) {
+  Learn(place, FoldedName(place));
+  const size_t space = place.rfind(' ');
+  if (space == std::string_view::npos) return;
+  const std::string_view start = place.substr(0, space);
+  if (IsOneOf(place.substr(space + 1), "Sea Ocean Desert Mountains River") &&
+      !IsOneOf(start, "North Red Black White Yellow Dead Southern Indian Rocky")) {
+    Learn(start, FoldedName(place));
+  }
+}
+
+bool Tokenizer::TakeName(std::span<const Word> words, size_t& position, Token& token) const {
+  for (const KnownName& name : names_) {
+    const std::span<const Word> here =
+        words.subspan(position, std::min(name.words.size(), words.size() - position));
+    if (!std::ranges::equal(here, name.words, {}, &Word::folded)) continue;
+    if (name.capital && !here.front().capital) continue;
+    // An animal called "12" or "May" is not meant in "12 days" or "May 2018".
+    size_t end = position;
+    if (ReadValue(words, end) && end > position + here.size()) continue;
+    position += here.size();
+    token.is_subject = name.folded.empty();
+    if (!token.is_subject) token.value = Name{name.folded};
+    return true;
+  }
+  return false;
+}
+
+std::vector<Token> Tokenizer::Split(std::string_view sentence, bool title) const {
+  const std::vector<Word> words = SplitWords(sentence);
+  std::vector<Token> tokens;
+  for (size_t position = 0; position < words.size();) {
+    const std::span<const Word> rest = std::span(words).subspan(position);
+    Token token{.first_word = rest.front().folded};
+    if (!TakeName(words, position, token)) token.value = ReadValue(words, position);
+    if (!token.value && !token.is_subject) {
+      const Sense sense = SenseOf(rest);
+      const bool opens = tokens.empty() || IsOneOf(tokens.back().first_word, ". ! ? : \" “");
+      const bool is_common = opens ? OpensAsCommonWord(rest, sense)
+                                   : sense.word_class != WordClass::kUnknown &&
+                                         (title || IsOneOf(token.first_word, "i gps desert"));
+      if (rest.front().capital && !is_common) {
+        token.value = Name{token.first_word};
+      } else {
+        token.sense = sense;
+      }
+      position += token.sense.word_count;
+    }
+    const std::string_view last = words[position - 1].text;
+    token.text.assign(rest.front().text.data(), last.data() + last.size());
+    tokens.push_back(std::move(token));
+  }
+  return tokens;
+}
+
+}  // namespace misa::story::checker

@@ -1,0 +1,86 @@
+#include "services/story/checker/words.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "re2/re2.h"
+
+namespace misa::story::checker {
+namespace {
+
+const utf8proc_uint8_t* Bytes(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+std::string Fold(std::string_view text) {
+  constexpr int kOptions =
+      UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK;
+  utf8proc_uint8_t* mapped = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(Bytes(text), std::ssize(text), &mapped,
+                   static_cast<utf8proc_option_t>(kOptions));  // NOLINT(*EnumCastOutOfRange)
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, &std::free);
+  if (size < 0) return std::string(text);
+  std::string folded(reinterpret_cast<const char*>(mapped), size);
+  if (folded.starts_with("’")) folded.replace(0, std::string_view("’").size(), "'");
+  return folded;
+}
+
+bool StartsWithCapital(std::string_view text) {
+  utf8proc_int32_t letter = 0;
+  return utf8proc_iterate(Bytes(text), std::ssize(text), &letter) > 0 &&
+         utf8proc_isupper(letter) != 0;
+}
+
+bool EndsInAbbreviation(std::string_view text) {
+  static const LazyRE2 kAbbreviation = {R"((?:^|[\s.])(?:\p{Lu}|St|Ste|Mt|Ft|Dr|al|No|vs)\.$)"};
+  return RE2::PartialMatch(text, *kAbbreviation);
+}
+
+}  // namespace
+
+std::vector<Word> SplitWords(std::string_view text) {
+  static const LazyRE2 kWord = {
+      R"((\d{1,3}(?:[,\x{202F}\x{2009}]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\pL[\pL\pM\d_]*|)"
+      R"(['’](?:s|t|ll|re|ve|d)\b|[\s\pZ\-\x{2010}\x{2011}]+|.|\C))"};
+  static const LazyRE2 kGap = {R"([\s\pZ\-\x{2010}\x{2011}]+)"};
+  std::vector<Word> words;
+  for (std::string_view word; RE2::Consume(&text, *kWord, &word);) {
+    if (RE2::FullMatch(word, *kGap)) continue;
+    words.push_back({.text = word, .folded = Fold(word), .capital = StartsWithCapital(word)});
+  }
+  return words;
+}
+
+std::vector<std::string_view> SplitSentences(std::string_view text) {
+  static const LazyRE2 kEnd = {R"([.!?]+["”’)]*\s+|\n\s*\n)"};
+  std::vector<std::string_view> sentences;
+  const auto add = [&](std::string_view sentence) {
+    sentence = absl::StripAsciiWhitespace(sentence);
+    if (!sentence.empty()) sentences.push_back(sentence);
+  };
+  size_t start = 0;
+  for (std::string_view rest = text; RE2::FindAndConsume(&rest, *kEnd);) {
+    const std::string_view sentence = text.substr(start, text.size() - rest.size() - start);
+    if (EndsInAbbreviation(absl::StripTrailingAsciiWhitespace(sentence))) continue;
+    add(sentence);
+    start += sentence.size();
+  }
+  add(text.substr(start));
+  return sentences;
+}
+
+bool IsOneOf(std::string_view word, std::string_view list) {
+  const auto same_letter = [](char a, char b) { return a == b || (a == ' ' && b == '_'); };
+  for (const std::string_view entry : absl::StrSplit(list, ' ', absl::SkipEmpty())) {  // NOLINT
+    if (std::ranges::equal(word, entry, same_letter)) return true;
+  }
+  return false;
+}
+
+}  // namespace misa::story::checker
