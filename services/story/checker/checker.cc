@@ -82,9 +82,18 @@ std::vector<v1::Objection> Checker::CheckAgainst(const Reading& reading,
   return objections;
 }
 
-std::vector<std::string> Checker::FindFacts(std::string_view text, Form form) const {
+v1::Sentence Checker::Review(std::string_view text, Form form) const {
+  v1::Sentence sentence;
+  sentence.set_text(text);
   const Reading reading =
       Parse(tokenizer_.Split(text.substr(0, kMaxSentenceBytes), form == Form::kHeadline));
+  for (const KnownFact* fact : FindFacts(reading)) sentence.add_fact_ids(fact->id);
+  const std::vector<v1::Objection> objections = Check(sentence, form);
+  sentence.mutable_objections()->Assign(objections.begin(), objections.end());
+  return sentence;
+}
+
+Citations Checker::FindFacts(const Reading& reading) const {
   // Only a fact that explains a further value is added. Otherwise any claim could be backed by
   // citing whichever fact has its word.
   Citations cited;
@@ -108,9 +117,7 @@ std::vector<std::string> Checker::FindFacts(std::string_view text, Form form) co
     explained = std::get<0>(best_score);
   }
   std::ranges::sort(cited);
-  std::vector<std::string> ids(cited.size());
-  std::ranges::transform(cited, ids.begin(), &KnownFact::id);
-  return ids;
+  return cited;
 }
 
 }  // namespace misa::story::checker

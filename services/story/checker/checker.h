@@ -23,10 +23,11 @@ class Checker {
   // Empty if the sentence passes.
   std::vector<v1::Objection> Check(const v1::Sentence& sentence, Form form = Form::kSentence) const;
 
-  // The few facts that fit `text` best, in the sheet's order. It may still fail against them.
-  std::vector<std::string> FindFacts(std::string_view text, Form form = Form::kSentence) const;
+  // `text` as a sentence that cites the few facts that fit it best, with any objections to it.
+  v1::Sentence Review(std::string_view text, Form form = Form::kSentence) const;
 
  private:
+  Citations FindFacts(const Reading& reading) const;
   std::vector<v1::Objection> CheckAgainst(const Reading& reading, const Citations& cited) const;
 
   Tokenizer tokenizer_;

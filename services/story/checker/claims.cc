@@ -130,6 +130,9 @@ void CheckWords(const Reading& reading, const Citations& cited, const Meanings& 
     objections.push_back(Object(v1::Objection::KIND_CLAIM, absl::StrJoin(unknown, "\", \""),
                                 "are not in the facts."));
   }
+  if (States(cited, "simulated") && !reading.Has("simulated")) {
+    objections.push_back(Object(v1::Objection::KIND_CLAIM, "simulated", "is left out."));
+  }
   const auto denies = [](const KnownFact* fact) { return fact->statement.Has("not"); };
   if (std::ranges::all_of(cited, denies) && !reading.Has("not") && !foretells) {
     objections.push_back(Object(v1::Objection::KIND_CLAIM, "", "The facts deny what it says."));

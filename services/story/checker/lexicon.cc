@@ -67,14 +67,8 @@ Sense SenseOf(std::span<const Word> words) {
 }
 
 bool Flies(std::string_view species) {
-  constexpr std::string_view kFliers =
-      "albatross bat bird bittern blackbird bustard buzzard condor cormorant crane crow cuckoo "
-      "curlew dove duck eagle egret falcon flamingo frigatebird gannet godwit goose gull harrier "
-      "hawk heron ibis kestrel kite kittiwake knot mallard osprey owl pelican petrel pigeon "
-      "pintail plover raven sandpiper shearwater skua snipe spoonbill stork swallow swan swift "
-      "teal tern thrush vulture warbler whimbrel wigeon woodcock";
   const std::vector<Word> words = SplitWords(species);
-  return !words.empty() && IsOneOf(words.back().folded, kFliers);
+  return !words.empty() && IsOneOf(words.back().folded, FlyingAnimals());
 }
 
 }  // namespace misa::story::checker

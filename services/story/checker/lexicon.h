@@ -24,6 +24,9 @@ enum class WordClass {
 // the first of them. A word stands for its regular inflections too, and "_" joins a phrase.
 std::span<const std::string_view> Vocabulary(WordClass word_class);
 
+// The last words of the English names of birds and bats, parted by spaces.
+std::string_view FlyingAnimals();
+
 struct Sense {
   WordClass word_class = WordClass::kUnknown;
   std::string meaning;  // The same for all forms of a word, and for its synonyms.

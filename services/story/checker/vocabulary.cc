@@ -63,7 +63,20 @@ constexpr auto kPlainWords = std::to_array<std::string_view>({
     "following like right whole feat effort achievement highlight together possible",
 });
 
+constexpr std::string_view kFlyingAnimals =
+    "albatross bat bittern blackbird bustard buzzard condor cormorant crane crow cuckoo curlew "
+    "dove duck eagle egret falcon flamingo frigatebird gannet godwit goose gull harrier hawk heron "
+    "ibis kestrel kite kittiwake knot mallard osprey owl pelican petrel pigeon pintail plover "
+    "raven sandpiper shearwater skua snipe spoonbill stork swallow swan swift teal tern thrush "
+    "vulture warbler whimbrel wigeon woodcock";
+
 constexpr auto kClaimWords = std::to_array<std::string_view>({
+    // What the animal is.
+    kFlyingAnimals,
+    "antelope bear bison buffalo butterfly caribou cat cheetah deer dog dolphin elephant elk fox "
+    "gazelle horse jaguar leopard lion lynx moose penguin reindeer seal shark tiger turtle whale "
+    "wildebeest zebra",
+    "=simulated simulation virtual",
     // What the animal did.
     "=rest stop stopover stop_over pause break halt stay linger spend spent sojourn breather wait "
     "pit_stop take_a_break took_a_break layover stationary motionless remained",
@@ -84,7 +97,7 @@ constexpr auto kClaimWords = std::to_array<std::string_view>({
     "=first", "=second", "=third", "=fourth", "=fifth", "=double", "=half halfway midway", "=good suitable", "=poor unsuitable bad",
     "=annual yearly annually every_year each_year",
     "=faster quicker", "=slower", "=longer", "=shorter", "=early", "=late", "=earlier_than earlier_in sooner", "=later_than later_in", "=higher", "=lower",
-    "=fast quick quickly swift swiftly rapid rapidly speedy", "=slow slowly leisurely",
+    "=fast quick quickly swiftly rapid rapidly speedy", "=slow slowly leisurely",
     "=always", "=different differ unlike",
     // How sure it is.
     "=may might could likely probably probable perhaps possibly maybe expect forecast predict "
@@ -140,6 +153,8 @@ constexpr auto kCauseWords = std::to_array<std::string_view>({
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace
+
+std::string_view FlyingAnimals() { return kFlyingAnimals; }
 
 std::span<const std::string_view> Vocabulary(WordClass word_class) {
   switch (word_class) {

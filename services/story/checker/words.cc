@@ -57,21 +57,22 @@ std::vector<Word> SplitWords(std::string_view text) {
   return words;
 }
 
-std::vector<std::string_view> SplitSentences(std::string_view text) {
+std::string_view FirstSentence(std::string_view text) {
   static const LazyRE2 kEnd = {R"([.!?]+["”’)]*\s+|\n\s*\n)"};
-  std::vector<std::string_view> sentences;
-  const auto add = [&](std::string_view sentence) {
-    sentence = absl::StripAsciiWhitespace(sentence);
-    if (!sentence.empty()) sentences.push_back(sentence);
-  };
-  size_t start = 0;
   for (std::string_view rest = text; RE2::FindAndConsume(&rest, *kEnd);) {
-    const std::string_view sentence = text.substr(start, text.size() - rest.size() - start);
-    if (EndsInAbbreviation(absl::StripTrailingAsciiWhitespace(sentence))) continue;
-    add(sentence);
-    start += sentence.size();
+    const std::string_view sentence =
+        absl::StripTrailingAsciiWhitespace(text.substr(0, text.size() - rest.size()));
+    if (!EndsInAbbreviation(sentence)) return sentence;
   }
-  add(text.substr(start));
+  return absl::StripTrailingAsciiWhitespace(text);
+}
+
+std::vector<std::string_view> SplitSentences(std::string_view text) {
+  std::vector<std::string_view> sentences;
+  for (text = absl::StripLeadingAsciiWhitespace(text); !text.empty();) {
+    sentences.push_back(FirstSentence(text));
+    text = absl::StripLeadingAsciiWhitespace(text.substr(sentences.back().size()));
+  }
   return sentences;
 }
 

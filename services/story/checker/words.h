@@ -21,7 +21,11 @@ struct Word {
 // A hyphen parts two words and is dropped. Bytes that are not UTF-8 become marks of their own.
 std::vector<Word> SplitWords(std::string_view text);
 
-// Not at the full stop of a decimal, an initial or "St.". The parts are trimmed and never empty.
+// Ends at a blank line, or at a full stop that is not an initial's or that of "St.". `text` must not
+// start with a space.
+std::string_view FirstSentence(std::string_view text);
+
+// The parts are trimmed and never empty.
 std::vector<std::string_view> SplitSentences(std::string_view text);
 
 // The folded word at `index`, or "" beyond either end, where an index that wrapped below 0 lies.
