@@ -1,4 +1,6 @@
 add_subdirectory(places)
+add_subdirectory(checker)
+add_subdirectory(prose)
 
 misa_library(misa_story
   SOURCES service.cc

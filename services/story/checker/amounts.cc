@@ -207,9 +207,9 @@ std::optional<Amount> TakePlainAmount(std::span<const Word> words, size_t& posit
   const std::optional<double> number = TakeNumber(words, next);
   if (!number) return std::nullopt;
   std::optional<Unit> unit = TakeUnit(words, next);
-  if (size_t after = next; !unit && (TakePhrase(words, after, "in") ||
-                                     TakePhrase(words, after, "out of") ||
-                                     TakePhrase(words, after, "times out of"))) {
+  if (size_t after = next;
+      !unit && (TakePhrase(words, after, "in") || TakePhrase(words, after, "out of") ||
+                TakePhrase(words, after, "times out of"))) {
     if (const double whole = TakeNumber(words, after).value_or(0); whole == 10 || whole == 100) {
       position = after;
       return Amount{*number * 100 / whole, {kShare, 1}};

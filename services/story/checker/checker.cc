@@ -35,7 +35,8 @@ std::string_view FaultOfForm(std::string_view text, std::span<const Token> token
 int Overlap(const Reading& reading, const Citations& cited) {
   std::vector<v1::Objection> unused;
   const auto is_shared = [&](const Term& term) {
-    return std::ranges::any_of(cited, [&](const KnownFact* f) { return f->meanings.contains(term.meaning); });
+    return std::ranges::any_of(
+        cited, [&](const KnownFact* f) { return f->meanings.contains(term.meaning); });
   };
   return 3 * std::ssize(FindSupport(reading, cited, unused)) +
          std::ranges::count_if(reading.terms, is_shared);
@@ -91,6 +92,14 @@ v1::Sentence Checker::Review(std::string_view text, Form form) const {
   const std::vector<v1::Objection> objections = Check(sentence, form);
   sentence.mutable_objections()->Assign(objections.begin(), objections.end());
   return sentence;
+}
+
+v1::Sentence Checker::Judge(v1::Sentence sentence) const {
+  const std::vector<v1::Objection> objections = Check(sentence);
+  sentence.mutable_objections()->Assign(objections.begin(), objections.end());
+  if (objections.empty()) return sentence;
+  v1::Sentence recited = Review(sentence.text());
+  return recited.objections_size() < sentence.objections_size() ? recited : sentence;
 }
 
 Citations Checker::FindFacts(const Reading& reading) const {

@@ -26,6 +26,10 @@ class Checker {
   // `text` as a sentence that cites the few facts that fit it best, with any objections to it.
   v1::Sentence Review(std::string_view text, Form form = Form::kSentence) const;
 
+  // `sentence` with its objections. A small model often words a fact truly and cites its neighbour,
+  // so where Review() finds fewer objections, its facts are taken instead.
+  v1::Sentence Judge(v1::Sentence sentence) const;
+
  private:
   Citations FindFacts(const Reading& reading) const;
   std::vector<v1::Objection> CheckAgainst(const Reading& reading, const Citations& cited) const;

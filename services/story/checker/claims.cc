@@ -12,7 +12,8 @@ namespace {
 constexpr size_t kMaxUnknownWordCount = 2;
 
 bool Mentions(const Citations& cited, std::string_view meaning) {
-  return std::ranges::any_of(cited, [&](const KnownFact* f) { return f->meanings.contains(meaning); });
+  return std::ranges::any_of(cited,
+                             [&](const KnownFact* f) { return f->meanings.contains(meaning); });
 }
 
 bool States(const Citations& cited, std::string_view meaning) {
@@ -33,14 +34,17 @@ void CheckForecast(const Reading& reading, std::span<const Support> supports,
   const bool is_all_forecast = std::ranges::all_of(cited, IsUncertain);
   bool is_hedged = !is_all_forecast || reading.Has("may");
   for (const Support& support : supports) {
-    if (is_all_forecast || !std::ranges::all_of(support.sources, IsUncertain, &Source::fact)) continue;
+    if (is_all_forecast || !std::ranges::all_of(support.sources, IsUncertain, &Source::fact))
+      continue;
     const bool sets_the_time = std::holds_alternative<Date>(support.mention->value);
     is_hedged &= IsHedgedBy(reading, support.mention->position.clause + (sets_the_time ? 1 : 0));
   }
-  if (std::ranges::any_of(cited, IsUncertain) && reading.Has("will")) is_hedged &= reading.Has("may");
+  if (std::ranges::any_of(cited, IsUncertain) && reading.Has("will"))
+    is_hedged &= reading.Has("may");
   if (!is_hedged) {
-    objections.push_back(Object(v1::Objection::KIND_FORECAST, "",
-                                "A forecast is worded as certain. It needs a word such as \"may\"."));
+    objections.push_back(
+        Object(v1::Objection::KIND_FORECAST, "",
+               "A forecast is worded as certain. It needs a word such as \"may\"."));
   }
 }
 
@@ -48,7 +52,8 @@ void CheckForecast(const Reading& reading, std::span<const Support> supports,
 bool GivesSameCause(const Reading& source, const Reading& reading, const KnownFact& document) {
   const auto is_cause = [](const Term& term) { return term.word_class == WordClass::kCause; };
   if (std::ranges::none_of(source.terms, is_cause)) return false;
-  if ((reading.names_subject || reading.has_pronoun) && !source.names_subject && !source.has_pronoun) {
+  if ((reading.names_subject || reading.has_pronoun) && !source.names_subject &&
+      !source.has_pronoun) {
     return false;
   }
   if (reading.names_subject && !source.names_subject) return false;
@@ -65,8 +70,9 @@ bool GivesSameCause(const Reading& source, const Reading& reading, const KnownFa
 void CheckCauses(const Reading& reading, const Citations& cited,
                  std::vector<v1::Objection>& objections) {
   const bool has_source = std::ranges::any_of(cited, [&](const KnownFact* fact) {
-    return std::ranges::any_of(
-        fact->passage, [&](const Reading& source) { return GivesSameCause(source, reading, *fact); });
+    return std::ranges::any_of(fact->passage, [&](const Reading& source) {
+      return GivesSameCause(source, reading, *fact);
+    });
   });
   for (const Term& term : reading.terms) {
     if (term.word_class != WordClass::kCause || has_source || States(cited, term.meaning)) continue;
@@ -99,8 +105,9 @@ void CheckUseOfDocuments(const Reading& reading, std::span<const Support> suppor
   }
   if (reading.Has("during")) return;
   if (!reading.Has("note")) {
-    objections.push_back(Object(reading.names_subject ? v1::Objection::KIND_CAUSE : v1::Objection::KIND_CLAIM, "",
-                                "What a document says needs \"a record says\" or \"at the same time\"."));
+    objections.push_back(
+        Object(reading.names_subject ? v1::Objection::KIND_CAUSE : v1::Objection::KIND_CLAIM, "",
+               "What a document says needs \"a record says\" or \"at the same time\"."));
   } else if (reading.names_subject && !source_names_subject &&
              std::ranges::any_of(reading.terms, [&](const Term& term) {
                return is_from_passage(term) && !States(cited, term.meaning);
@@ -121,10 +128,10 @@ void CheckWords(const Reading& reading, const Citations& cited, const Meanings& 
     if (term.meaning == "daily" && Mentions(cited, "day")) continue;
     if (term.word_class == WordClass::kUnknown) unknown.push_back(term.text);
     if (term.word_class != WordClass::kClaim) continue;
-    objections.push_back(
-        Object(term.meaning == "certain" && foretells ? v1::Objection::KIND_FORECAST
-                                                      : v1::Objection::KIND_CLAIM,
-               term.text, "is not in the facts."));
+    objections.push_back(Object(term.meaning == "certain" && foretells
+                                    ? v1::Objection::KIND_FORECAST
+                                    : v1::Objection::KIND_CLAIM,
+                                term.text, "is not in the facts."));
   }
   if (unknown.size() > kMaxUnknownWordCount) {
     objections.push_back(Object(v1::Objection::KIND_CLAIM, absl::StrJoin(unknown, "\", \""),

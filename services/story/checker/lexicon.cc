@@ -35,9 +35,15 @@ Senses IndexVocabulary() {
 
 // The word itself, then what it may be a regular inflection of, the likeliest first.
 std::vector<std::string> BaseForms(std::string_view word) {
-  constexpr auto kEndings = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"ies", "y"}, {"ied", "y"}, {"s", ""}, {"es", ""}, {"ed", "e"}, {"ing", "e"}, {"ed", ""},
-       {"ing", ""}});
+  constexpr auto kEndings =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"ies", "y"},
+                                                                    {"ied", "y"},
+                                                                    {"s", ""},
+                                                                    {"es", ""},
+                                                                    {"ed", "e"},
+                                                                    {"ing", "e"},
+                                                                    {"ed", ""},
+                                                                    {"ing", ""}});
   std::vector<std::string> forms = {std::string(word)};
   for (const auto& [ending, replacement] : kEndings) {
     std::string_view stem = word;

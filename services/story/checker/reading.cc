@@ -18,8 +18,9 @@ bool IsWord(const Token& token, std::string_view list) {
 
 bool IsVerb(const Token& token) {
   if (token.value || token.is_subject) return false;
-  return IsOneOf(token.sense.meaning,
-                 "travel begin leave arrive end take rest fly walk cross is was were has had may") ||
+  return IsOneOf(
+             token.sense.meaning,
+             "travel begin leave arrive end take rest fly walk cross is was were has had may") ||
          token.first_word.ends_with("ed") ||
          (token.first_word.ends_with("ing") && token.first_word != "during");
 }
@@ -47,9 +48,10 @@ std::vector<std::span<const Token>> SplitPhrases(std::span<const Token> tokens) 
     if (index < tokens.size() && !StartsPhrase(tokens, index)) continue;
     const std::span<const Token> phrase = tokens.subspan(start, index - start);
     // In ", and then", one phrase starts.
-    if (index < tokens.size() && std::ranges::all_of(phrase, [](const Token& token) {
-          return IsWord(token, ", ; and but then only just");
-        })) {
+    if (index < tokens.size() &&
+        std::ranges::all_of(
+            phrase,
+            [](const Token& token) { return IsWord(token, ", ; and but then only just"); })) {
       continue;
     }
     phrases.push_back(phrase);
@@ -146,7 +148,8 @@ void AddToken(std::span<const Token> clause, size_t index, Position position, Re
   reading.names_subject |= token.is_subject;
   reading.has_pronoun |= IsWord(token, "it its");
   if (token.value) {
-    Mention mention{*token.value, token.text, position, CueOf(clause, index), BoundOf(clause, index)};
+    Mention mention{*token.value, token.text, position, CueOf(clause, index),
+                    BoundOf(clause, index)};
     if (index + 1 < clause.size() && clause[index + 1].sense.word_class != WordClass::kGrammar) {
       mention.next_meaning = clause[index + 1].sense.meaning;
     }

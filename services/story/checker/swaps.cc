@@ -48,7 +48,8 @@ class Placement {
     }
     if (RoleOf(cue) == value_.role) return true;
     if (value_.role == kStart || value_.role == kEnd) return false;
-    if (cue == Cue::kBegin || cue == Cue::kEnd) return Says("rest") && fact_.meanings.contains("rest");
+    if (cue == Cue::kBegin || cue == Cue::kEnd)
+      return Says("rest") && fact_.meanings.contains("rest");
     // A place on the way was reached and left too, but not at another fact's date or distance.
     if (IsDate(mention_)) return cue == Cue::kVia && IsAnchored();
     return std::ranges::all_of(neighbours_, [&](const Support* other) {
@@ -76,7 +77,8 @@ class Placement {
     if (!IsAmount(mention_)) return true;
     for (const KnownFact& fact : sheet) {
       for (const KnownValue& rival : fact.values) {
-        if (!AreOfAKind(rival.mention.value, mention_.value) || StandsFor(mention_, rival)) continue;
+        if (!AreOfAKind(rival.mention.value, mention_.value) || StandsFor(mention_, rival))
+          continue;
         if (rival.from_passage && &fact != &fact_) continue;
         const bool swapped = &fact == &fact_
                                  ? Favours(rival.phrase_meanings, value_.phrase_meanings)
@@ -193,7 +195,8 @@ class Placement {
 };
 
 // The day of the one event that a clause tells, where its facts give just one.
-std::optional<std::tuple<int, int, int>> DayOfClause(int clause, std::span<const Support> supports) {
+std::optional<std::tuple<int, int, int>> DayOfClause(int clause,
+                                                     std::span<const Support> supports) {
   std::optional<std::tuple<int, int, int>> found;
   for (const Support& support : supports) {
     if (support.mention->position.clause != clause || support.sources.size() != 1) continue;
@@ -234,10 +237,12 @@ void CheckSwaps(const Reading& reading, std::span<const Support> supports, const
       complaint = "belongs to another event.";
       return placement.BelongsInClause(cited);
     });
-    if (!fits) objections.push_back(Object(v1::Objection::KIND_SWAP, support.mention->text, complaint));
+    if (!fits)
+      objections.push_back(Object(v1::Objection::KIND_SWAP, support.mention->text, complaint));
   }
   if (!KeepsOrder(reading, supports)) {
-    objections.push_back(Object(v1::Objection::KIND_SWAP, "", "The events are in the wrong order."));
+    objections.push_back(
+        Object(v1::Objection::KIND_SWAP, "", "The events are in the wrong order."));
   }
 }
 

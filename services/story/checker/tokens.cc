@@ -52,8 +52,8 @@ std::optional<Direction> ReadDirection(std::span<const Word> words, size_t& posi
 std::optional<Value> ReadValue(std::span<const Word> words, size_t& position) {
   if (const std::optional<Date> date = ReadDate(words, position)) return *date;
   // "Around 21 August" has a hedge and a number, and is no amount.
-  if (size_t next = position + 1; absl::ascii_isdigit(words[position].folded[0]) ||
-                                  !ReadDate(words, next)) {
+  if (size_t next = position + 1;
+      absl::ascii_isdigit(words[position].folded[0]) || !ReadDate(words, next)) {
     if (const std::optional<Amount> amount = ReadAmount(words, position)) return *amount;
   }
   if (const std::optional<Direction> direction = ReadDirection(words, position)) return *direction;

@@ -25,7 +25,7 @@ struct Name {
 };
 
 struct Direction {
-  int degrees = 0;        // Clockwise from north.
+  int degrees = 0;         // Clockwise from north.
   bool is_region = false;  // "southern Spain", which says nothing of a heading.
 
   bool operator==(const Direction&) const = default;

@@ -21,8 +21,8 @@ struct Word {
 // A hyphen parts two words and is dropped. Bytes that are not UTF-8 become marks of their own.
 std::vector<Word> SplitWords(std::string_view text);
 
-// Ends at a blank line, or at a full stop that is not an initial's or that of "St.". `text` must not
-// start with a space.
+// Ends at a blank line, or at a full stop that is not an initial's or that of "St.". `text` must
+// not start with a space.
 std::string_view FirstSentence(std::string_view text);
 
 // The parts are trimmed and never empty.

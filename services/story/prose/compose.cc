@@ -65,14 +65,8 @@ class Composer {
     return ReadDraft(reply.text);
   }
 
-  // A small model often words a fact truly and cites its neighbour, so the facts that fit get a turn.
-  v1::Sentence Judge(v1::Sentence sentence, v1::Sentence::Origin origin) const {
-    const std::vector<v1::Objection> objections = checker_.Check(sentence);
-    sentence.mutable_objections()->Assign(objections.begin(), objections.end());
-    if (!objections.empty()) {
-      v1::Sentence recited = checker_.Review(sentence.text());
-      if (recited.objections_size() < sentence.objections_size()) sentence = std::move(recited);
-    }
+  v1::Sentence Judge(const v1::Sentence& drafted, v1::Sentence::Origin origin) const {
+    v1::Sentence sentence = checker_.Judge(drafted);
     if (sentence.objections().empty() && Repeats(sentence)) {
       *sentence.add_objections() = checker::Object(v1::Objection::KIND_FORM, "", "It is a repeat.");
     }
@@ -89,13 +83,15 @@ class Composer {
 
   // Whether a sentence that passed, or one from the template, cites the fact.
   bool IsTold(const std::string& id) const {
-    return templated_ids_.contains(id) || std::ranges::any_of(attempts_, [&](const Attempt& attempt) {
+    return templated_ids_.contains(id) ||
+           std::ranges::any_of(attempts_, [&](const Attempt& attempt) {
              return attempt.passed() && std::ranges::count(attempt.latest().fact_ids(), id) > 0;
            });
   }
 
   bool IsTold(const v1::Sentence& sentence) const {
-    return std::ranges::all_of(sentence.fact_ids(), [&](const std::string& id) { return IsTold(id); });
+    return std::ranges::all_of(sentence.fact_ids(),
+                               [&](const std::string& id) { return IsTold(id); });
   }
 
   // In one call for all of them. If it fails, the template takes over just the same.
@@ -133,7 +129,8 @@ class Composer {
       }
       v1::Replacement& replacement = prose_.replacements.emplace_back();
       *replacement.mutable_rejected() = attempt.first;
-      if (attempt.rewrite && !attempt.passed()) *replacement.mutable_rejected_rewrite() = *attempt.rewrite;
+      if (attempt.rewrite && !attempt.passed())
+        *replacement.mutable_rejected_rewrite() = *attempt.rewrite;
       if (start < prose_.sentences.size()) *replacement.mutable_kept() = prose_.sentences[start];
     }
   }
@@ -182,7 +179,8 @@ class Composer {
 
 }  // namespace
 
-Prose Compose(const rpc::Call& call, const v1::FactSheet& sheet, const ChatClient* model, int seed) {
+Prose Compose(const rpc::Call& call, const v1::FactSheet& sheet, const ChatClient* model,
+              int seed) {
   if (model == nullptr || sheet.facts().empty()) {
     return {.headline = TemplateHeadline(sheet), .sentences = TemplateStory(sheet)};
   }

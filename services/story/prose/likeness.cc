@@ -28,8 +28,9 @@ double SharedWordShare(std::string_view text, std::string_view source) {
   for (const checker::Word& word : words) {
     int diagonal = 0;
     for (size_t i = 0; i < source_words.size(); ++i) {
-      const int length = word.folded == source_words[i].folded ? diagonal + 1
-                                                               : std::max(lengths[i], lengths[i + 1]);
+      const int length = word.folded == source_words[i].folded
+                             ? diagonal + 1
+                             : std::max(lengths[i], lengths[i + 1]);
       diagonal = std::exchange(lengths[i + 1], length);
     }
   }

@@ -15,16 +15,19 @@ namespace {
 size_t FindSubject(const v1::Fact& fact, const std::string& animal) {
   const std::string& text = fact.text();
   const size_t at = text.find(animal + " ");
-  if (animal.empty() || at == std::string::npos || at != text.find(animal)) return std::string::npos;
+  if (animal.empty() || at == std::string::npos || at != text.find(animal))
+    return std::string::npos;
   const bool is_subject = at == 0 || text.find(", ") + 2 == at;
   const size_t verb = at + animal.size() + 1;
-  return is_subject && verb < text.size() && absl::ascii_islower(text[verb]) ? at : std::string::npos;
+  return is_subject && verb < text.size() && absl::ascii_islower(text[verb]) ? at
+                                                                             : std::string::npos;
 }
 
 // After a sentence about another animal, a model or a document, "it" could be any of them.
 bool IsOnlyAboutAnimal(const v1::Fact& fact) {
-  return fact.topic() != v1::Fact::TOPIC_SIMILAR_JOURNEY && fact.topic() != v1::Fact::TOPIC_DOCUMENT &&
-         fact.topic() != v1::Fact::TOPIC_HABITAT && !fact.forecast();
+  return fact.topic() != v1::Fact::TOPIC_SIMILAR_JOURNEY &&
+         fact.topic() != v1::Fact::TOPIC_DOCUMENT && fact.topic() != v1::Fact::TOPIC_HABITAT &&
+         !fact.forecast();
 }
 
 // Drops the year from a day that is in the year last named, and keeps `year` up to date.
@@ -65,7 +68,8 @@ std::vector<v1::Sentence> TemplateStory(const v1::FactSheet& sheet) {
       text.replace(subject, sheet.animal().size(), subject == 0 ? "It" : "it");
       --pronouns_left;
     } else {
-      const bool leads = subject != std::string::npos || absl::StartsWith(text, sheet.animal() + ",");
+      const bool leads =
+          subject != std::string::npos || absl::StartsWith(text, sheet.animal() + ",");
       pronouns_left = is_plain && leads ? max_pronoun_run : 0;
     }
     DropRepeatedYears(fact, text, year);
