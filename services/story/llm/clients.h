@@ -4,36 +4,23 @@
 #define MISA_SERVICES_STORY_LLM_CLIENTS_H_
 
 #include <memory>
-#include <string>
-
-#include "absl/time/time.h"
 
 #include "common/base/status.h"
 #include "services/story/llm/chat.h"
 #include "services/story/llm/embedding.h"
+#include "services/story/llm/model_server.h"  // IWYU pragma: export
 
 namespace misa::story {
-
-struct ModelServer {
-  enum class Api { kOpenAi, kAnthropic };
-
-  Api api = Api::kOpenAi;
-  std::string url;    // With or without its "/v1". Empty for Anthropic's own.
-  std::string model;  // A server that has only one may not need it.
-  std::string key;
-  absl::Duration timeout = absl::Minutes(5);  // For each attempt.
-  int retry_count = 2;
-};
 
 // Neither contacts the server. They fail only on settings that cannot work.
 absl::StatusOr<std::unique_ptr<ChatClient>> MakeChatClient(const ModelServer& server);
 absl::StatusOr<std::unique_ptr<EmbeddingClient>> MakeEmbeddingClient(const ModelServer& server);
 
-// From MISA_WRITER and MISA_LLM_{URL,MODEL,KEY,KEY_FILE,TIMEOUT_SECONDS}. Null means the template
-// writer. A key alone chooses nothing.
+// From MISA_WRITER and MISA_LLM_{URL,MODEL,KEY,KEY_FILE,TIMEOUT_SECONDS,RETRIES}. Null means the
+// template writer. A key alone chooses nothing.
 absl::StatusOr<std::unique_ptr<ChatClient>> ChatClientFromSettings();
 
-// From MISA_EMBEDDING_{URL,MODEL,KEY,KEY_FILE,TIMEOUT_SECONDS}. Null if there is no URL.
+// From MISA_EMBEDDING_{URL,MODEL,KEY,KEY_FILE,TIMEOUT_SECONDS,RETRIES}. Null if there is no URL.
 absl::StatusOr<std::unique_ptr<EmbeddingClient>> EmbeddingClientFromSettings();
 
 }  // namespace misa::story
