@@ -7,6 +7,7 @@ misa_library(misa_cli
           commands/alerts.cc commands/anomalies.cc commands/field_pack.cc commands/notify.cc
           commands/bench_annotate.cc commands/layers.cc up/landscape.cc
           commands/memory.cc commands/similar.cc
+          up/llama_server.cc up/model_source.cc
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
   PUBLIC misa_console misa_geotiff misa_server)
 

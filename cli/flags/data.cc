@@ -42,6 +42,14 @@ void AddUp(CommandLine& cli) {
   up->add_option("--services", flags.mesh.services, "Only these, such as gateway,ingestion")
       ->delimiter(',')
       ->allow_extra_args(false);
+  up->add_option("--llm", flags.mesh.models.llm,
+                 "Write stories with llama-server and this model: `default`, a hub's OWNER/NAME, a "
+                 "GGUF file or its folder")
+      ->type_name("MODEL");
+  up->add_option("--embedding-model", flags.mesh.models.embedding,
+                 "Match documents by meaning with this one, or `none` (default: from where --llm's "
+                 "comes)")
+      ->type_name("MODEL");
   up->add_flag("--no-demo", flags.no_demo, "Start empty if there is no study");
 }
 

@@ -69,13 +69,18 @@ absl::StatusOr<Process> Process::Start(std::string_view service,
   }
   std::vector<std::string> words = {path};
   words.insert(words.end(), arguments.begin(), arguments.end());
+  return StartCommand(std::move(words), environment);
+}
+
+absl::StatusOr<Process> Process::StartCommand(std::vector<std::string> command,
+                                              const Environment& environment) {
   std::vector<std::string> assignments = Assignments(environment);
-  const std::vector<char*> argument_pointers = Pointers(words);
+  const std::vector<char*> argument_pointers = Pointers(command);
   const std::vector<char*> environment_pointers = Pointers(assignments);
 
   const pid_t parent = getpid();
   const pid_t id = fork();
-  if (id < 0) return absl::ErrnoToStatus(errno, absl::StrCat("Cannot start ", path));
+  if (id < 0) return absl::ErrnoToStatus(errno, absl::StrCat("Cannot start ", command.front()));
   if (id == 0) BecomeChild(parent, argument_pointers.data(), environment_pointers.data());
   return Process(id);
 }

@@ -16,8 +16,8 @@ namespace misa::cli {
 // Variables to set on top of this process's own. An empty value counts as unset.
 using Environment = std::map<std::string, std::string>;
 
-// A service's executable, run as a child. It is killed when this object is destroyed, and when the
-// thread that started it ends in any way, so it is never left behind. Not thread-safe.
+// A program, run as a child. It is killed when this object is destroyed, and when the thread that
+// started it ends in any way, so it is never left behind. Not thread-safe.
 class Process {
  public:
   struct Exit {
@@ -32,6 +32,10 @@ class Process {
   static absl::StatusOr<Process> Start(std::string_view service,
                                        const std::vector<std::string>& arguments,
                                        const Environment& environment);
+
+  // Likewise for any program, whose path is the command's first word.
+  static absl::StatusOr<Process> StartCommand(std::vector<std::string> command,
+                                              const Environment& environment);
 
   Process(Process&& other) noexcept;
   Process& operator=(Process&&) = delete;

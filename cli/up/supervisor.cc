@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <iterator>
 #include <ranges>
 #include <utility>
 
@@ -80,11 +81,12 @@ absl::StatusOr<std::unique_ptr<Supervisor>> Supervisor::Start(const Options& opt
   ABSL_ASSIGN_OR_RETURN(TemporaryDirectory sockets, TemporaryDirectory::Create("/tmp"));
   auto supervisor = absl::WrapUnique(new Supervisor(std::move(lock), std::move(sockets)));
   ABSL_RETURN_IF_ERROR(supervisor->Plan(options));
+  ABSL_RETURN_IF_ERROR(supervisor->PlanModels(options.models));
 
   std::promise<absl::Status> started;
   std::future<absl::Status> outcome = started.get_future();
-  supervisor->thread_ =
-      std::jthread(std::bind_front(&Supervisor::Supervise, supervisor.get()), std::move(started));
+  supervisor->thread_ = std::jthread(std::bind_front(&Supervisor::Supervise, supervisor.get()),
+                                     options.give_up, std::move(started));
   ABSL_RETURN_IF_ERROR(outcome.get());
   return supervisor;
 }
@@ -122,13 +124,33 @@ absl::Status Supervisor::Plan(const Options& options) {
   return absl::OkStatus();
 }
 
+absl::Status Supervisor::PlanModels(const ModelFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<LlamaServer> servers,
+                        PlanLlamaServers(flags, sockets_.path()));
+  std::vector<Child> children;
+  for (const LlamaServer& server : servers) {
+    const auto story = std::ranges::find(children_, "story", &Child::name);
+    if (story == children_.end()) {
+      return InvalidArgument("STORY_SERVICE_REQUIRED",
+                             "Only the story service uses a model. Add story to --services.");
+    }
+    story->environment.insert(server.story_environment.begin(), server.story_environment.end());
+    children.push_back({.name = server.role, .llama = server});
+  }
+  std::ranges::move(children_, std::back_inserter(children));
+  children_ = std::move(children);
+  return absl::OkStatus();
+}
+
 // Children die with the thread that started them, so this one thread starts them all.
-void Supervisor::Supervise(const std::stop_token& stop, std::promise<absl::Status> started) {
+void Supervisor::Supervise(const std::stop_token& stop, const std::stop_token& give_up,
+                           std::promise<absl::Status> started) {
   absl::Status status;
   // One after another, so that each finds those below it at its first try.
   for (Child& child : children_) {
     if (status.ok()) status = Launch(child);
-    if (status.ok()) status = WaitUntilServing(child);
+    if (status.ok())
+      status = child.llama ? WaitUntilLoaded(child, give_up) : WaitUntilServing(child);
   }
   started.set_value(status);
   while (status.ok() && SleepUnlessStopped(kPollInterval, stop)) {
@@ -139,7 +161,12 @@ void Supervisor::Supervise(const std::stop_token& stop, std::promise<absl::Statu
 
 absl::Status Supervisor::Launch(Child& child) {
   child.start_time = absl::Now();
-  ABSL_ASSIGN_OR_RETURN(Process process, Process::Start(child.name, {}, child.environment));
+  // llama-server cannot listen where one that was killed has left its socket.
+  if (child.llama) unlink(child.llama->socket.c_str());
+  ABSL_ASSIGN_OR_RETURN(Process process,
+                        child.llama
+                            ? Process::StartCommand(child.llama->command, child.llama->environment)
+                            : Process::Start(child.name, {}, child.environment));
   child.process.emplace(std::move(process));
   return absl::OkStatus();
 }
@@ -154,6 +181,23 @@ absl::Status Supervisor::WaitUntilServing(Child& child) {
                                          exit ? exit->description : "hung", " while starting."));
     }
     absl::SleepFor(kPollInterval);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Supervisor::WaitUntilLoaded(Child& child, const std::stop_token& give_up) {
+  const LlamaServer& server = *child.llama;
+  console::Say(absl::StrCat("Loading the ", server.role, " server's model, ", server.model, "."));
+  while (!server.IsReady()) {
+    if (const std::optional<Process::Exit> exit = child.process->Poll()) {
+      return FailedPrecondition("MODEL_FAILED",
+                                absl::StrCat("llama-server ", exit->description, " while loading ",
+                                             server.model, ". ", server.advice));
+    }
+    if (!SleepUnlessStopped(kPollInterval, give_up)) {
+      child.process.reset();
+      return absl::CancelledError("Stopped before the model had loaded.");
+    }
   }
   return absl::OkStatus();
 }

@@ -12,6 +12,7 @@
 
 #include "absl/time/time.h"
 
+#include "cli/up/llama_server.h"
 #include "cli/up/process.h"
 #include "common/base/files.h"
 #include "common/base/status.h"
@@ -28,6 +29,8 @@ class Supervisor {
     int http_port = 8080;  // For either port, 0 takes a free one.
     int grpc_port = 50051;
     std::vector<std::string> services;  // Empty for all. The gateway and ingestion always run.
+    ModelFlags models;
+    std::stop_token give_up;  // Ends the wait for a model, whose download has no time limit.
   };
 
   // Returns once every service is serving, or with an error as soon as one cannot start.
@@ -47,15 +50,19 @@ class Supervisor {
     std::optional<Process> process;
     absl::Time start_time;  // When it last started, or is next to.
     absl::Duration restart_delay;
+    std::optional<LlamaServer> llama;  // Set if it is one, and no service.
   };
 
   Supervisor(FileLock lock, TemporaryDirectory sockets)
       : lock_(std::move(lock)), sockets_(std::move(sockets)) {}
 
   absl::Status Plan(const Options& options);
-  void Supervise(const std::stop_token& stop, std::promise<absl::Status> started);
+  absl::Status PlanModels(const ModelFlags& flags);
+  void Supervise(const std::stop_token& stop, const std::stop_token& give_up,
+                 std::promise<absl::Status> started);
   static absl::Status Launch(Child& child);
   static absl::Status WaitUntilServing(Child& child);
+  static absl::Status WaitUntilLoaded(Child& child, const std::stop_token& give_up);
   static void KeepAlive(Child& child);
   static void Stop(Child& child);
 

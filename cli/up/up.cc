@@ -160,7 +160,9 @@ absl::Status Up(const UpFlags& flags) {
   }
   ABSL_RETURN_IF_ERROR(CheckReadable(flags.import));
   const StopSignal signal;
-  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Supervisor> mesh, Supervisor::Start(flags.mesh));
+  Supervisor::Options options = flags.mesh;
+  options.give_up = signal.token();
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Supervisor> mesh, Supervisor::Start(options));
   Say(absl::StrCat("Serving gRPC on ", mesh->grpc_address(), " and HTTP on http://",
                    mesh->http_address(), ", with data in ", flags.mesh.data_directory.native(),
                    "."));

@@ -1,9 +1,13 @@
 import itertools
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ROOT, Mesh, tracks_csv
+import small_models
+from harness import ROOT, Mesh, tracks_csv, wait_for
+from model_servers import is_loaded
 
 pytest_plugins = ["browser"]
 
@@ -68,3 +72,50 @@ def real_data():
     if not (path / "tracks").is_dir():
         pytest.skip("no real tracks: set MISA_TEST_DATA")
     return path
+
+
+@pytest.fixture(scope="session")
+def llama_server():
+    path = os.environ.get("MISA_LLAMA_SERVER") or shutil.which("llama-server")
+    if not path:
+        pytest.skip("no llama-server: `./run test` installs one")
+    return path
+
+
+@pytest.fixture(scope="session")
+def models(llama_server, tmp_path_factory):
+    """A folder with a real small chat model, chat.gguf, and a real embedding model."""
+    folder = tmp_path_factory.mktemp("models")
+    for name, repository in {
+        "chat": small_models.CHAT,
+        "embedding": small_models.EMBEDDING,
+    }.items():
+        try:
+            (folder / f"{name}.gguf").symlink_to(small_models.gguf_file(repository))
+        except OSError as error:
+            pytest.skip(f"{repository} cannot be downloaded: {error}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def llm_mesh(llama_server, models, tmp_path_factory):
+    """`misa up --llm` with both real models. Shared, like `mesh`."""
+    settings = {"MISA_LLAMA_SERVER": llama_server, "MISA_THREADS": "1"}
+    mesh = Mesh(tmp_path_factory.mktemp("llm-mesh"), "--no-demo", "--llm", models, **settings)
+    yield mesh
+    assert mesh.stop() == 0
+    assert "Restarting" not in mesh.output()
+
+
+@pytest.fixture(scope="session")
+def embedding_url(llama_server, models, tmp_path_factory):
+    """A real embedding server, for MISA_EMBEDDING_URL."""
+    path = tmp_path_factory.mktemp("embedding") / "s.sock"
+    options = ["--model", models / "embedding.gguf", "--embedding", "--threads", "1"]
+    with subprocess.Popen([llama_server, "--host", path, "--log-disable", *options]) as server:
+        try:
+            wait_for(lambda: is_loaded(path) or server.poll() is not None)
+            assert server.poll() is None
+            yield f"unix:{path}"
+        finally:
+            server.kill()
