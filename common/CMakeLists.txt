@@ -43,7 +43,7 @@ misa_library(misa_server
 
 misa_library(misa_device
   SOURCES device/amd_sensors.cc device/batch_limit.cc device/device.cc device/device_metrics.cc
-          device/gpu.cc device/isolation.cc device/kfd.cc device/nvml.cc device/pinning.cc
+          device/gpu.cc device/isolation.cc device/kfd.cc device/llm_memory.cc device/nvml.cc device/pinning.cc
           device/profiles.cc device/sysfs.cc device/visibility.cc
   PUBLIC misa_base
   PRIVATE ${CMAKE_DL_LIBS})

@@ -9,6 +9,8 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/substitute.h"
 
+#include "common/device/llm_memory.h"
+
 namespace misa::cli {
 namespace {
 
@@ -36,6 +38,19 @@ constexpr char kNvidiaService[] = R"(  $0:
           devices: !override
             - { driver: nvidia, device_ids: ["$1"], capabilities: [gpu] }
 )";
+
+// A container that sees one GPU cannot tell who else has it.
+constexpr char kLlmMemory[] = R"(    environment:
+      $0: $${$0:-$1}
+)";
+
+std::string LlmMemoryLines(const v1::Gpu& own, const v1::MachineReport& report) {
+  const auto user_count = std::ranges::count_if(report.assignments(), [&](const auto& other) {
+    return other.gpu().pci_address() == own.pci_address() &&
+           other.gpu().partition() == own.partition();
+  });
+  return absl::Substitute(kLlmMemory, kLlmMemoryVariable, UsualLlmMemoryPercent(user_count > 1));
+}
 
 std::string GroupLines(const v1::Gpu& gpu, const std::filesystem::path& dev) {
   std::set<std::string> groups;
@@ -69,6 +84,7 @@ absl::StatusOr<std::string> MakeComposeOverride(const v1::MachineReport& report,
     } else {
       absl::StrAppend(&text, absl::Substitute(kNvidiaService, assignment.service(), gpu.uuid()));
     }
+    if (assignment.service() == kLlmContainer) text += LlmMemoryLines(gpu, report);
   }
   return text;
 }

@@ -13,6 +13,7 @@
 #include "cli/doctor/report_text.h"
 #include "cli/up/process.h"
 #include "common/console/format.h"
+#include "common/device/llm_memory.h"
 #include "common/device/pinning.h"
 #include "common/device/sysfs.h"
 #include "common/server/mesh.h"
@@ -40,7 +41,9 @@ std::vector<Gpu> Assignable(std::vector<Gpu> gpus, std::optional<Vendor> build) 
 }
 
 absl::Status AddAssignments(absl::Span<const Gpu> gpus, v1::MachineReport& report) {
-  for (const std::string_view service : kGpuServices) {
+  std::vector<std::string_view> slots(kGpuServices.begin(), kGpuServices.end());
+  slots.push_back(kLlmContainer);
+  for (const std::string_view service : slots) {
     ABSL_ASSIGN_OR_RETURN(const DeviceSettings settings, DeviceSettings::FromEnvironment(service));
     const absl::StatusOr<std::optional<Gpu>> gpu = ChooseGpu(gpus, settings);
     v1::MachineReport::Assignment& assignment = *report.add_assignments();

@@ -43,6 +43,7 @@ void SetAllocatorOptions(std::string_view options) {
 }
 
 absl::Status StartAndCheck(const ComputeLibrary& library, const Profile& profile) {
+  if (!library.probe) return absl::OkStatus();  // The process is about to become another program.
   ABSL_RETURN_IF_ERROR(library.start_gpu(profile));
   // MIOpen's known faults show only in large batches.
   return CompareWithCpu(library.probe, kPinnedGpu, profile.batch_cap).status();

@@ -52,10 +52,18 @@ for program in "$tree"/installed/bin/misa-*; do
 done
 add_mkl_kernels
 
-mkdir -p "$tree/ingestion/share"
-cp --recursive "$CONDA_PREFIX/share/zoneinfo" "$tree/ingestion/share"
+install -D "$here"/{llama-server,sglang}.sh -t "$tree/llm/libexec"
+for service in ingestion story; do
+  mkdir -p "$tree/$service/share"
+  cp --recursive "$CONDA_PREFIX/share/zoneinfo" "$tree/$service/share"
+done
+mkdir -p "$tree"/{gateway/share,story/share/misa}
+mv "$tree/installed/share/misa/gazetteer" "$tree/story/share/misa"
+mv "$tree/installed/share/misa" "$tree/gateway/share"
 install -D -m 644 "$CONDA_PREFIX/share/proj/proj.db" -t "$tree/habitat/share/proj"
-install -D -m 644 "$CONDA_PREFIX/ssl/cacert.pem" -t "$tree/anomaly/share"
+for service in anomaly story; do
+  install -D -m 644 "$CONDA_PREFIX/ssl/cacert.pem" -t "$tree/$service/share"
+done
 "$CONDA_PREFIX"/bin/x86_64-conda-linux-gnu-strip --strip-debug "$tree"/*/lib/lib{stdc++.so.6,gcc_s.so.1}
 rm -r "$tree/installed"
 chmod -R a+rX "$tree"

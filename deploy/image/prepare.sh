@@ -6,7 +6,7 @@ set -eu
 groupadd --gid 10001 misa
 useradd --uid 10001 --gid misa --home-dir /var/cache/misa --shell /usr/sbin/nologin --no-log-init misa
 # A new volume takes the owner and the mode of the directory that it covers.
-install -d -o misa -g misa -m 700 /var/lib/misa /var/cache/misa /etc/misa-secrets
+install -d -o misa -g misa -m 700 /var/lib/misa /var/cache/misa /etc/misa-secrets /etc/misa-model-key
 
 printf '#!/bin/sh\nexec %s "$@"\n' "$*" >/usr/local/bin/misa
 chmod 755 /usr/local/bin/misa

@@ -1,6 +1,8 @@
 add_subdirectory(places)
 add_subdirectory(checker)
 add_subdirectory(prose)
+add_subdirectory(launcher)
+add_subdirectory(llm)
 
 misa_library(misa_story
   SOURCES service.cc

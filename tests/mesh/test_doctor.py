@@ -19,6 +19,7 @@ from device_trees import (
 from harness import MISA
 
 GPU_SERVICES = ["route", "anomaly", "habitat", "memory"]
+SLOTS = [*GPU_SERVICES, "llm"]
 
 
 def run_doctor(*arguments, **environment):
@@ -90,10 +91,10 @@ def test_captured_topologies(real_data, tmp_path, capture, count, boards, first)
 @pytest.mark.parametrize(
     ("capture", "minors"),
     [
-        ("kfd-mi300x-cpx", [128, 136, 144, 152]),
-        ("kfd-mi308x-cpx", [128, 136, 144, 152]),
-        ("kfd-mi210", [130, 131, 129, 128]),  # The kernel numbers these against the bus.
-        ("kfd-vega10-old-kernel", [128, 129, 128, 129]),
+        ("kfd-mi300x-cpx", [128, 136, 144, 152, 160]),
+        ("kfd-mi308x-cpx", [128, 136, 144, 152, 160]),
+        ("kfd-mi210", [130, 131, 129, 128, 134]),  # The kernel numbers these against the bus.
+        ("kfd-vega10-old-kernel", [128, 129, 128, 129, 128]),
     ],
 )
 def test_slots_go_through_captured_boards_by_address(real_data, tmp_path, capture, minors):
@@ -117,8 +118,8 @@ def test_eight_mi300x_give_each_service_a_real_node(tmp_path):
     assert {(g["partition_mode"], g["compute_unit_count"]) for g in report["gpus"]} == {
         ("SPX", 304)
     }
-    assert [assignment["service"] for assignment in report["assignments"]] == GPU_SERVICES
-    assert taken(report) == nodes[:4]
+    assert [assignment["service"] for assignment in report["assignments"]] == SLOTS
+    assert taken(report) == nodes[:5]
     [problem] = report["problems"]
     assert problem["reason"] == "CPU_BUILD"
     assert "docker compose up" in problem["fix"]
@@ -147,15 +148,21 @@ def test_the_operator_can_name_a_device(tmp_path, name):
     assert taken(doctor(machine, MISA_DEVICE="gpu:7", MISA_ROUTE_DEVICE=name))[0] == "renderD152"
 
 
-@pytest.mark.parametrize("service", GPU_SERVICES)
+@pytest.mark.parametrize("service", SLOTS)
 def test_one_service_can_be_kept_off_the_gpus_and_out_of_the_override(tmp_path, service):
     machine = Machine.of(tmp_path, *[MI300X] * 4)
     setting = {f"MISA_{service.upper()}_DEVICE": "cpu"}
     override = run_doctor("--compose", *machine.flags, **setting).stdout
     pinned = dict(re.findall(r"^  (\w+):.*?renderD(\d+)", override, re.M | re.S))
-    expected = dict(zip(GPU_SERVICES, ["128", "136", "144", "152"], strict=True))
+    expected = dict(zip(SLOTS, ["128", "136", "144", "152", "128"], strict=True))
     del expected[service]
     assert pinned == expected
+
+
+@pytest.mark.parametrize(("board_count", "percent"), [(4, 50), (5, 85)])
+def test_the_override_caps_the_llm_where_it_shares_a_board(tmp_path, board_count, percent):
+    override = run_doctor("--compose", *Machine.of(tmp_path, *[MI300X] * board_count).flags).stdout
+    assert f"MISA_LLM_MEMORY_PERCENT: ${{MISA_LLM_MEMORY_PERCENT:-{percent}}}" in override
 
 
 def test_a_render_node_that_is_no_gpu_is_refused(tmp_path):

@@ -1,0 +1,1 @@
+misa_program(misa-llm SOURCES main.cc PRIVATE misa_device prometheus-cpp::pull)
