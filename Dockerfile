@@ -6,6 +6,8 @@ ARG ROCM_IMAGE=rocm/dev-ubuntu-24.04:7.2.3-complete
 ARG CUDA_IMAGE=nvidia/cuda:13.0.2-base-ubuntu24.04
 ARG CPU_IMAGE=debian:12-slim
 ARG BUILD_IMAGE=mambaorg/micromamba:2.3.3
+# SGLang's image or llama-server's.
+ARG MODEL_SERVER_IMAGE=lmsysorg/sglang:v0.5.16-rocm720-mi30x
 ARG PROMETHEUS_IMAGE=prom/prometheus:v3.13.1
 ARG GRAFANA_IMAGE=grafana/grafana:13.2.3
 # An image with the output of deploy/image/bundle.sh in /tree takes the place of the build.
@@ -98,7 +100,8 @@ COPY --from=xgboost-cuda /opt/xgboost /opt/xgboost
 ENV GPU_OPTIONS="-DMISA_TORCH_DIR=/opt/libtorch/torch -DMISA_GPU=cuda -DMISA_GPU_ROOT=/opt/cuda"
 
 FROM toolkit-${PLATFORM} AS build
-ENV CONDA_PREFIX=/opt/toolchain PATH=/opt/toolchain/bin:${PATH} CCACHE_DIR=/var/cache/ccache
+ENV CONDA_PREFIX=/opt/toolchain PATH=/opt/toolchain/bin:${PATH} CCACHE_DIR=/var/cache/ccache \
+    MISA_CACHE=/var/cache/misa
 WORKDIR /src
 COPY environment.yml .
 # Conda's LibTorch and XGBoost would be found first, so one is left out and the other overwritten.
@@ -112,9 +115,11 @@ COPY proto proto
 COPY common common
 COPY services services
 COPY cli cli
+COPY atlas atlas
 COPY deploy/image deploy/image
-COPY scripts/job-count.sh scripts/
-RUN --mount=type=cache,target=/var/cache/ccache \
+COPY scripts/environment.sh scripts/job-count.sh scripts/
+COPY scripts/maps scripts/maps
+RUN --mount=type=cache,target=/var/cache/ccache --mount=type=cache,target=/var/cache/misa \
     cmake --preset release -DMISA_BUILD_TESTS=OFF ${GPU_OPTIONS:-} \
  && cmake --build build/release --parallel "$(scripts/job-count.sh)" \
  && deploy/image/bundle.sh build/release /tree
@@ -139,6 +144,11 @@ FROM service AS ingestion
 COPY --from=tree /tree/ingestion /opt/misa
 ENV TZDIR=/opt/misa/share/zoneinfo
 CMD ["/opt/misa/bin/misa-ingestion"]
+
+FROM service AS story
+COPY --from=tree /tree/story /opt/misa
+ENV TZDIR=/opt/misa/share/zoneinfo SSL_CERT_FILE=/opt/misa/share/cacert.pem
+CMD ["/opt/misa/bin/misa-story"]
 
 # The services that compute on a GPU without LibTorch. The base must have all that they load.
 
@@ -181,6 +191,18 @@ FROM torch-service AS anomaly
 COPY --from=tree /tree/anomaly /opt/misa
 ENV SSL_CERT_FILE=/opt/misa/share/cacert.pem
 CMD ["/opt/misa/bin/misa-anomaly"]
+
+# The LLM or the embedding server: its makers' image, behind the program that pins it.
+
+FROM ${MODEL_SERVER_IMAGE} AS model-server
+COPY --from=tree /tree/common /opt/misa
+COPY --from=tree /tree/llm /opt/misa
+RUN /opt/misa/libexec/prepare.sh /opt/misa/libexec/entrypoint.sh /opt/misa/bin/misa
+ENV HOME=/var/cache/misa
+ENTRYPOINT ["/opt/misa/libexec/entrypoint.sh", "/opt/misa/bin/misa-llm"]
+# A first start downloads the model.
+HEALTHCHECK --interval=10s --start-period=1h \
+    CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:8080/health"]
 
 # Monitoring. The files are copied in, since a mount of the checkout may be closed to these users.
 

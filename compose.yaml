@@ -11,25 +11,43 @@ x-container: &container
   logging: { driver: json-file, options: { max-size: 10m, max-file: "5" } }
 
 # A setting with no value is passed on only if the shell or .env has it.
-x-settings: &settings
-  MISA_ADDRESS: gateway:50051
-  MISA_INGESTION_ADDRESS: ingestion:50051
-  MISA_HABITAT_ADDRESS: habitat:50051
-  MISA_ROUTE_ADDRESS: route:50051
-  MISA_MEMORY_ADDRESS: memory:50051
-  MISA_ANOMALY_ADDRESS: anomaly:50051
-  MISA_MESH_SECRET_FILE: /etc/misa-secrets/mesh-secret
-  MISA_TOKEN_FILE: /etc/misa-secrets/owner-token
-  MISA_COMMAND: docker compose exec gateway misa
-  MISA_LOG_LEVEL:
+x-devices: &devices
   MISA_THREADS:
   MISA_DEVICE:
   MISA_ROUTE_DEVICE:
   MISA_ANOMALY_DEVICE:
   MISA_HABITAT_DEVICE:
   MISA_MEMORY_DEVICE:
+  MISA_LLM_DEVICE:
   MISA_REQUIRE_GPU:
+
+x-settings: &settings
+  <<: *devices
+  MISA_ADDRESS: gateway:50051
+  MISA_INGESTION_ADDRESS: ingestion:50051
+  MISA_HABITAT_ADDRESS: habitat:50051
+  MISA_ROUTE_ADDRESS: route:50051
+  MISA_MEMORY_ADDRESS: memory:50051
+  MISA_ANOMALY_ADDRESS: anomaly:50051
+  MISA_STORY_ADDRESS: story:50051
+  MISA_MESH_SECRET_FILE: /etc/misa-secrets/mesh-secret
+  MISA_TOKEN_FILE: /etc/misa-secrets/owner-token
+  MISA_COMMAND: docker compose exec gateway misa
+  MISA_LOG_LEVEL:
   PYTORCH_ALLOC_CONF:
+
+x-mail: &mail
+  MISA_SMTP_URL:
+  MISA_SMTP_TLS:
+  MISA_SMTP_FROM:
+  MISA_SMTP_USER:
+  MISA_SMTP_PASSWORD:
+
+x-model-key: &model-key
+  MISA_MODEL_SERVER_KEY_FILE: /etc/misa-model-key/key
+
+x-llm-model: &llm-model ${MISA_LLM_MODEL:-Qwen/Qwen3-30B-A3B-Instruct-2507}
+x-embedding-model: &embedding-model ${MISA_EMBEDDING_MODEL:-ggml-org/bge-m3-Q8_0-GGUF:Q8_0}
 
 # Each sees every GPU, and pins itself to the one of its slot.
 x-gpu-service: &gpu-service
@@ -43,7 +61,13 @@ services:
   gateway:
     <<: *container
     build: { context: ., target: gateway }
-    environment: *settings
+    environment:
+      <<: *settings
+      MISA_PUBLIC_CALLS_PER_SECOND:
+      MISA_PUBLIC_CACHE_SECONDS:
+      MISA_TRUSTED_PROXIES:
+      MISA_TILE_URL:
+      MISA_TILE_ATTRIBUTION:
     volumes: [gateway-data:/var/lib/misa, secrets:/etc/misa-secrets]
     ports:
       - ${MISA_HOST:-127.0.0.1}:${MISA_GRPC_PORT:-50051}:50051
@@ -71,13 +95,8 @@ services:
     image: ${COMPOSE_PROJECT_NAME:-misa}-anomaly:rocm
     build: { context: ., target: anomaly }
     environment:
-      <<: *settings
+      <<: [*settings, *mail]
       MISA_COMMAND: docker compose exec anomaly misa
-      MISA_SMTP_URL:
-      MISA_SMTP_TLS:
-      MISA_SMTP_FROM:
-      MISA_SMTP_USER:
-      MISA_SMTP_PASSWORD:
     volumes: [anomaly-data:/var/lib/misa, anomaly-cache:/var/cache/misa, secrets:/etc/misa-secrets:ro]
 
   habitat:
@@ -98,6 +117,59 @@ services:
       MISA_COMMAND: docker compose exec memory misa
       MISA_MAX_MEMORIES:
     volumes: [memory-data:/var/lib/misa, memory-cache:/var/cache/misa, secrets:/etc/misa-secrets:ro]
+
+  # It does not wait for the model servers, since it can do without them.
+  story:
+    <<: *container
+    build: { context: ., target: story }
+    environment:
+      <<: [*settings, *mail, *model-key]
+      MISA_COMMAND: docker compose exec story misa
+      MISA_STORY_WRITES:
+      MISA_LLM_URL: http://llm:8080
+      MISA_LLM_MODEL: *llm-model
+      MISA_LLM_KEY_FILE: /etc/misa-model-key/key
+      MISA_LLM_TIMEOUT_SECONDS:
+      MISA_LLM_RETRIES:
+      MISA_EMBEDDING_URL: http://embedding:8080
+      MISA_EMBEDDING_MODEL: *embedding-model
+      MISA_EMBEDDING_KEY_FILE: /etc/misa-model-key/key
+    volumes: [story-data:/var/lib/misa, secrets:/etc/misa-secrets:ro, model-key:/etc/misa-model-key]
+    depends_on:
+      ingestion: { condition: service_healthy }
+
+  # The model servers are other people's programs, so they get neither the mesh's secret nor the token.
+  llm:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-llm:sglang-mi30x
+    build: { context: ., target: model-server }
+    command: [amd, /opt/misa/libexec/sglang.sh]
+    environment:
+      <<: [*devices, *model-key]
+      MISA_LLM_MODEL: *llm-model
+      MISA_LLM_MEMORY_PERCENT:
+      MISA_METRICS_ADDRESS: 0.0.0.0:9100
+      HF_TOKEN:
+    tmpfs: ["/tmp:exec"] # SGLang compiles kernels there.
+    shm_size: 8g
+    volumes: [llm-cache:/var/cache/misa, model-key:/etc/misa-model-key, "${MISA_MODELS:-models}:/models:ro"]
+    depends_on: {}
+
+  embedding:
+    <<: *container
+    build:
+      context: .
+      target: model-server
+      args: { MODEL_SERVER_IMAGE: "ghcr.io/ggml-org/llama.cpp:server" }
+    user: "10001:10001"
+    # A text must fit in one batch.
+    command: cpu /opt/misa/libexec/llama-server.sh --embedding --ctx-size 1024 --batch-size 1024 --ubatch-size 1024 --parallel 1 --cache-ram 0
+    environment:
+      <<: *model-key
+      MISA_LLM_MODEL: *embedding-model
+      MISA_THREADS:
+      HF_TOKEN:
+    volumes: [embedding-cache:/var/cache/misa, model-key:/etc/misa-model-key, "${MISA_MODELS:-models}:/models:ro"]
 
   prometheus:
     <<: *container
@@ -134,5 +206,10 @@ volumes:
   habitat-cache:
   memory-data:
   memory-cache:
+  story-data:
+  llm-cache:
+  embedding-cache:
+  model-key:
+  models:
   prometheus-data:
   grafana-data:

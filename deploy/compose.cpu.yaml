@@ -10,6 +10,9 @@ x-gpu-service: &gpu-service
   <<: *service
   user: "10001:10001"
 
+x-model: &model
+  MISA_LLM_MODEL: ${MISA_LLM_MODEL:-unsloth/Qwen3-4B-Instruct-2507-GGUF:Q4_K_M}
+
 services:
   gateway: *service
   ingestion: *service
@@ -33,3 +36,15 @@ services:
     image: ${COMPOSE_PROJECT_NAME:-misa}-memory:cpu
     devices: !reset []
     cap_add: !reset []
+  story:
+    <<: *service
+    environment: *model
+  llm:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-llm:llama-cpu
+    build: { args: { PLATFORM: cpu, MODEL_SERVER_IMAGE: "ghcr.io/ggml-org/llama.cpp:server" } }
+    command: cpu /opt/misa/libexec/llama-server.sh --ctx-size 8192 --parallel 1 --cache-ram 1024
+    environment: *model
+    devices: !reset []
+    cap_add: !reset []
+  embedding: *service

@@ -13,6 +13,9 @@ x-gpu-service: &gpu-service
         devices:
           - { driver: nvidia, count: all, capabilities: [gpu] }
 
+x-model: &model
+  MISA_LLM_MODEL: ${MISA_LLM_MODEL:-Qwen/Qwen3-4B-Instruct-2507} # It fits in half of 24 GB.
+
 services:
   gateway: *service
   ingestion: *service
@@ -32,3 +35,14 @@ services:
     <<: *gpu-service
     image: ${COMPOSE_PROJECT_NAME:-misa}-memory:cuda
     devices: !reset []
+  story:
+    <<: *service
+    environment: *model
+  llm:
+    <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-llm:sglang-cuda
+    build: { args: { PLATFORM: cuda, MODEL_SERVER_IMAGE: "lmsysorg/sglang:v0.5.16" } }
+    command: [nvidia, /opt/misa/libexec/sglang.sh]
+    environment: *model
+    devices: !reset []
+  embedding: *service

@@ -68,3 +68,13 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.service }} holds {{ $value | humanizePercentage }} of the vectors that it may. Forget some, or raise MISA_MAX_MEMORIES."
+
+      # The callers get a card all the same, from the template, and documents matched by words.
+      - alert: MisaModelServerFailing
+        expr: |
+          sum by (server) (increase(misa_model_server_requests_total{code!="200"}[15m])) > 0
+            unless sum by (server) (increase(misa_model_server_requests_total{code="200"}[15m])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "Every recent request to the {{ $labels.server }} server has failed. Read `docker compose logs story {{ $labels.server }}`."

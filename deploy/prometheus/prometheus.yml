@@ -11,4 +11,9 @@ scrape_configs:
     relabel_configs:
       - { source_labels: [__address__], regex: "(.+):\\d+", target_label: service }
     static_configs:
-      - targets: ["gateway:9100", "ingestion:9100", "route:9100", "anomaly:9100", "habitat:9100", "memory:9100"]
+      - targets: ["gateway:9100", "ingestion:9100", "route:9100", "anomaly:9100", "habitat:9100", "memory:9100", "story:9100"]
+
+  # Its GPU. A deployment may have no LLM container, so this job's absence raises no alert.
+  - job_name: llm
+    static_configs:
+      - targets: ["llm:9100"]

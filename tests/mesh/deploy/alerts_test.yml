@@ -114,3 +114,20 @@ tests:
           - exp_labels: { service: memory, severity: warning }
             exp_annotations:
               summary: "memory holds 95% of the vectors that it may. Forget some, or raise MISA_MAX_MEMORIES."
+
+  - name: a model server that fails every request, beside one that fails some
+    interval: 1m
+    input_series:
+      - { series: 'misa_model_server_requests_total{server="llm", code="none"}', values: "0+3x10 30x30" }
+      - { series: 'misa_model_server_requests_total{server="embedding", code="500"}', values: "0+1x40" }
+      - { series: 'misa_model_server_requests_total{server="embedding", code="200"}', values: "0+9x40" }
+      - { series: 'up{job="llm"}', values: "0x40" }
+    alert_rule_test:
+      - alertname: MisaModelServerFailing
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { server: llm, severity: warning }
+            exp_annotations:
+              summary: "Every recent request to the llm server has failed. Read `docker compose logs story llm`."
+      - { alertname: MisaModelServerFailing, eval_time: 30m, exp_alerts: [] }
+      - { alertname: MisaServiceDown, eval_time: 30m, exp_alerts: [] }

@@ -1,9 +1,10 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
-from containers import SERVICES, Deployment, Docker, write_override
+from containers import CONTAINERS, Deployment, Docker, write_override
 from harness import ROOT
 
 PROJECT = f"misa-test-{os.getpid()}"
@@ -35,6 +36,7 @@ def base_images(docker):
         "PROMETHEUS_IMAGE": docker.build_stand_in(
             "prometheus", f"{PROJECT}-base:prometheus", base, prometheus
         ),
+        "MODEL_SERVER_IMAGE": docker.build_stand_in("llama-server", f"{PROJECT}-base:llama", base),
         "GRAFANA_IMAGE": docker.build_stand_in("grafana", f"{PROJECT}-base:grafana", base),
     }
 
@@ -44,8 +46,22 @@ def prebuilt(docker, base_images, tmp_path_factory):
     """An override that builds the CPU images from the tree that is already built."""
     tree = docker.import_built_tree(f"{PROJECT}-base:tree")
     build = {"build": {"args": base_images | {"PLATFORM": "cpu", "TREE_IMAGE": tree}}}
-    services = dict.fromkeys([*SERVICES, "prometheus", "grafana"], build)
+    services = dict.fromkeys(CONTAINERS, build)
     return write_override(tmp_path_factory.mktemp("compose") / "prebuilt.yaml", services)
+
+
+@pytest.fixture(scope="session")
+def with_models(llama_server, models, tmp_path_factory):
+    """An override that serves the real small models, with this machine's llama-server."""
+    volumes = [f"{Path(llama_server).resolve().parents[1]}:/llama:ro"]
+    services = {
+        name: {
+            "volumes": [*volumes, f"{(models / file).resolve()}:/small/{name}.gguf:ro"],
+            "environment": {"MISA_LLM_MODEL": f"/small/{name}.gguf", "MISA_THREADS": "1"},
+        }
+        for name, file in {"llm": "chat.gguf", "embedding": "embedding.gguf"}.items()
+    }
+    return write_override(tmp_path_factory.mktemp("compose") / "models.yaml", services)
 
 
 @pytest.fixture(scope="session")

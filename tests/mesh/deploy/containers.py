@@ -17,7 +17,10 @@ HERE = Path(__file__).parent
 BASE = "debian:12-slim"
 TORCH_SERVICES = ["route", "anomaly"]
 GPU_SERVICES = [*TORCH_SERVICES, "habitat", "memory"]  # In the order of their slots.
-SERVICES = ["gateway", "ingestion", *GPU_SERVICES]
+SERVICES = ["gateway", "ingestion", *GPU_SERVICES, "story"]
+MODEL_SERVERS = ["llm", "embedding"]
+GPU_CONTAINERS = [*GPU_SERVICES, "llm"]
+CONTAINERS = [*SERVICES, *MODEL_SERVERS, "prometheus", "grafana"]
 
 
 class Docker:

@@ -21,6 +21,14 @@ RUN install -d -o 472 /var/lib/grafana \
 USER 472
 STOPSIGNAL SIGKILL
 
+# It runs the llama-server of an environment that is mounted at /llama.
+FROM busybox AS llama-server
+RUN mkdir /app \
+ && printf '#!/bin/sh\nexec /llama/bin/llama-server "$@"\n' >/app/llama-server \
+ && printf '#!/bin/sh\nfor url; do :; done\nexec wget -q -Y off -O - "$url"\n' >/usr/bin/curl \
+ && chmod +x /app/llama-server /usr/bin/curl
+ENTRYPOINT ["/app/llama-server"]
+
 FROM ${BASE} AS builder
 COPY micromamba /usr/bin/
 COPY ca-certificates.crt /etc/ssl/certs/

@@ -1,5 +1,6 @@
 """`docker compose up` with the CPU images, as an operator uses it."""
 
+import base64
 import gzip
 import io
 import itertools
@@ -9,7 +10,16 @@ import tarfile
 import urllib.parse
 
 import pytest
-from containers import GPU_SERVICES, SERVICES, TORCH_SERVICES, write_override, write_relief
+from containers import (
+    CONTAINERS,
+    GPU_CONTAINERS,
+    GPU_SERVICES,
+    MODEL_SERVERS,
+    SERVICES,
+    TORCH_SERVICES,
+    write_override,
+    write_relief,
+)
 from device_trees import RX_7900, Machine
 from harness import OPENER, ROOT, fix, tracks_csv, wait_for
 from rasters import each_cell, geotiff, netcdf
@@ -18,7 +28,7 @@ STUDY = 'storks "ß" \\ {x}'
 
 
 @pytest.fixture(scope="module")
-def stack(deploy, prebuilt, tmp_path_factory):
+def stack(deploy, prebuilt, with_models, tmp_path_factory):
     """Every GPU service finds the same one board, in a synthetic tree."""
     directory = tmp_path_factory.mktemp("stack")
     Machine.of(directory / "machine", RX_7900)
@@ -27,8 +37,8 @@ def stack(deploy, prebuilt, tmp_path_factory):
         "volumes": [f"{directory}/machine:/machine"],
         "environment": {"MISA_SYSFS": "/machine/sys", "MISA_DEV": "/machine/dev"},
     }
-    board = write_override(directory / "board.yaml", dict.fromkeys(GPU_SERVICES, with_board))
-    stack = deploy(ROOT / "deploy/compose.cpu.yaml", prebuilt, board)
+    board = write_override(directory / "board.yaml", dict.fromkeys(GPU_CONTAINERS, with_board))
+    stack = deploy(ROOT / "deploy/compose.cpu.yaml", prebuilt, board, with_models)
     stack.start()
     stack.load(STUDY, tracks_csv(animals=6))
     stack.add_layer("relief", write_relief(directory))
@@ -52,6 +62,11 @@ def recall(stack, token):
 def score_habitat(stack, token):
     request = {"study": STUDY, "points": [fix(0)]}
     return stack.call("/v1/habitat:scorePoints", request, token)["scores"]
+
+
+def write_card(stack, animal, **options):
+    request = {"study": STUDY, "animal": animal, **options}
+    return stack.call("/v1/cards:write", request, owner(stack))["card"]
 
 
 def ask_prometheus(url, path, **query):
@@ -95,7 +110,7 @@ def test_grafana_is_given_a_random_password_that_only_its_volume_holds(stack):
 
 def test_containers_are_locked_down_and_published_on_loopback_only(stack):
     published = {}
-    for service in [*SERVICES, "prometheus", "grafana"]:
+    for service in CONTAINERS:
         container = stack.container(service)
         assert container["HostConfig"]["ReadonlyRootfs"]
         assert container["State"]["Health"]["Status"] == "healthy"
@@ -110,7 +125,13 @@ def test_containers_are_locked_down_and_published_on_loopback_only(stack):
 
 def test_images_are_small_and_gpu_services_share_their_runtime(stack):
     images = {name: stack.docker.inspect(stack.container(name)["Image"]) for name in SERVICES}
-    limits = {"gateway": 250e6, "ingestion": 400e6, "habitat": 450e6, "memory": 250e6}
+    limits = {
+        "gateway": 250e6,
+        "ingestion": 400e6,
+        "habitat": 450e6,
+        "memory": 250e6,
+        "story": 250e6,
+    }
     for name, limit in (limits | dict.fromkeys(TORCH_SERVICES, 1.2e9)).items():
         assert images[name]["Size"] < limit, name
     assert len({tuple(images[name]["RootFS"]["Layers"][:-1]) for name in TORCH_SERVICES}) == 1
@@ -154,6 +175,24 @@ def test_time_zones_and_evaluation_work_in_their_containers(stack, name):
     )
 
 
+def test_the_story_service_reaches_both_models_and_its_gazetteer(stack):
+    note = base64.b64encode(b"A gale blew the nest down.").decode()
+    document = {"study": STUDY, "name": "note.txt", "content": note}
+    assert stack.call("/v1/events:add", document, owner(stack))["document"]["embedded"]
+    card = write_card(stack, "a1")
+    assert (card["writer"], card["model"]) == ("openai", "/small/llm.gguf")
+    assert "Italy" in json.dumps(card["record"]["fact_sheet"])
+
+
+def test_the_model_servers_want_their_key_and_have_no_other_secret(stack):
+    key = stack.compose("exec", "story", "cat", "/etc/misa-model-key/key").strip()
+    assert key not in stack.compose("logs")
+    for name in MODEL_SERVERS:
+        assert stack.compose("exec", name, "ls", "/etc/misa-secrets") == ""
+        ask = "wget -Y off --post-data {} http://127.0.0.1:8080/v1/embeddings 2>&1 || true"
+        assert "401" in stack.compose("exec", name, "sh", "-c", ask)
+
+
 def test_doctor_in_the_gateway_knows_each_services_device(stack):
     report = stack.json("doctor")
     assert sorted(service["name"] for service in report["services"]) == sorted(SERVICES)
@@ -163,6 +202,7 @@ def test_doctor_in_the_gateway_knows_each_services_device(stack):
 def test_every_dashboard_query_has_data_and_no_board_counts_twice(stack):
     url, token = stack.address_of("prometheus", 9090), owner(stack)
     days = itertools.count()
+    write_card(stack, "a1")
 
     def values(query):
         series = ask_prometheus(url, "query", query=query)["result"]
@@ -177,14 +217,15 @@ def test_every_dashboard_query_has_data_and_no_board_counts_twice(stack):
         recall(stack, token)
         stack.call("/v1/memory:evolve", {"texts": ["stork"]}, token)
         stack.http("/v1/journeys:findSimilar", {"study": STUDY, "animal": "a0"}, token)
+        write_card(stack, "a2", use_template=True, rewrite=True)
         return [query for _, query in dashboard_queries() if not values(query)]
 
     try:
         wait_for(lambda: not without_data(), patience=90)
     finally:
         assert without_data() == []
-    assert values("up") == [1] * len(SERVICES)
-    assert len(values("misa_gpu_power_watts")) == len(GPU_SERVICES)
+    assert values("up") == [1] * len([*SERVICES, "llm"])
+    assert len(values("misa_gpu_power_watts")) == len(GPU_CONTAINERS)
     assert values(dict(dashboard_queries())["Power of all boards in use"]) == [210]
     names = ask_prometheus(url, "query", query="misa_study_info")["result"]
     assert STUDY in [series["metric"]["study"] for series in names]

@@ -5,11 +5,11 @@ import os
 import stat
 
 import pytest
-from containers import GPU_SERVICES, write_override
+from containers import GPU_CONTAINERS, write_override
 from device_trees import MI300X, Machine
 
 KFD_GROUP, RENDER_GROUP = 4321, 65001
-BOARD_COUNT = 3  # One short, so that the last slot shares the first one's.
+BOARD_COUNT = 3  # Too few, so that the last slots share the first ones'.
 
 
 @pytest.fixture(scope="module")
@@ -68,12 +68,13 @@ def test_doctors_override_passes_each_container_one_node_and_never_root(host, tm
     config = json.loads(
         host.with_files(*host.files, override).compose("config", "--format", "json")
     )
-    for slot, name in enumerate(GPU_SERVICES):
+    for slot, name in enumerate(GPU_CONTAINERS):
         service = config["services"][name]
         nodes = ["/dev/kfd", f"/dev/dri/renderD{128 + 8 * (slot % BOARD_COUNT)}"]
         assert [(d["source"], d["target"]) for d in service["devices"]] == [(n, n) for n in nodes]
         assert service["group_add"] == [str(KFD_GROUP), str(RENDER_GROUP)]
         assert "cap_add" not in service
+    assert config["services"]["llm"]["environment"]["MISA_LLM_MEMORY_PERCENT"] == "50"
 
     nodes = [f"{host.machine.dev}/{node}:/dev/{node}" for node in ("kfd", "dri/renderD128")]
     stand_ins = write_override(tmp_path / "stand-ins.yaml", {"route": {"devices": nodes}})

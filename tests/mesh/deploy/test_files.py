@@ -6,20 +6,21 @@ import subprocess
 
 import pytest
 import yaml
-from containers import GPU_SERVICES, HERE, SERVICES
+from containers import CONTAINERS, GPU_CONTAINERS, GPU_SERVICES, HERE, MODEL_SERVERS, SERVICES
 from harness import MISA, ROOT
 
 
-def config(client, *overrides):
+def config(client, *overrides, **environment):
     files = [word for file in ("compose.yaml", *overrides) for word in ("-f", file)]
     options = ["--env-file", "/dev/null", "config", "--format", "json"]
-    return json.loads(client.run("compose", *files, *options))["services"]
+    return json.loads(client.run("compose", *files, *options, **environment))["services"]
 
 
 def test_every_service_that_is_built_is_deployed_and_scraped(client):
-    assert set(SERVICES) == {program.name.split("-")[1] for program in MISA.parent.glob("misa-*")}
+    programs = {program.name.split("-")[1] for program in MISA.parent.glob("misa-*")}
+    assert programs == {*SERVICES, "llm"}
     services = config(client)
-    assert set(services) == {*SERVICES, "prometheus", "grafana"}
+    assert set(services) == set(CONTAINERS)
     settings = services["gateway"]["environment"]
     for name in set(SERVICES) - {"gateway"}:
         assert settings[f"MISA_{name.upper()}_ADDRESS"] == f"{name}:50051"
@@ -32,7 +33,7 @@ def test_every_service_that_is_built_is_deployed_and_scraped(client):
 def test_only_gpu_services_get_amd_devices_and_no_variable_hides_them(client):
     for name, service in config(client).items():
         devices = [device["source"] for device in service.get("devices", [])]
-        assert devices == (["/dev/kfd", "/dev/dri"] if name in GPU_SERVICES else [])
+        assert devices == (["/dev/kfd", "/dev/dri"] if name in GPU_CONTAINERS else [])
         assert not [
             key for key in service.get("environment", {}) if "VISIBLE" in key or "HSA" in key
         ]
@@ -41,11 +42,40 @@ def test_only_gpu_services_get_amd_devices_and_no_variable_hides_them(client):
 @pytest.mark.parametrize(("file", "platform"), [("cpu", "cpu"), ("nvidia", "cuda")])
 def test_an_override_switches_every_service_to_its_platform(client, file, platform):
     services = config(client, f"deploy/compose.{file}.yaml")
-    for name in SERVICES:
-        assert services[name]["build"]["args"] == {"PLATFORM": platform}
+    for name in SERVICES + MODEL_SERVERS:
+        assert services[name]["build"]["args"]["PLATFORM"] == platform
         assert "devices" not in services[name]
-        assert ("deploy" in services[name]) == (platform == "cuda" and name in GPU_SERVICES)
+        assert ("deploy" in services[name]) == (platform == "cuda" and name in GPU_CONTAINERS)
     assert all(services[name]["image"] == f"misa-{name}:{platform}" for name in GPU_SERVICES)
+
+
+@pytest.mark.parametrize(
+    ("file", "base", "command"),
+    [
+        ("mi355x", "rocm720-mi35x", "amd sglang.sh"),
+        ("ryzen-ai-max", "server-rocm", "amd llama-server.sh"),
+        ("nvidia", "sglang:v0.5.16", "nvidia sglang.sh"),
+        ("cpu", "llama.cpp:server", "cpu llama-server.sh"),
+    ],
+)
+def test_each_machine_has_its_server_and_cards_name_its_model(client, file, base, command):
+    for setting in ({}, {"MISA_LLM_MODEL": "/models/tuned"}):
+        services = config(client, f"deploy/compose.{file}.yaml", **setting)
+        llm, story = services["llm"], services["story"]["environment"]
+        assert llm["build"]["args"]["MODEL_SERVER_IMAGE"].endswith(base)
+        assert " ".join(llm["command"][:2]).replace("/opt/misa/libexec/", "") == command
+        model = llm["environment"]["MISA_LLM_MODEL"]
+        assert model == story["MISA_LLM_MODEL"] == setting.get("MISA_LLM_MODEL", model)
+        assert ("GGUF" in model) == ("llama" in command and not setting)
+
+
+def test_only_an_override_and_a_choice_lead_to_an_outside_writer(client):
+    choice = {"MISA_WRITER": "anthropic", "ANTHROPIC_API_KEY": "the-key"}
+    assert "the-key" not in json.dumps(config(client, **choice))
+    services = config(client, "deploy/compose.own-llm.yaml", **choice)
+    assert "llm" not in services
+    assert [name for name in services if "the-key" in json.dumps(services[name])] == ["story"]
+    assert services["story"]["environment"]["MISA_LLM_KEY_FILE"] == ""
 
 
 @pytest.mark.parametrize(
@@ -68,7 +98,7 @@ def test_panels_use_the_provisioned_source_and_do_not_overlap():
         "datasources"
     ]
     dashboards = [json.loads(path.read_text()) for path in (grafana / "dashboards").iterdir()]
-    names = ["gpus", "habitat-memory", "mesh", "models"]
+    names = ["gpus", "habitat-memory", "mesh", "models", "stories"]
     assert sorted(d["uid"] for d in dashboards) == [f"misa-{name}" for name in names]
     for dashboard in dashboards:
         cells = []

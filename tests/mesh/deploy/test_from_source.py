@@ -4,7 +4,7 @@ import shutil
 import ssl
 
 import pytest
-from containers import GPU_SERVICES, SERVICES, write_override, write_relief
+from containers import CONTAINERS, GPU_SERVICES, write_override, write_relief
 from harness import ROOT, tracks_csv
 
 pytestmark = pytest.mark.slow
@@ -24,15 +24,13 @@ def builder(docker, base_images, tmp_path_factory):
     ("platform", "support", "fallback"), [("cpu", "", ""), ("cuda", "nvidia", "no_gpu")]
 )
 def test_it_trains_and_forecasts(
-    deploy, base_images, builder, tmp_path, platform, support, fallback
+    deploy, base_images, builder, with_models, tmp_path, platform, support, fallback
 ):
     """The CUDA images link PyPI's torch and XGBoost as the ROCm images link theirs."""
     arguments = base_images | {"PLATFORM": platform, "BUILD_IMAGE": builder}
     build = {"build": {"args": arguments, "network": "host"}}
-    images = write_override(
-        tmp_path / "source.yaml", dict.fromkeys([*SERVICES, "prometheus", "grafana"], build)
-    )
-    stack = deploy(ROOT / "deploy/compose.cpu.yaml", images, suffix=f"-{platform}")
+    images = write_override(tmp_path / "source.yaml", dict.fromkeys(CONTAINERS, build))
+    stack = deploy(ROOT / "deploy/compose.cpu.yaml", images, with_models, suffix=f"-{platform}")
     stack.compose("build", timeout=None)
     stack.start()
     states = {service["name"]: service for service in stack.json("doctor")["services"]}
