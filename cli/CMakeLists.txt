@@ -8,6 +8,7 @@ misa_library(misa_cli
           commands/bench_annotate.cc commands/layers.cc up/landscape.cc
           commands/memory.cc commands/similar.cc
           up/llama_server.cc up/model_source.cc
+          commands/briefing.cc commands/events.cc
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
   PUBLIC misa_console misa_geotiff misa_server)
 
@@ -27,6 +28,7 @@ misa_program(misa
   SOURCES main.cc flags/alerts.cc flags/command_line.cc flags/data.cc flags/habitat.cc
           flags/sharing.cc
           flags/layers.cc flags/memory.cc flags/models.cc flags/operations.cc flags/places.cc
+          flags/briefing.cc
   PRIVATE misa_cli misa_doctor CLI11::CLI11)
 target_compile_definitions(misa PRIVATE MISA_VERSION="${PROJECT_VERSION}")
 target_compile_options(misa PRIVATE -O0) # It only parses flags, and CLI11 is slow to optimise.

@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
   misa::cli::AddLayerCommands(cli);
   misa::cli::AddHabitatCommands(cli);
   misa::cli::AddMemoryCommands(cli);
+  misa::cli::AddBriefingCommands(cli);
   misa::cli::AddOperationCommands(cli);
   return cli.Run(argc, argv);
 }

@@ -77,6 +77,7 @@ void AddSharingCommands(CommandLine& cli);
 void AddLayerCommands(CommandLine& cli);
 void AddHabitatCommands(CommandLine& cli);  // Adds to groups of AddModelCommands().
 void AddMemoryCommands(CommandLine& cli);   // So does this.
+void AddBriefingCommands(CommandLine& cli);
 void AddOperationCommands(CommandLine& cli);
 
 }  // namespace misa::cli

@@ -7,7 +7,11 @@
 #include "common/server/mesh.h"
 #include "common/storage/database.h"
 #include "common/training/change_follower.h"
+#include "services/story/briefing/briefing_handlers.h"
+#include "services/story/events/event_handlers.h"
+#include "services/story/llm/clients.h"
 #include "services/story/peers.h"
+#include "services/story/places/gazetteer.h"
 
 namespace misa::story {
 namespace {
@@ -30,29 +34,43 @@ absl::StatusOr<std::unique_ptr<storage::Database>> OpenStoryDatabase(const Servi
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
                         storage::Database::Open(config.data_directory / "story.db"));
   ABSL_RETURN_IF_ERROR(training::ChangeFollower::Migrate(*database));
+  ABSL_RETURN_IF_ERROR(event_store::Migrate(*database));
+  ABSL_RETURN_IF_ERROR(schedules::Migrate(*database));
   return database;
 }
 
 bool IsDeletion(const v1::Change& change) { return change.cause() == v1::Change::CAUSE_DELETION; }
 
 // Removes all that derives from a deleted animal, or from a deleted study.
-absl::Status ApplyDeletion(storage::Transaction& /*sql*/, const v1::Change& /*deletion*/) {
-  return absl::OkStatus();
+absl::Status ApplyDeletion(storage::Transaction& sql, const v1::Change& deletion) {
+  ABSL_RETURN_IF_ERROR(event_store::ApplyDeletion(sql, deletion));
+  return schedules::ApplyDeletion(sql, deletion);
 }
 
 class StoryService final : public Service {
  public:
-  StoryService(Peers peers, std::unique_ptr<storage::Database> database)
+  StoryService(Peers peers, std::unique_ptr<storage::Database> database,
+               std::unique_ptr<const Gazetteer> gazetteer,
+               std::unique_ptr<EmbeddingClient> embedder, net::Mailer mailer)
       : peers_(std::move(peers)),
         database_(std::move(database)),
+        gazetteer_(std::move(gazetteer)),
+        events_(*database_, peers_, std::move(embedder)),
+        briefings_(*database_, peers_, gazetteer_.get(), std::move(mailer)),
         follower_(*database_, peers_.ingestion,
                   {.wants = IsDeletion, .apply = ApplyDeletion, .committed = [] {}}) {}
 
-  void AddHandlers(rpc::Router& /*router*/) override {}
+  void AddHandlers(rpc::Router& router) override {
+    events_.AddTo(router);
+    briefings_.AddTo(router);
+  }
 
  private:
   const Peers peers_;
   const std::unique_ptr<storage::Database> database_;
+  const std::unique_ptr<const Gazetteer> gazetteer_;  // Null if none was installed.
+  const EventHandlers events_;
+  const BriefingHandlers briefings_;
   training::ChangeFollower follower_;
 };
 
@@ -61,7 +79,11 @@ class StoryService final : public Service {
 absl::StatusOr<std::unique_ptr<Service>> CreateService(const ServiceConfig& config) {
   ABSL_ASSIGN_OR_RETURN(Peers peers, ConnectToPeers(config));
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, OpenStoryDatabase(config));
-  return std::make_unique<StoryService>(std::move(peers), std::move(database));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<EmbeddingClient> embedder, EmbeddingClientFromSettings());
+  ABSL_ASSIGN_OR_RETURN(net::Mailer mailer, net::Mailer::FromEnvironment());
+  return std::make_unique<StoryService>(std::move(peers), std::move(database),
+                                        Gazetteer::OpenInstalled().value_or(nullptr),
+                                        std::move(embedder), std::move(mailer));
 }
 
 }  // namespace misa::story

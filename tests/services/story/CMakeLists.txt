@@ -1,2 +1,4 @@
 add_subdirectory(places)
 add_subdirectory(llm)
+add_subdirectory(briefing)
+add_subdirectory(events)

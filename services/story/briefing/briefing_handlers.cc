@@ -1,0 +1,175 @@
+#include "services/story/briefing/briefing_handlers.h"
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "absl/log/absl_log.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+
+#include "common/base/digest.h"
+#include "common/base/metrics.h"
+#include "common/base/random_id.h"
+#include "common/rpc/convert.h"
+#include "common/rpc/study_tracks.h"
+#include "services/story/briefing/news.h"
+#include "services/story/briefing/page.h"
+#include "services/story/briefing/sources.h"
+
+namespace misa::story {
+namespace {
+
+constexpr absl::Duration kScheduledBriefingTimeout = absl::Minutes(5);
+
+// A mail waits for a missing service through so many attempts, which take about a minute. That
+// outlasts a restart.
+constexpr int kAttemptsForWholeBriefing = 6;
+
+prometheus::Counter& BriefingMails(bool delivered) {
+  return metrics::Counter("misa_briefing_mails_total", "Attempts to mail a scheduled briefing.",
+                          {{"outcome", delivered ? "delivered" : "failed"}});
+}
+
+net::Mail ToMail(const v1::Briefing& briefing, std::string_view to, std::string_view id) {
+  return {.to = std::string(to),
+          .id = absl::StrCat("briefing-", id),
+          .time = absl::Now(),
+          .subject = "Briefing for " + BriefingHeadline(briefing),
+          .text = BriefingText(briefing),
+          .html = BriefingHtml(briefing)};
+}
+
+std::string MailIdOf(const schedules::Entry& entry) {
+  const std::string key = absl::StrCat(entry.study_id, " ", entry.schedule.email(), " ",
+                                       entry.schedule.next_time().seconds());
+  return absl::BytesToHexString(Sha256(key).substr(0, 8));
+}
+
+}  // namespace
+
+BriefingHandlers::BriefingHandlers(storage::Database& database, const Peers& peers,
+                                   const Gazetteer* gazetteer, net::Mailer mailer)
+    : database_(database),
+      peers_(peers),
+      gazetteer_(gazetteer),
+      mailer_(std::move(mailer)),
+      worker_("mail briefings", never_, std::bind_front(&BriefingHandlers::MailDue, this)) {
+  // A series must exist before its first event for a rate to see that.
+  for (const bool delivered : {true, false}) BriefingMails(delivered);
+}
+
+void BriefingHandlers::AddTo(rpc::Router& router) const {
+  router.Add(this, &BriefingHandlers::Get);
+  router.Add(this, &BriefingHandlers::Send);
+  router.Add(this, &BriefingHandlers::SetSchedule);
+  router.Add(this, &BriefingHandlers::ListSchedules);
+  router.Add(this, &BriefingHandlers::DeleteSchedule);
+}
+
+absl::StatusOr<v1::GetBriefingResponse> BriefingHandlers::Get(
+    const rpc::Call& call, const v1::GetBriefingRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const GatheredMorning gathered, GatherMorning(peers_, call, request));
+  v1::GetBriefingResponse response;
+  *response.mutable_briefing() = WriteBriefing(gathered.morning, gazetteer_);
+  if (request.format() == v1::GetBriefingRequest::FORMAT_TEXT) {
+    response.set_page(BriefingText(response.briefing()));
+  } else if (request.format() == v1::GetBriefingRequest::FORMAT_HTML) {
+    response.set_page(BriefingHtml(response.briefing()));
+  }
+  return response;
+}
+
+absl::StatusOr<v1::SendBriefingResponse> BriefingHandlers::Send(
+    const rpc::Call& call, const v1::SendBriefingRequest& request) const {
+  ABSL_RETURN_IF_ERROR(mailer_.Check(request.email()));
+  v1::GetBriefingRequest get;
+  get.set_study(request.study());
+  ABSL_ASSIGN_OR_RETURN(const v1::GetBriefingResponse got, Get(call, get));
+  ABSL_RETURN_IF_ERROR(
+      mailer_.Send(ToMail(got.briefing(), request.email(), RandomId()), call.draining));
+  return v1::SendBriefingResponse();
+}
+
+absl::StatusOr<v1::SetBriefingScheduleResponse> BriefingHandlers::SetSchedule(
+    const rpc::Call& call, const v1::SetBriefingScheduleRequest& request) const {
+  ABSL_RETURN_IF_ERROR(mailer_.Check(request.schedule().email()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        rpc::GetStudy(peers_.ingestion, call, request.study()));
+  v1::SetBriefingScheduleResponse response;
+  ABSL_ASSIGN_OR_RETURN(*response.mutable_schedule(), database_.Write([&](schedules::Sql& sql) {
+    return schedules::Set(sql, study.id(), request.schedule(), absl::Now());
+  }));
+  return response;
+}
+
+absl::StatusOr<v1::ListBriefingSchedulesResponse> BriefingHandlers::ListSchedules(
+    const rpc::Call& call, const v1::ListBriefingSchedulesRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const int page_size, rpc::ReadPageSize(request.page_size()));
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        rpc::GetStudy(peers_.ingestion, call, request.study()));
+  ABSL_ASSIGN_OR_RETURN(const auto all, database_.Read([&](schedules::Sql& sql) {
+    return schedules::List(sql, study.id());
+  }));
+  v1::ListBriefingSchedulesResponse response;
+  for (const schedules::Entry& entry : all) {
+    if (entry.schedule.email() < request.page_token()) continue;
+    if (response.schedules_size() == page_size) {
+      response.set_next_page_token(entry.schedule.email());
+      break;
+    }
+    *response.add_schedules() = entry.schedule;
+  }
+  return response;
+}
+
+absl::StatusOr<v1::DeleteBriefingScheduleResponse> BriefingHandlers::DeleteSchedule(
+    const rpc::Call& call, const v1::DeleteBriefingScheduleRequest& request) const {
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        rpc::GetStudy(peers_.ingestion, call, request.study()));
+  ABSL_RETURN_IF_ERROR(database_.Write(
+      [&](schedules::Sql& sql) { return schedules::Delete(sql, study.id(), request.email()); }));
+  return v1::DeleteBriefingScheduleResponse();
+}
+
+absl::StatusOr<bool> BriefingHandlers::MailDue(const std::stop_token& stop) const {
+  ABSL_ASSIGN_OR_RETURN(const auto due, database_.Read([](schedules::Sql& sql) {
+    return schedules::ListDue(sql, absl::Now());
+  }));
+  if (due.empty()) return false;
+  const absl::StatusOr<v1::Briefing> briefing = WriteDue(due, stop);
+  for (const schedules::Entry& entry : due) {
+    if (stop.stop_requested()) break;
+    const absl::Status outcome =
+        briefing.ok()
+            ? mailer_.Send(ToMail(*briefing, entry.schedule.email(), MailIdOf(entry)), stop)
+            : briefing.status();
+    BriefingMails(outcome.ok()).Increment();
+    ABSL_LOG_IF_EVERY_N_SEC(WARNING, !outcome.ok(), 60)
+        << "A briefing waits to be mailed: " << ReasonOf(outcome);
+    ABSL_RETURN_IF_ERROR(database_.Write([&](schedules::Sql& sql) {
+      return schedules::RecordAttempt(sql, entry, outcome, absl::Now());
+    }));
+  }
+  return true;
+}
+
+absl::StatusOr<v1::Briefing> BriefingHandlers::WriteDue(const std::vector<schedules::Entry>& due,
+                                                        const std::stop_token& stop) const {
+  const rpc::Call call{.deadline = absl::Now() + kScheduledBriefingTimeout, .stop = stop};
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        rpc::GetStudyById(peers_.ingestion, call, due.front().study_id));
+  v1::GetBriefingRequest request;
+  request.set_study(study.name());
+  ABSL_ASSIGN_OR_RETURN(const GatheredMorning gathered, GatherMorning(peers_, call, request));
+  const int failure_count =
+      std::ranges::max(due, {}, &schedules::Entry::failure_count).failure_count;
+  if (gathered.missed_service && failure_count < kAttemptsForWholeBriefing) {
+    return absl::UnavailableError("It waits a minute for a service that did not answer.");
+  }
+  return WriteBriefing(gathered.morning, gazetteer_);
+}
+
+}  // namespace misa::story

@@ -1,0 +1,191 @@
+#include "services/story/events/fields.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "re2/re2.h"
+
+#include "common/base/times.h"
+#include "common/rpc/convert.h"
+
+namespace misa::story {
+namespace {
+
+constexpr double kMaxEventRadiusKm = 20'000;
+constexpr size_t kMaxSourceBytes = 1000;
+
+constexpr auto kFieldNames = std::to_array<std::pair<EventField, std::string_view>>({
+    {EventField::kTitle, "title name event eventname headline"},
+    {EventField::kKind, "kind type eventtype category"},
+    {EventField::kText, "text description note notes comment comments details summary remarks"},
+    {EventField::kPlace, "place location"},
+    {EventField::kLatitude, "latitude lat locationlat decimallatitude"},
+    {EventField::kLongitude, "longitude lon long lng locationlong decimallongitude"},
+    {EventField::kRadius, "radiuskm radius"},
+    {EventField::kDate, "date datetime timestamp eventdate"},
+    {EventField::kStart, "from start startdate starttime begin begindate"},
+    {EventField::kEnd, "to end enddate endtime until"},
+    {EventField::kKnown, "known knowndate knowntime"},
+    {EventField::kAnimal, "animal animalid individual individuallocalidentifier"},
+    {EventField::kSource, "source author observer citation"},
+});
+
+absl::Status Unreadable(std::string_view what, std::string_view text, std::string_view example) {
+  return absl::InvalidArgumentError(
+      absl::StrCat("Cannot read the ", what, " \"", text, "\". Write it like ", example, "."));
+}
+
+// `signs` has the letters of the positive and the negative hemisphere.
+std::optional<double> ParseDegrees(std::string_view text, std::string_view signs) {
+  static constexpr LazyRE2 kDegrees = {R"(([-+]?[\d.,]+(?:[eE][-+]?\d+)?) ?°? ?([NSEW]?))"};
+  std::string digits;
+  std::string sign;
+  double degrees = 0;
+  if (!RE2::FullMatch(absl::StrReplaceAll(text, {{"−", "-"}}), *kDegrees, &digits, &sign) ||
+      !absl::SimpleAtod(absl::StrReplaceAll(digits, {{",", "."}}), &degrees)) {
+    return std::nullopt;
+  }
+  if (sign.empty()) return degrees;
+  if (degrees < 0 || !absl::StrContains(signs, sign)) return std::nullopt;
+  return signs.starts_with(sign) ? degrees : -degrees;
+}
+
+std::optional<double> ParseRadiusKm(std::string_view text) {
+  // "1,500" could be either a thousand and a half or one and a half.
+  static constexpr LazyRE2 kRadius = {R"((\d*\.\d+|\d+(?:,\d\d?)?) ?(?:km)?)"};
+  std::string digits;
+  double km = 0;
+  const bool read = RE2::FullMatch(text, *kRadius, &digits) &&
+                    absl::SimpleAtod(absl::StrReplaceAll(digits, {{",", "."}}), &km);
+  return read ? std::optional(km) : std::nullopt;
+}
+
+absl::Status ReadPlace(EventFields fields, v1::EventContext& context) {
+  static constexpr LazyRE2 kCoordinates = {R"(\[?([-+−]?\d[^,]*), *([^,\]]+)(?:, *([^\]]+))?\]?)"};
+  std::string latitude = fields[EventField::kLatitude];
+  std::string longitude = fields[EventField::kLongitude];
+  std::string radius;
+  if (latitude.empty() && longitude.empty() &&
+      !RE2::FullMatch(fields[EventField::kPlace], *kCoordinates, &latitude, &longitude, &radius)) {
+    return absl::OkStatus();
+  }
+  if (radius.empty()) radius = fields[EventField::kRadius];
+  const std::optional<double> north = ParseDegrees(latitude, "NS");
+  const std::optional<double> east = ParseDegrees(longitude, "EW");
+  const std::optional<double> km = radius.empty() ? 0 : ParseRadiusKm(radius);
+  if (!north) return Unreadable("latitude", latitude, "41.25, in degrees");
+  if (!east) return Unreadable("longitude", longitude, "-5.6, in degrees");
+  if (!km) return Unreadable("radius", radius, "1500 or 2.5, in kilometres");
+  *context.mutable_place()->mutable_center() = rpc::ToProto(geo::LatLng{*north, *east});
+  context.mutable_place()->set_radius_km(*km);
+  return absl::OkStatus();
+}
+
+// From the start of one year, month or day to the moment before the next.
+template <typename Civil>
+Period Whole(absl::Time start) {
+  const Civil civil(absl::ToCivilDay(start, absl::UTCTimeZone()));
+  return {start, absl::FromCivil(civil + 1, absl::UTCTimeZone()) - absl::Milliseconds(1)};
+}
+
+}  // namespace
+
+std::optional<EventField> FindEventField(std::string_view name) {
+  std::string plain = absl::AsciiStrToLower(name);
+  std::erase_if(plain, [](char c) { return !absl::ascii_isalnum(c); });
+  for (const auto& [field, names] : kFieldNames) {
+    for (const std::string_view known : absl::StrSplit(names, ' ')) {
+      if (known == plain) return field;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Period> ParsePeriod(std::string_view text) {
+  static constexpr LazyRE2 kYear = {R"(\b(1[89]|20)\d\d\b)"};
+  if (!RE2::PartialMatch(text, *kYear)) return std::nullopt;
+  absl::Time time;
+  const auto matches = [&](std::string_view pattern) {
+    // Abseil takes any number of digits for a year, and so would read "1/02/2012" as the year 1.
+    return absl::ParseTime(pattern, text, &time, nullptr) &&
+           absl::ToCivilYear(time, absl::UTCTimeZone()).year() >= 1800 &&
+           absl::ToCivilYear(time, absl::UTCTimeZone()).year() < 2100;
+  };
+  if (matches("%Y")) return Whole<absl::CivilYear>(time);
+  if (matches("%Y-%m") || matches("%B %Y")) return Whole<absl::CivilMonth>(time);
+  for (const std::string_view day :
+       {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y"}) {
+    // Spreadsheets and R write a date as its midnight.
+    if (matches(day) || matches(absl::StrCat(day, " 00:00:00"))) return Whole<absl::CivilDay>(time);
+  }
+  const absl::StatusOr<absl::Time> moment =
+      ParseTime(absl::StrReplaceAll(text, {{"/", "-"}, {" UTC", ""}}), Edge::kStart, "");
+  return moment.ok() ? std::optional(Period{*moment, *moment}) : std::nullopt;
+}
+
+absl::StatusOr<v1::EventContext> ReadContext(const EventFields& fields) {
+  v1::EventContext context;
+  ABSL_RETURN_IF_ERROR(ReadPlace(fields, context));
+  for (const auto& [field, text] : fields) {
+    if (text.empty()) continue;
+    if (field == EventField::kAnimal) context.set_animal(text);
+    if (field == EventField::kSource) context.set_source(text);
+    if (field < EventField::kDate || field > EventField::kKnown) continue;
+    const std::optional<Period> period = ParsePeriod(text);
+    if (!period) return Unreadable("date", text, "2024-09-01, with the year first");
+    if (field == EventField::kDate || field == EventField::kStart) {
+      *context.mutable_start_time() = rpc::ToProto(period->start);
+    }
+    if (field == EventField::kDate || field == EventField::kEnd) {
+      *context.mutable_end_time() = rpc::ToProto(period->end);
+    }
+    if (field == EventField::kKnown) *context.mutable_known_time() = rpc::ToProto(period->end);
+  }
+  ABSL_RETURN_IF_ERROR(CheckContext(context));
+  return context;
+}
+
+void FillIn(const v1::EventContext& others, v1::EventContext& context) {
+  v1::EventContext filled = others;
+  if (context.has_place()) filled.clear_place();
+  if (context.has_known_time()) filled.clear_known_time();
+  if (context.has_start_time() || context.has_end_time()) {
+    filled.clear_start_time();
+    filled.clear_end_time();
+  }
+  filled.MergeFrom(context);
+  context = std::move(filled);
+}
+
+absl::Status CheckContext(const v1::EventContext& context) {
+  const v1::Circle& place = context.place();
+  if (context.has_place() &&
+      (!place.has_center() || !rpc::ReadPoint(place.center(), "place").ok() ||
+       !std::isfinite(place.radius_km()) || place.radius_km() < 0 ||
+       place.radius_km() > kMaxEventRadiusKm)) {
+    return InvalidArgument("INVALID_PLACE",
+                           "A place needs a latitude from -90 to 90, a longitude from -180 to 180 "
+                           "and a radius from 0 to 20,000 km.");
+  }
+  ABSL_ASSIGN_OR_RETURN(const absl::Time start, rpc::ReadTime(context.start_time(), "start_time"));
+  ABSL_ASSIGN_OR_RETURN(const absl::Time end, rpc::ReadTime(context.end_time(), "end_time"));
+  ABSL_RETURN_IF_ERROR(rpc::ReadTime(context.known_time(), "known_time").status());
+  if (context.has_start_time() && context.has_end_time() && end < start) {
+    return InvalidArgument("INVALID_TIME_RANGE",
+                           "The end is before the start. Change one of them.");
+  }
+  if (context.source().size() > kMaxSourceBytes) {
+    return InvalidArgument("SOURCE_TOO_LONG", "A source can be at most 1,000 bytes long.");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace misa::story

@@ -1,0 +1,245 @@
+#include "services/story/events/reader.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "re2/re2.h"
+
+#include "common/base/csv.h"
+#include "common/base/digest.h"
+#include "common/base/text.h"
+#include "common/rpc/convert.h"
+#include "services/story/events/chunker.h"
+#include "services/story/events/fields.h"
+#include "services/story/events/table.h"
+
+namespace misa::story {
+namespace {
+
+using DocumentFormat = v1::EventDocument::Format;
+
+constexpr size_t kMaxDocumentNameBytes = 256;
+constexpr size_t kMaxRowsAboveHeader = 10;
+
+absl::Status CheckAddRequest(const v1::AddEventDocumentRequest& request) {
+  if (request.name().empty() || request.name().size() > kMaxDocumentNameBytes ||
+      std::ranges::any_of(request.name(), absl::ascii_iscntrl)) {
+    return InvalidArgument("INVALID_NAME",
+                           "A document needs a name of one line and 256 bytes "
+                           "at most.");
+  }
+  if (request.content().size() > kMaxDocumentBytes) {
+    return InvalidArgument("DOCUMENT_TOO_LARGE", "A document can be at most 8 MiB. Split it.");
+  }
+  if (!v1::EventDocument::Format_IsValid(request.format())) {
+    return InvalidArgument("INVALID_FORMAT", "The format must be text, Markdown or CSV.");
+  }
+  return CheckContext(request.context());
+}
+
+// With "\n" for each line end, and with plain spaces.
+absl::StatusOr<std::string> ToPlainText(std::string_view bytes) {
+  if (absl::StrContains(bytes, '\0') || bytes.starts_with("%PDF") || ToValidUtf8(bytes) != bytes) {
+    return InvalidDocument(0, "It is not UTF-8 text. Save it as text, Markdown or CSV in UTF-8.");
+  }
+  return absl::StrReplaceAll(bytes,
+                             {{"\r\n", "\n"}, {"\r", "\n"}, {"\uFEFF", ""}, {"\u00A0", " "}});
+}
+
+DocumentFormat FormatOf(const v1::AddEventDocumentRequest& request) {
+  if (request.format() != v1::EventDocument::FORMAT_UNSPECIFIED) return request.format();
+  const std::string ending =
+      absl::AsciiStrToLower(std::filesystem::path(request.name()).extension().string());
+  if (ending == ".csv" || ending == ".tsv") return v1::EventDocument::FORMAT_CSV;
+  if (ending == ".md" || ending == ".markdown") return v1::EventDocument::FORMAT_MARKDOWN;
+  return v1::EventDocument::FORMAT_TEXT;
+}
+
+std::string AsTitle(std::string_view text) {
+  const std::vector<std::string> pieces = CutIntoPassages(Head(text, kMaxDocumentNameBytes));
+  return pieces.empty() ? "" : pieces.front();
+}
+
+void WarnOfUnread(std::string_view what, const std::vector<std::string>& names,
+                  ReadDocument& read) {
+  if (names.empty()) return;
+  read.warnings.push_back(absl::StrCat(
+      "These ", what, " were not read: ", Head(absl::StrJoin(names, ", "), kMaxPassageBytes), "."));
+}
+
+// Takes the front matter off `text`, and returns how many lines it had.
+absl::StatusOr<int> ReadFrontMatter(std::string_view& text, ReadDocument& read) {
+  static constexpr LazyRE2 kBlock = {R"((\s*--- *\n( *[\w -]+:(?s:.*?))\n--- *(?:\n|$)))"};
+  static constexpr LazyRE2 kEntry = {R"re(([\w -]+?) *:\s*(?:"(.*)"|'(.*)'|(.*?))\s*)re"};
+  std::string_view whole;
+  std::string_view block;
+  if (!RE2::Consume(&text, *kBlock, &whole, &block)) return 0;
+  EventFields fields;
+  std::vector<std::string> unread;
+  for (const std::string_view line : absl::StrSplit(block, '\n')) {
+    std::string name, quoted, single_quoted, bare;  // NOLINT(readability-isolate-declaration)
+    if (!RE2::FullMatch(line, *kEntry, &name, &quoted, &single_quoted, &bare)) continue;
+    if (const std::optional<EventField> field = FindEventField(name)) {
+      fields[*field] = absl::StrCat(quoted, single_quoted, bare);
+    } else {
+      unread.push_back(name);
+    }
+  }
+  WarnOfUnread("keys of the front matter", unread, read);
+  const absl::StatusOr<v1::EventContext> context = ReadContext(fields);
+  if (!context.ok()) {
+    return InvalidDocument(0, absl::StrCat("In the front matter: ", context.status().message()));
+  }
+  if (!context->has_place() && !fields[EventField::kPlace].empty()) {
+    read.warnings.emplace_back("Its place was not read. Write LATITUDE,LONGITUDE,RADIUS_KM.");
+  }
+  FillIn(*context, *read.document.mutable_context());
+  if (read.document.title().empty()) read.document.set_title(AsTitle(fields[EventField::kTitle]));
+  return static_cast<int>(std::ranges::count(whole, '\n'));
+}
+
+absl::Status ReadParagraphs(std::string_view text, ReadDocument& read) {
+  const bool is_markdown = read.document.format() == v1::EventDocument::FORMAT_MARKDOWN;
+  ABSL_ASSIGN_OR_RETURN(const int line_count, ReadFrontMatter(text, read));
+  Prose prose = ReadProse(text, is_markdown, line_count + 1);
+  if (read.document.title().empty()) read.document.set_title(prose.title);
+  read.passages = std::move(prose.passages);
+  return absl::OkStatus();
+}
+
+// How many fields a row names, if it can be the header of a table of events.
+size_t CountFields(const TableRow& row) {
+  std::set<std::optional<EventField>> fields;
+  for (const std::string& cell : row.cells) fields.insert(FindEventField(cell));
+  fields.erase(std::nullopt);
+  return fields.contains(EventField::kText) || fields.contains(EventField::kTitle) ? fields.size()
+                                                                                   : 0;
+}
+
+// From the header on, with the delimiter under which that names the most fields.
+absl::StatusOr<std::vector<TableRow>> FindTable(std::string_view text) {
+  absl::StatusOr<std::vector<TableRow>> best = InvalidDocument(
+      0, "A table needs a header with a column called text or title. docs/events.md has the rest.");
+  size_t best_count = 0;
+  for (const char delimiter : {',', ';', '\t', '|'}) {
+    const absl::StatusOr<std::vector<TableRow>> rows = SplitTable(text, delimiter);
+    if (!rows.ok() && best_count == 0) best = rows.status();
+    for (size_t i = 0; rows.ok() && i < std::min(rows->size(), kMaxRowsAboveHeader); ++i) {
+      if (const size_t count = CountFields((*rows)[i]); count > best_count) {
+        best_count = count;
+        best = std::vector(rows->begin() + static_cast<ptrdiff_t>(i), rows->end());
+      }
+    }
+  }
+  return best;
+}
+
+absl::StatusOr<EventFields> ReadCells(const std::vector<std::optional<EventField>>& columns,
+                                      const TableRow& row) {
+  EventFields fields;
+  for (size_t i = 0; i < row.cells.size(); ++i) {
+    const std::string_view cell = WithoutFormulaGuard(row.cells[i]);
+    if (cell.empty() || cell == "NA" || cell == "N/A" || cell == "NULL") continue;
+    if (i >= columns.size()) {
+      return absl::InvalidArgumentError(
+          "The row has more cells than the header. Put quotes around a text with commas.");
+    }
+    const std::optional<EventField> field = columns[i];
+    if (!field) continue;
+    std::string& value = fields[*field];
+    if (!value.empty() && field > EventField::kText && field != EventField::kSource) {
+      return absl::InvalidArgumentError("Two columns give the same thing. Remove one of them.");
+    }
+    absl::StrAppend(&value, value.empty() ? "" : "; ", cell);
+  }
+  return fields;
+}
+
+absl::Status ReadRow(const std::vector<std::optional<EventField>>& columns, const TableRow& row,
+                     ReadDocument& read) {
+  ABSL_ASSIGN_OR_RETURN(EventFields fields, ReadCells(columns, row));
+  v1::EventPassage passage;
+  ABSL_ASSIGN_OR_RETURN(*passage.mutable_context(), ReadContext(fields));
+  passage.set_line_number(row.line_number);
+  passage.set_title(AsTitle(fields[EventField::kTitle]));
+  std::vector<std::string> about = {fields[EventField::kKind], fields[EventField::kPlace]};
+  std::erase_if(about, [](const std::string& text) {
+    return std::ranges::none_of(text, [](char c) { return absl::ascii_islower(c) || c & 0x80; });
+  });
+  passage.set_section(AsTitle(absl::StrJoin(about, ", ")));
+  const std::string& text = fields[EventField::kText];
+  const std::vector<std::string> pieces =
+      CutIntoPassages(text.empty() ? fields[EventField::kTitle] : text);
+  if (pieces.empty()) return absl::InvalidArgumentError("The row has no text. Remove it.");
+  for (const std::string& piece : pieces) read.passages.emplace_back(passage).set_text(piece);
+  return absl::OkStatus();
+}
+
+absl::Status ReadTable(std::string_view text, ReadDocument& read) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<TableRow> rows, FindTable(text));
+  std::vector<std::optional<EventField>> columns;
+  std::vector<std::string> unread;
+  for (const std::string& name : rows.front().cells) {
+    if (!columns.emplace_back(FindEventField(name)) && !name.empty()) unread.push_back(name);
+  }
+  WarnOfUnread("columns", unread, read);
+  for (const TableRow& row : rows) {
+    if (row.cells == rows.front().cells) continue;
+    if (const absl::Status status = ReadRow(columns, row, read); !status.ok()) {
+      return InvalidDocument(row.line_number, status.message());
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::string EtagOf(const ReadDocument& read) {
+  std::string digest = Sha256(read.document.SerializeAsString());
+  for (const v1::EventPassage& passage : read.passages) {
+    digest = Sha256(digest + passage.SerializeAsString());
+  }
+  return absl::BytesToHexString(digest.substr(0, 8));
+}
+
+}  // namespace
+
+absl::StatusOr<ReadDocument> ReadEventDocument(const v1::AddEventDocumentRequest& request,
+                                               absl::Time now) {
+  ABSL_RETURN_IF_ERROR(CheckAddRequest(request));
+  ABSL_ASSIGN_OR_RETURN(const std::string text, ToPlainText(request.content()));
+  ReadDocument read;
+  v1::EventDocument& document = read.document;
+  document.set_name(request.name());
+  document.set_title(AsTitle(request.title()));
+  document.set_format(FormatOf(request));
+  *document.mutable_context() = request.context();
+  const bool is_table = document.format() == v1::EventDocument::FORMAT_CSV;
+  ABSL_RETURN_IF_ERROR(is_table ? ReadTable(text, read) : ReadParagraphs(text, read));
+  if (read.passages.empty()) return InvalidDocument(0, "It has no text.");
+  if (document.title().empty()) document.set_title(request.name());
+  document.set_etag(EtagOf(read));
+  *document.mutable_add_time() = rpc::ToProto(now);
+
+  for (v1::EventPassage& passage : read.passages) {
+    passage.set_document(document.name());
+    if (passage.title().empty()) passage.set_title(document.title());
+    v1::EventContext& context = *passage.mutable_context();
+    FillIn(document.context(), context);
+    if (context.has_known_time()) continue;
+    *context.mutable_known_time() =
+        rpc::ToProto(context.has_end_time() ? std::min(now, rpc::ToTime(context.end_time())) : now);
+  }
+  return read;
+}
+
+}  // namespace misa::story

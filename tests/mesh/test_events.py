@@ -1,0 +1,252 @@
+"""Documents that stories draw on, with a real embedding model and with none."""
+
+import shutil
+import subprocess
+
+import pytest
+from harness import Mesh, tracks_csv, wait_for
+from model_servers import is_loaded
+
+# a0 of tracks_csv() is near 40 N, and goes from 10 E to 30 E in January and February 2020.
+EVENTS = """title,text,start,end,latitude,longitude,radius_km
+Gale,Fierce gusts kept every ferry in port.,2020-01-15,2020-01-17,40,15,30
+Early,Fierce gusts tore roofs off.,2020-01-15,2020-01-17,40,28,30
+Elsewhere,Fierce gusts felled trees.,2020-01-15,2020-01-17,55,15,30
+Old,Fierce gusts sank a boat.,2019-01-15,2019-01-17,40,15,30
+Election,The mayor won a second term.,2020-01-15,2020-01-17,40,15,30
+Blaze,Flames swept through pine woods.,2020-02-14,2020-02-16,40,25,10
+"""
+NOTES = """---
+source: Ann Ranger
+place: 40.12345, 12.54321, 1
+---
+# Field notes
+
+## 2020-01-08
+
+Two chicks in the **nest** on the old chimney.
+
+## 2020-03-05
+
+The pools have dried out.
+"""
+
+# Model-labelled, and written after the topics and the threshold were fixed.
+BEARING = [
+    "A blizzard closed the mountain passes for three days.",
+    "Sustained northerlies of force nine were recorded at the lighthouse.",
+    "Typhoon Haiyan crossed the islands overnight.",
+    "No rain has fallen since May and the lake has shrunk to a third.",
+    "Temperatures passed 45 degrees for the ninth day running.",
+    "Crews fought a blaze in the reed beds until dawn.",
+    "The river overtopped its dykes and covered the meadows.",
+    "Poisoned bait killed eleven vultures near the village.",
+    "Botulism has left hundreds of ducks dead on the lagoon.",
+    "About sixty birds came in to roost on the water tower at dusk.",
+    "The pair is incubating three eggs.",
+    "We trapped the female and fitted a new transmitter.",
+    "Grasshoppers are unusually abundant in the millet fields.",
+    "The hunting season for geese opened on Saturday.",
+    "A sandstorm cut visibility to fifty metres.",
+    "The rubbish tip where the flock used to feed has been capped.",
+]
+NOT_BEARING = [
+    "The ferry company has raised its fares.",
+    "Our accountant needs all receipts by Friday.",
+    "The village held its annual chess tournament.",
+    "A new motorway junction opened to traffic.",
+    "Maria's thesis defence is on the twelfth.",
+    "The laptop would not start, so the forms were filled in by hand.",
+    "Tickets for the opera sold out within an hour.",
+    "The guest house has raised its price and no longer serves dinner.",
+    "Passports must be valid for six more months.",
+    "The cathedral's bells were recast in bronze.",
+    "Dockers went on strike over pay.",
+    "The football final was decided on penalties.",
+    "Please return the key of the store room to reception.",
+    "A bakery has opened next to the post office.",
+    "The university has changed its logo.",
+    "We spent the morning getting the visas stamped.",
+]
+
+
+@pytest.fixture(scope="module")
+def embedding_mesh(embedding_url, tmp_path_factory):
+    arguments = ["--no-demo", "--services", "memory,story"]
+    mesh = Mesh(tmp_path_factory.mktemp("events"), *arguments, MISA_EMBEDDING_URL=embedding_url)
+    yield mesh
+    assert mesh.stop() == 0
+
+
+def add(mesh, study, name, text, *flags):
+    return mesh.json("events", "add", "-", "--name", name, "--study", study, *flags, stdin=text)
+
+
+def search(mesh, study, *arguments):
+    return mesh.json("events", "search", "--study", study, *arguments)["matches"]
+
+
+def titles(mesh, study, *arguments):
+    return [match["passage"]["title"] for match in search(mesh, study, *arguments)]
+
+
+def documents(mesh, study, *flags):
+    return mesh.json("events", "list", "--study", study, *flags)["documents"]
+
+
+def memory_counts(mesh, study):
+    collections = mesh.call("/v1/memory/collections", study=study)["collections"]
+    return {one["name"]: int(one["memory_count"]) for one in collections}
+
+
+def test_a_paraphrase_finds_a_passage_with_no_word_in_common(embedding_mesh, name):
+    mesh = embedding_mesh
+    mesh.load(name, tracks_csv(animals=1))
+    assert add(mesh, name, "events.csv", EVENTS)["document"]["embedded"]
+    (match,) = search(mesh, name, "forest on fire")
+    assert (match["passage"]["title"], match["method"]) == ("Blaze", "METHOD_EMBEDDING")
+    assert (match["passage"]["document"], match["passage"]["line_number"]) == ("events.csv", 7)
+    scope = ["--place", "40,15,10", "--from", "2020-01-01"]
+    assert titles(mesh, name, "stormy weather at sea", *scope) == ["Gale"]
+    assert titles(mesh, name, "how to file a tax return") == []
+
+
+def test_a_journey_draws_only_on_what_it_met(embedding_mesh, mesh, name):
+    species = "# Ciconia ciconia\n\nIt migrates by day and winters in Africa."
+    for one, method in (embedding_mesh, "METHOD_EMBEDDING"), (mesh, "METHOD_WORDS"):
+        one.load(name, tracks_csv(animals=2))
+        one.call("/v1/animals:update", {"study": name, "animal": "a0", "taxon": "Ciconia ciconia"})
+        add(one, name, "events.csv", EVENTS)
+        add(one, name, "stork.md", species)
+        add(one, name, "crane.md", species.replace("Ciconia ciconia", "Grus grus"))
+        add(one, name, "a1.txt", "Seen feeding with a flock.", "--animal", "a1")
+        found = search(one, name, "--animal", "a0")
+        assert {match["method"] for match in found} == {method}
+        assert sorted(match["passage"]["title"] for match in found[:2]) == ["Blaze", "Gale"]
+        assert [match["passage"]["title"] for match in found[2:]] == ["Ciconia ciconia"]
+        assert found[0]["distance_km"] < 20
+
+
+def test_most_events_that_bear_on_wildlife_are_told_from_those_that_do_not(
+    embedding_mesh, mesh, name
+):
+    rows = [f'{i},"{text}"\n' for i, text in enumerate(BEARING + NOT_BEARING)]
+    for one, least in (embedding_mesh, 13), (mesh, 9):
+        one.load(name, tracks_csv(animals=1))
+        add(one, name, "all.csv", "title,text\n" + "".join(rows), "--place", "40,15,50")
+        found = {m["passage"]["text"] for m in search(one, name, "--animal=a0", "--count=100")}
+        print(f"Missed: {set(BEARING) - found}. Wrongly taken: {found - set(BEARING)}.")
+        assert len(found & set(BEARING)) >= least
+        assert len(found & set(NOT_BEARING)) <= 1
+
+
+def test_only_what_was_published_is_public_and_only_while_it_is_unchanged(embedding_mesh, name):
+    mesh = embedding_mesh
+    mesh.load(name, tracks_csv(animals=1))
+    add(mesh, name, "notes.md", NOTES)
+    (private,) = search(mesh, name, "--animal", "a0")
+    assert private["passage"]["context"]["source"] == "Ann Ranger"
+    assert search(mesh, name, "--animal", "a0", "--public") == []
+    assert documents(mesh, name, "--public") == []
+
+    mesh.run("events", "publish", "notes.md", "--study", name)
+    assert not add(mesh, name, "notes.md", NOTES)["changed"]
+    (public,) = search(mesh, name, "--animal", "a0", "--public")
+    assert public["passage"]["text"] == "Two chicks in the nest on the old chimney."
+    assert public["method"] == "METHOD_EMBEDDING"
+    assert "distance_km" not in public
+    assert "12.54" not in str([public, documents(mesh, name, "--public")])
+    assert mesh.json("memory", "--study", name, "--public")["collections"] == []
+
+    changed = add(mesh, name, "notes.md", NOTES + "\nThe nest is behind the church.")
+    assert "private again" in changed["warnings"][0]
+    assert search(mesh, name, "nest", "--public") == []
+
+
+def test_a_replay_sees_only_what_was_known(embedding_mesh, name):
+    mesh = embedding_mesh
+    mesh.load(name, tracks_csv(animals=1))
+    add(mesh, name, "events.csv", EVENTS)
+    add(mesh, name, "undated.txt", "A storm.", "--place", "40,15,10")
+    add(mesh, name, "late.txt", "A storm.", "--to", "2020-01-10", "--known", "2020-02-01")
+    assert titles(mesh, name, "--animal", "a0", "--as-of", "2020-01-16") == []
+    assert titles(mesh, name, "--animal", "a0", "--as-of", "2020-01-17") == ["Gale"]
+    for day, names in ("2020-01-31", ["events.csv"]), ("2020-02-01", ["events.csv", "late.txt"]):
+        assert [one["name"] for one in documents(mesh, name, "--as-of", day)] == names
+
+
+def test_deleting_a_document_or_an_animal_reaches_the_memory_service(embedding_mesh, name):
+    mesh = embedding_mesh
+    mesh.load(name, tracks_csv(animals=2))
+    add(mesh, name, "events.csv", EVENTS)
+    add(mesh, name, "seen.csv", "animal,note\na0,Seen feeding.\na1,Seen resting.\n")
+    add(mesh, name, "events.csv", EVENTS.replace("ferry", "ship"))
+    assert list(memory_counts(mesh, name).values()) == [8]
+    mesh.run("events", "delete", "events.csv", "--study", name)
+    assert list(memory_counts(mesh, name).values()) == [2]
+    assert "DOCUMENT_NOT_FOUND" in mesh.error("events", "delete", "events.csv", "--study", name)
+
+    mesh.call("/v1/animals:update", {"study": name, "animal": "a1", "new_id": "Bea"})
+    mesh.call("/v1/animals:delete", {"study": name, "animal": "a0"})
+    assert [match["passage"]["context"]["animal"] for match in search(mesh, name)] == ["Bea"]
+    wait_for(lambda: list(memory_counts(mesh, name).values()) == [1])
+
+
+def test_documents_are_embedded_later_whatever_was_missing(
+    start_mesh, embedding_url, llama_server, models, tmp_path
+):
+    def restart(services, url):
+        mesh.stop()
+        mesh.environment["MISA_EMBEDDING_URL"] = url
+        mesh.start("--services", services)
+
+    def wait_until_found_by_meaning():
+        wait_for(lambda: titles(mesh, "s", "forest on fire")[:1] == ["Blaze"])
+
+    mesh = start_mesh("--no-demo", "--services", "story", MISA_EMBEDDING_URL=embedding_url)
+    mesh.load("s", tracks_csv(animals=1))
+    assert "until the memory service runs" in add(mesh, "s", "events.csv", EVENTS)["warnings"][0]
+    assert titles(mesh, "s", "forest on fire") == []
+    assert titles(mesh, "s", "PINES") == ["Blaze"]
+
+    # Another model under the same name, whose server comes up late.
+    path = tmp_path / "other.sock"
+    restart("memory,story", f"unix:{path}")
+    assert not add(mesh, "s", "notes.md", NOTES)["document"]["embedded"]
+    assert titles(mesh, "s", "PINES") == ["Blaze"]
+    options = ["--model", models / "embedding.gguf", "--embedding", "--pooling", "cls", "-t", "1"]
+    with subprocess.Popen([llama_server, "--host", path, "--log-disable", *options]) as other:
+        try:
+            wait_for(lambda: is_loaded(path))
+            assert add(mesh, "s", "notes.md", NOTES)["document"]["embedded"]
+            wait_for(lambda: list(memory_counts(mesh, "s").values()) == [8])
+            (first,) = memory_counts(mesh, "s")
+        finally:
+            other.kill()
+
+    restart("story", "")
+    deleted = mesh.json("events", "delete", "notes.md")
+    assert "will forget" in deleted["warnings"][0]
+    restart("memory,story", embedding_url)
+    wait_for(lambda: first not in memory_counts(mesh, "s"))
+    assert list(memory_counts(mesh, "s").values()) == [6]
+    wait_until_found_by_meaning()
+
+    mesh.stop()
+    shutil.rmtree(mesh.data / "memory")
+    restart("memory,story", embedding_url)
+    wait_until_found_by_meaning()
+
+
+def test_a_bad_file_is_refused_by_its_line_and_keeps_no_other_out(mesh, study, tmp_path):
+    add(mesh, study, "storms.csv", EVENTS)
+    (tmp_path / "storms.csv").write_text("date,text\n2020-01-01,Wind\n02/03/2020,Rain\n")
+    (tmp_path / "who.csv").write_text("animal,text\nnobody,Seen\n")
+    (tmp_path / "good.txt").write_text("Snow.")
+    files = [tmp_path / name for name in ("storms.csv", "who.csv", "none.md", "good.txt")]
+    error = mesh.error("events", "add", *files, "--study", study)
+    assert 'storms.csv: Line 3: Cannot read the date "02/03/2020"' in error
+    assert 'who.csv: Line 2: The study has no animal "nobody"' in error
+    assert "none.md" in error
+    kept = {one["name"]: one["passage_count"] for one in documents(mesh, study)}
+    assert kept == {"good.txt": 1, "storms.csv": 6}
