@@ -1,4 +1,4 @@
-"""A stand-in for a language model's server, and a look at a real one."""
+"""Stand-ins for a language model's server and for a hub, and a look at a real server."""
 
 import json
 import socket
@@ -48,6 +48,37 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("retry-after-ms", "1")
         self.end_headers()
         self.wfile.write(text.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+class Hub(ThreadingHTTPServer):
+    """As much of a model hub as llama-server asks for. Every repository has this one file."""
+
+    def __init__(self, file):
+        super().__init__(("127.0.0.1", 0), HubHandler)
+        self.url, self.content = f"http://127.0.0.1:{self.server_port}/", file.read_bytes()
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+
+class HubHandler(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        status, body = 200, self.server.content
+        if self.path.endswith("/refs"):
+            body = json.dumps({"branches": [{"name": "main", "targetCommit": "c" * 40}]}).encode()
+        elif "/tree/" in self.path:
+            file = {"type": "file", "path": "model-Q8_0.gguf", "oid": "d" * 40, "size": len(body)}
+            body = json.dumps([file]).encode()
+        elif not self.path.endswith(".gguf"):
+            status, body = 404, b""
+        self.send_response(status)
+        self.send_header("Content-Length", len(body))
+        self.end_headers()
+        return body
+
+    def do_GET(self):
+        self.wfile.write(self.do_HEAD())
 
     def log_message(self, *_):
         pass

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from harness import MISA, PATIENCE, tracks_csv, wait_for
-from model_servers import is_loaded, status_of
+from model_servers import Hub, is_loaded, status_of
 
 STORY_ONLY = ["--no-demo", "--services", "story"]
 
@@ -121,3 +121,16 @@ def test_the_default_comes_from_the_hub_and_its_download_can_be_interrupted(tmp_
                 assert "before the model had loaded" in up.communicate(timeout=PATIENCE)[0]
         finally:
             up.kill()
+
+
+def test_a_hubs_model_is_downloaded_once_and_then_works_offline(
+    start_mesh, llama_server, models, tmp_path
+):
+    flags = [*STORY_ONLY, "--embedding-model", "default"]
+    with Hub(models / "embedding.gguf") as hub:
+        settings = {"MODEL_ENDPOINT": hub.url, "LLAMA_CACHE": str(tmp_path / "cache")}
+        mesh = start_mesh(*flags, MISA_LLAMA_SERVER=llama_server, **settings)
+        hub.shutdown()
+    assert mesh.stop() == 0
+    mesh.start(*flags)
+    assert [is_loaded(path) for path in llama_servers(mesh)] == [True]
