@@ -24,6 +24,8 @@ export function header(view, session, study) {
       { class: "site", "aria-label": "Site" },
       tab("Studies", link(""), view === ""),
       tab("Public atlas", link("atlas"), view === "atlas" || view === "card"),
+      session?.caller.grants.some(({ role }) => role === "ROLE_CONTRIBUTOR") &&
+        tab("Report", link("submit", { study: study?.name }), view === "submit"),
       session && account(view, session),
     ),
   ];

@@ -22,6 +22,8 @@ export const VIEWS = {
   "": { title: "Studies", load: () => import("./views/studies.js") },
   atlas: { title: "Public atlas", load: () => import("./views/cards/gallery.js") },
   card: { title: "Story", load: () => import("./views/cards/single.js") },
+  new: { title: "New study", load: () => import("./views/new_study.js") },
+  submit: { title: "Report a sighting", load: () => import("./views/submit.js") },
   "sign-in": { title: "Sign in", load: () => import("./views/sign_in.js") },
 };
 
@@ -33,4 +35,16 @@ export const VIEWS = {
 export const STUDY_VIEWS = {
   study: { title: "Study", load: () => import("./views/study/index.js") },
   animal: { title: "Animal", under: "study", load: () => import("./views/animal/index.js") },
+  habitat: {
+    title: "Habitat",
+    role: "ROLE_VIEWER",
+    load: () => import("./views/habitat/index.js"),
+  },
+  alerts: { title: "Alerts", role: "ROLE_VIEWER", load: () => import("./views/alerts/index.js") },
+  data: {
+    title: "Data and models",
+    role: "ROLE_VIEWER",
+    load: () => import("./views/data/index.js"),
+  },
+  sharing: { title: "Sharing", role: "ROLE_OWNER", load: () => import("./views/sharing/index.js") },
 };

@@ -1,0 +1,192 @@
+// The field notes and reports that stories may draw on.
+
+import { fill, h } from "../../lib/dom.js";
+import { count, DAY_MS, date, km, place } from "../../lib/format.js";
+import {
+  dropZone,
+  folded,
+  numberIn,
+  numberInput,
+  removeButton,
+  row,
+  timeIn,
+} from "../../lib/forms.js";
+import { dotted, entry, list, reloading, showUpload } from "../../lib/panes.js";
+import {
+  badge,
+  button,
+  confirmed,
+  emptyState,
+  field,
+  form,
+  notice,
+  submitButton,
+  warnings,
+} from "../../lib/widgets.js";
+
+/** @import { Reload } from "../../lib/panes.js" */
+/** @import { StudyContext } from "../../routes.js" */
+
+const MAX_BYTES = 8 * 2 ** 20;
+
+/** @param {StudyContext} context */
+export async function documentsPane(context) {
+  const { api, session, study } = context;
+  const shelf = reloading(async (reload) => {
+    const documents = await api.list("/v1/events", { study: study.name }, "documents");
+    if (documents.length === 0) {
+      const advice =
+        "Stories can cite field notes, and reports of storms, droughts and fires along the way.";
+      return emptyState("No documents yet", advice);
+    }
+    const entries = documents.map((one) => documentEntry(context, one, reload));
+    return [h("div", { class: "card" }, list("Documents", entries)), searchForm(context)];
+  });
+  const editor = session.has("ROLE_EDITOR", study.name);
+  return h(
+    "div",
+    { class: "stack loose medium" },
+    editor && adder(context, shelf.reload),
+    shelf.element,
+  );
+}
+
+/**
+ * @param {StudyContext} context
+ * @param {Reload} reload
+ */
+function adder({ api, study }, reload) {
+  const about = contextFields();
+  const outcomes = h("div", { class: "stack", "aria-live": "polite" });
+  const take = async (/** @type {File[]} */ files) => {
+    fill(outcomes);
+    for (const file of files) {
+      await showUpload(
+        outcomes.appendChild(h("div", { class: "stack" })),
+        api,
+        async (api, onProgress) => {
+          if (file.size > MAX_BYTES)
+            return notice(`${file.name} is over 8 MiB. Split it.`, "danger");
+          onProgress(1);
+          const request = {
+            study: study.name,
+            name: file.name,
+            content: await base64Of(file),
+            context: about.read(),
+          };
+          const reply = await api.post("/v1/events:add", request);
+          const text = reply.changed
+            ? `Added ${file.name}.`
+            : `The study had ${file.name} already.`;
+          return [notice([text], "good"), warnings(reply.warnings)];
+        },
+      );
+    }
+    await reload();
+  };
+  const label = "Drop documents here, or choose them";
+  const hint =
+    "Text, Markdown, or CSV with one event in each row. They stay private until the owner publishes them.";
+  return h(
+    "div",
+    { class: "stack" },
+    dropZone({ label, hint, multiple: true }, take),
+    about.element,
+    outcomes,
+  );
+}
+
+/**
+ * @param {Blob} file
+ * @returns {Promise<string>}
+ */
+function base64Of(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(";base64,")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+}
+
+function contextFields() {
+  const [start, end] = [h("input", { type: "date" }), h("input", { type: "date" })];
+  const [latitude, longitude, radius] = [numberInput(), numberInput(), numberInput()];
+  const [animal, source] = [h("input"), h("input")];
+  /** @returns {Sparse<V1.EventContext>} */
+  const read = () => {
+    const center = { latitude: numberIn(latitude), longitude: numberIn(longitude) };
+    return {
+      start_time: timeIn(start),
+      end_time: timeIn(end, DAY_MS - 1),
+      place:
+        latitude.value && longitude.value ? { center, radius_km: numberIn(radius) } : undefined,
+      animal: animal.value,
+      source: source.value,
+    };
+  };
+  const element = folded(
+    "What the next documents are about, if they do not say",
+    row(field("First day", start), field("Last day", end)),
+    row(field("Latitude", latitude), field("Longitude", longitude), field("Within, km", radius)),
+    row(field("One animal", animal), field("Whom to credit", source)),
+  );
+  return { element, read };
+}
+
+/**
+ * @param {StudyContext} context
+ * @param {V1.EventDocument} document
+ * @param {Reload} reload
+ */
+function documentEntry(
+  { api, session, study },
+  { context, etag, name, passage_count, published, title },
+  reload,
+) {
+  const subject = { study: study.name, name };
+  const toggle = async () => {
+    const warning =
+      "Public stories may then quote it. Check that its text gives away no nest or den.";
+    if (!published && !(await confirmed(`Publish “${title}”?`, warning, "Publish"))) return;
+    await api.post("/v1/events:publish", { ...subject, etag, withdraw: published });
+    await reload();
+  };
+  const consequence = "New stories will not draw on it.";
+  return entry(
+    [h("strong", {}, title), published ? badge("Published", "good") : badge("Private")],
+    dotted(
+      name !== title && name,
+      count(passage_count, "passage"),
+      context?.start_time && `from ${date(context.start_time)}`,
+      context?.end_time && `until ${date(context.end_time)}`,
+      context?.place && `within ${km(context.place.radius_km)} of ${place(context.place.center)}`,
+      context?.animal,
+      context?.source,
+    ),
+    session.has("ROLE_OWNER", study.name) &&
+      button(published ? "Withdraw" : "Publish", toggle, { class: "quiet" }),
+    session.has("ROLE_EDITOR", study.name) &&
+      removeButton({ name: title, consequence }, () =>
+        api.post("/v1/events:delete", subject).then(reload),
+      ),
+  );
+}
+
+/** @param {StudyContext} context */
+function searchForm({ api, study }) {
+  const query = h("input", { type: "search", required: true });
+  const found = h("div", { class: "stack", "aria-live": "polite" });
+  const search = async () => {
+    const reply = await api.post("/v1/events:search", { study: study.name, query: query.value });
+    const passages = reply.matches.map(({ passage }) =>
+      entry(passage?.text, dotted(passage?.title, `line ${passage?.line_number}`)),
+    );
+    fill(
+      found,
+      list("Passages", passages) || notice("No passage is about that."),
+      warnings(reply.warnings),
+    );
+  };
+  return form(search, row(field("Search the documents", query), submitButton("Search")), found);
+}

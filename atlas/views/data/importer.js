@@ -1,0 +1,116 @@
+// Imports files of tracks and of reference data, and reports what became of their rows.
+
+import { fill, h } from "../../lib/dom.js";
+import { count, number } from "../../lib/format.js";
+import { dropZone, folded, numberIn, numberInput, row } from "../../lib/forms.js";
+import { link } from "../../lib/links.js";
+import { showUpload } from "../../lib/panes.js";
+import { checkField, field, figures, notice, select, table, warnings } from "../../lib/widgets.js";
+import { REASONS, RESTORABLE, reasonName } from "./reasons.js";
+
+/** @import { Api } from "../../lib/api.js" */
+
+/** @param {import("../../routes.js").StudyContext} context */
+export async function importPane({ api, study }) {
+  return h(
+    "div",
+    { class: "medium" },
+    importer(api, async () => study.name),
+  );
+}
+
+/**
+ * @param {Api} api
+ * @param {(first: File) => Promise<string | undefined>} chooseStudy No name calls the import off.
+ */
+export function importer(api, chooseStudy) {
+  const options = importOptions();
+  const reports = h("div", { class: "stack", "aria-live": "polite" });
+  const take = async (/** @type {File[]} */ files) => {
+    const study = await chooseStudy(files[0]);
+    if (!study) return;
+    const settings = { study, ...options.read() };
+    for (const file of files) {
+      const body = h("div", { class: "stack" });
+      reports.prepend(h("section", { class: "card stack" }, h("h2", {}, file.name), body));
+      await showUpload(body, api, async (api, onProgress) => {
+        const request = { ...settings, file_name: file.name };
+        const reply = await api.upload("/v1/files:import", request, file, onProgress);
+        return [...report(reply), nextSteps(study, reply)];
+      });
+    }
+  };
+  const label = "Drop files of tracks here, or choose them";
+  const hint =
+    "Movebank CSV, plain or gzip, and its reference data. Importing a file twice does no harm.";
+  return fill(
+    h("div", { class: "stack" }),
+    dropZone({ label, hint, multiple: true }, take),
+    options.element,
+    reports,
+  );
+}
+
+/** Every IANA zone that the browser knows, after UTC. */
+export function timeZones() {
+  const names = new Set(["UTC", ...Intl.supportedValuesOf("timeZone")]);
+  return [...names].map((name) => /** @type {[string, string]} */ ([name, name]));
+}
+
+function importOptions() {
+  const zone = select(timeZones(), "UTC");
+  const speed = numberInput(undefined, { min: 0, placeholder: "By species" });
+  const live = h("input", { type: "checkbox" });
+  return {
+    element: folded(
+      "Options for the next files",
+      row(field("Zone of times that state none", zone), field("Speed limit, km/h", speed)),
+      checkField("These fixes are news, so send out their alerts", live),
+    ),
+    read: () => ({
+      time_zone: zone.value === "UTC" ? undefined : zone.value,
+      max_speed_kmh: numberIn(speed),
+      live: live.checked,
+    }),
+  };
+}
+
+/** @param {V1.ImportFilesResponse} reply */
+function report(reply) {
+  const { row_count, stored_count, animal_count, deployment_count } = reply;
+  const reasons = Object.entries(reply.set_aside)
+    .sort(([, a], [, b]) => b - a)
+    .map(([reason, rows]) => [reasonName(reason), number(rows), REASONS[reason]?.meaning]);
+  const limits = reply.speed_limits.map(
+    ({ speed_kmh, source }) => `${number(speed_kmh, 1)} km/h (${source})`,
+  );
+  return [
+    !reply.changed && notice("The study had all of this already, so nothing changed."),
+    row_count > 0 &&
+      figures([
+        [number(row_count), "rows read"],
+        [number(stored_count), "new fixes"],
+        [number(row_count - stored_count), "set aside"],
+        [number(animal_count), animal_count === 1 ? "animal" : "animals"],
+      ]),
+    deployment_count > 0 &&
+      h("p", {}, `Reference data of ${count(deployment_count, "deployment")}.`),
+    reasons.length > 0 && table(["Set aside as", "Rows", "Meaning"], reasons),
+    limits.length > 0 && h("p", { class: "small" }, `Speed limit: ${limits.join("; ")}.`),
+    ...warnings(reply.warnings),
+  ];
+}
+
+/**
+ * @param {string} study
+ * @param {V1.ImportFilesResponse} reply
+ */
+function nextSteps(study, { set_aside }) {
+  const pane = (/** @type {string} */ tab, /** @type {string} */ text) =>
+    h("a", { class: "button", href: link("data", { study, tab }) }, text);
+  return row(
+    h("a", { class: "button primary", href: link("study", { study }) }, "See the map"),
+    pane("models", "Train models"),
+    RESTORABLE.some((reason) => reason in set_aside) && pane("fixes", "Review the doubtful fixes"),
+  );
+}

@@ -1,0 +1,39 @@
+// Makes a study from a file of tracks.
+
+import { h } from "../lib/dom.js";
+import { withoutEnding } from "../lib/forms.js";
+import { heading, page } from "../lib/layout.js";
+import { link } from "../lib/links.js";
+import { confirmed, emptyState, field } from "../lib/widgets.js";
+import { importer } from "./data/importer.js";
+
+/** @import { Context } from "../routes.js" */
+
+/** @param {Context} context */
+export async function render({ api, session }) {
+  if (!session.has("ROLE_EDITOR")) {
+    const signIn = h(
+      "a",
+      { class: "button", href: link("sign-in", { next: link("new") }) },
+      "Sign in",
+    );
+    const advice = "That takes the server's owner, or a token that edits all studies.";
+    return page(emptyState("Your role does not make studies", advice, signIn));
+  }
+  const studies = await api.list("/v1/studies", {}, "studies");
+  const name = h("input", { placeholder: "The file's name", autocomplete: "off" });
+  const chooseStudy = async (/** @type {File} */ file) => {
+    name.value = name.value.trim() || withoutEnding(file.name);
+    const taken = studies.some((study) => study.name === name.value);
+    const warning = "A study of this name exists. For a new one, cancel and give another name.";
+    const agreed = !taken || (await confirmed(`Add to “${name.value}”?`, warning, "Add to it"));
+    return agreed ? name.value : undefined;
+  };
+  const view = page(
+    heading("New study", "It stays private until you publish it."),
+    field("Name", name),
+    importer(api, chooseStudy),
+  );
+  view.classList.add("medium");
+  return view;
+}
