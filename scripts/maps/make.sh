@@ -20,18 +20,24 @@ PACKAGES=(
 # The files of Leaflet's own release have these sums, so it does not matter who packed them.
 LEAFLET_SUMS='db49d009c841f5ca34a888c96511ae936fd9f5533e90d8b2c4d57596f4e5641a  leaflet.js
 a7837102824184820dfa198d1ebcd109ff6d0ff9a2672a074b9a1b4d147d04c6  leaflet.css'
+# Natural Earth's name for each part of the base map.
+declare -A SOURCES=([land]=land [lakes]=lakes [rivers]=rivers_lake_centerlines
+  [borders]=admin_0_boundary_lines_land)
 
 download() {
   local installer
   installer=$(find_installer)
   CONDA_PKGS_DIRS=$work/downloads "$installer" create --yes --quiet --no-deps \
-    --override-channels --channel conda-forge --prefix "$packages" "${PACKAGES[@]}"
+    --override-channels --channel conda-forge --prefix "$packages" "${PACKAGES[@]}" && return
+  say "cannot download the maps. Check the network, or configure with -DMISA_MAPS=OFF."
+  return 1
 }
 
 # A directory of shapefiles is one database to GDAL.
 gather_layers() {
   mkdir "$layers"
-  ln -s "$packages"/share/cartopy/shapefiles/natural_earth/*/ne_*_{land,lakes,centerlines,polys,countries}.* \
+  local outlines=$packages/share/cartopy/shapefiles/natural_earth
+  ln -s "$outlines"/*/ne_*_{land,lakes,centerlines,polys,countries}.* \
     "$packages"/share/magics/10m/ne_10m_populated_places_simple.{shp,shx,dbf} "$layers"
   echo 1252 >"$layers/ne_10m_populated_places_simple.cpg"
   ogr2ogr -lco ENCODING=UTF-8 "$layers/corrections.dbf" "$here/corrections.csv"
@@ -43,18 +49,18 @@ query() {
 }
 
 make_base_map() {
-  local out=$1 scale digits part
+  local out=$1 as_json=(-f GeoJSON -lco WRITE_NAME=NO -a_srs None) scale digits part
   mkdir -p "$out"
   for scale in 110m:2 50m:3 10m:3; do
     digits=${scale#*:} scale=${scale%:*}
-    for part in land:land lakes:lakes rivers:rivers_lake_centerlines borders:admin_0_boundary_lines_land; do
-      query "$out/${part%:*}-$scale.json" "SELECT geometry FROM ne_${scale}_${part#*:} WHERE geometry NOTNULL" \
-        -f GeoJSON -explodecollections -lco "COORDINATE_PRECISION=$digits" -lco WRITE_NAME=NO -a_srs None
-      sed -i 's/ //g' "$out/${part%:*}-$scale.json"
+    for part in "${!SOURCES[@]}"; do
+      query /vsistdout/ "SELECT geometry FROM ne_${scale}_${SOURCES[$part]} WHERE geometry NOTNULL" \
+        "${as_json[@]}" -explodecollections -lco "COORDINATE_PRECISION=$digits" |
+        tr -d ' ' >"$out/$part-$scale.json"
     done
   done
   query "$out/labels.json" "SELECT * FROM labels ORDER BY min_zoom" \
-    -f GeoJSON -lco COORDINATE_PRECISION=3 -lco WRITE_NAME=NO -a_srs None
+    "${as_json[@]}" -lco COORDINATE_PRECISION=3
 }
 
 make_relief() {

@@ -3,17 +3,32 @@
 -- Its English names come from Wikidata, and some belong to another place. corrections.csv puts
 -- those right, by the name on Natural Earth's own map.
 WITH
+-- Natural Earth draws Crimea in Russia. Here it is in Ukraine, as in ISO 3166 and for its towns.
+crimea AS (
+  SELECT Intersection(geometry, GeomFromText(
+    'POLYGON((32 44, 36.52 44, 36.52 45.2, 36.68 45.37, 36.7 45.6, 35.5 46.3, 32 46.3, 32 44))',
+    SRID(geometry))) AS shape
+  FROM ne_10m_admin_0_countries WHERE admin = 'Russia'),
 countries AS (
   SELECT coalesce(english, name_en) AS name, c.name AS short_name, admin, adm0_a3, label_x, label_y,
-         min_label, geometry
+         min_label,
+         CASE admin WHEN 'Russia' THEN Difference(geometry, (SELECT shape FROM crimea))
+                    WHEN 'Ukraine' THEN GUnion(geometry, (SELECT shape FROM crimea))
+                    ELSE geometry END AS geometry
   FROM ne_10m_admin_0_countries AS c LEFT JOIN corrections ON original = admin),
 -- The Vistula Lagoon goes by the name of a town, and so is left out.
 seas AS (
   SELECT coalesce(english, name_en) AS name, min_label, geometry
   FROM ne_10m_geography_marine_polys AS s LEFT JOIN corrections ON original = s.name
   WHERE name_en NOT IN ('', 'Kaliningrad')),
+-- Its Sahara takes in all of its Sahel, and both reach 10 degrees north. They part here at 17.
 regions AS (
-  SELECT coalesce(english, name_en) AS name, min_label, geometry,
+  SELECT coalesce(english, name_en) AS name, min_label,
+         CASE WHEN name_en IN ('Sahara', 'Libyan Desert')
+                THEN Intersection(geometry, BuildMbr(-180, 17, 180, 90, SRID(geometry)))
+              WHEN name_en = 'Sahel'
+                THEN Intersection(geometry, BuildMbr(-180, 12, 180, 17, SRID(geometry)))
+              ELSE geometry END AS geometry,
          CASE featurecla WHEN 'Range/mtn' THEN 'mountains' WHEN 'Desert' THEN 'desert'
                          WHEN 'Island' THEN 'island' WHEN 'Island group' THEN 'island'
                          WHEN 'Continent' THEN 'continent' ELSE 'region' END AS kind

@@ -109,6 +109,13 @@ TEST_F(GazetteerTest, ListsRegionsFromTheSmallest) {
   EXPECT_EQ(At(37.5, 14.2).regions.at(0), (PlaceName{"Sicily", PlaceKind::kIsland}));
 }
 
+TEST_F(GazetteerTest, CorrectsNaturalEarthWhereItWouldMislead) {
+  EXPECT_THAT(At(14.5, 5).regions, ElementsAre(PlaceName{"Sahel", PlaceKind::kRegion}));
+  EXPECT_EQ(At(45.4, 34.2).Phrase(), "in Ukraine");
+  EXPECT_EQ(At(45, 39).Phrase(), "in Russia");
+  EXPECT_THAT(At(5, 6.2).regions, Contains(PlaceName{"Niger Delta", PlaceKind::kRegion}));
+}
+
 TEST_F(GazetteerTest, GivesADirectionFromATownOnlyWhenItIsSure) {
   const NearestTown town = At(16.9, -2.88).town.value();
   EXPECT_EQ(town.name, "Timbuktu");
