@@ -6,11 +6,9 @@ event, in a private mesh with a trained model. docs/alerts.md has the figures.
 """
 
 import argparse
-import contextlib
 import json
 import math
 import os
-import re
 import statistics
 import subprocess
 import tempfile
@@ -22,7 +20,8 @@ from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-RUN = Path(__file__).resolve().parent.parent / "run"
+from private_mesh import RUN, private_mesh
+
 NOW = datetime(2020, 1, 1, tzinfo=UTC)
 TRACK_DAYS = {"one month": 30, "five years": 1826}
 PAUSE_S = 0.03  # Between live fixes, so that each gets a check of its own.
@@ -54,22 +53,6 @@ def live_fixes(count: int) -> Iterator[Fix]:
     for hour in range(count):
         when, latitude, longitude = roam(hour)
         yield when, 40.1 if hour % 48 == 0 else latitude, longitude
-
-
-@contextlib.contextmanager
-def private_mesh(misa: Path, directory: Path) -> Iterator[tuple[str, int]]:
-    """Yields the gateway's URL and the process id of `misa up`, and sets MISA_ADDRESS."""
-    command = [str(misa), "up", "--services", "anomaly", "--no-demo", "--data", str(directory)]
-    command += ["--http-port", "0", "--grpc-port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as up:
-        try:
-            line = up.stdout.readline() if up.stdout else ""
-            if not (serving := re.search(r"on (\S+) and HTTP on (\S+),", line)):
-                raise SystemExit("misa up did not start.")
-            os.environ["MISA_ADDRESS"] = serving[1]
-            yield serving[2], up.pid
-        finally:
-            up.terminate()
 
 
 def cpu_seconds(up_pid: int) -> float:
@@ -132,7 +115,7 @@ def main() -> None:
     threading.Thread(target=webhook.serve_forever, daemon=True).start()
     with (
         tempfile.TemporaryDirectory(prefix="misa-benchmark-") as directory,
-        private_mesh(options.misa, Path(directory)) as (url, up_pid),
+        private_mesh(options.misa, Path(directory), "anomaly") as (url, up_pid),
     ):
         prepare(options.misa, url, webhook.server_port)
         for animal in TRACK_DAYS:

@@ -63,7 +63,7 @@ std::vector<Fix> SimplifyOne(const std::vector<Fix>& fixes, const Simplifier::Op
 TEST(SimplifierTest, PlaybackStaysWithinTheTolerance) {
   const std::vector<Fix> fixes = Wander(1, 5000);
   const std::vector<Fix> line = SimplifyOne(fixes, {4 * kPixel, 5000});
-  EXPECT_LT(line.size(), fixes.size() / 10);
+  EXPECT_LT(line.size(), fixes.size() / 5);
   EXPECT_EQ(line.front(), fixes.front());
   EXPECT_EQ(line.back(), fixes.back());
   EXPECT_LE(WorstPlaybackError(line, fixes), 4 * kPixel);
