@@ -17,7 +17,7 @@ namespace misa::cli {
 namespace {
 
 absl::StatusOr<std::string> FindLlamaServer() {
-  const std::string named = TextSetting("MISA_LLAMA_SERVER");
+  std::string named = TextSetting("MISA_LLAMA_SERVER");
   if (!named.empty()) {
     if (access(named.c_str(), X_OK) == 0) return named;
     return InvalidArgument("INVALID_SETTING", "MISA_LLAMA_SERVER names no program.");

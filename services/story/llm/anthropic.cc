@@ -19,6 +19,7 @@ constexpr int kThinkingTokenCount = 4096;
 
 // The API answers 400 to bounds, and to objects that are not closed. As in Anthropic's own clients,
 // the bounds move into the description, where the model reads them.
+// NOLINTNEXTLINE(misc-no-recursion): the schemas are our own, and shallow.
 void FitSchemaToAnthropic(WireJson& schema) {
   if (!schema.is_object()) return;
   std::string description = TextAt(schema, "/description");

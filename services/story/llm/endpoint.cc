@@ -65,7 +65,8 @@ absl::StatusOr<JsonEndpoint> JsonEndpoint::Create(const ModelServer& server, con
   base = absl::StripSuffix(absl::StripSuffix(base, "/"), "/v1");
   request.url = absl::StrCat(base, "/v1", path);
   const std::string scheme = net::UrlPart(std::string(base), CURLUPART_SCHEME);
-  if ((scheme != "http" && scheme != "https") || base.find_first_of("?#") != base.npos) {
+  if ((scheme != "http" && scheme != "https") ||
+      base.find_first_of("?#") != std::string_view::npos) {
     return InvalidArgument(
         "INVALID_SETTING",
         absl::StrCat(names.url_setting,
@@ -141,9 +142,9 @@ absl::Status JsonEndpoint::Misshapen() const {
 }
 
 const WireJson& ValueAt(const WireJson& json, const char* pointer) {
-  static const WireJson* const kNothing = new WireJson();
+  static const WireJson* const nothing = new WireJson();
   const WireJson::json_pointer path(pointer);
-  return json.contains(path) ? json[path] : *kNothing;
+  return json.contains(path) ? json[path] : *nothing;
 }
 
 std::string TextAt(const WireJson& json, const char* pointer) {
