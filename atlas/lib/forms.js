@@ -1,5 +1,6 @@
 // Inputs for files, numbers and times, and the dialogs that change something.
 
+import { ApiError } from "./api.js";
 import { h } from "./dom.js";
 import { timestamp } from "./format.js";
 import { button, confirmed, dialog, form, submitButton } from "./widgets.js";
@@ -112,4 +113,22 @@ export function save(file, name) {
 }
 
 /** @param {string} fileName */
-export const withoutEnding = (fileName) => fileName.replace(/(\.\w{1,7})?(\.gz)?$/i, "");
+export const withoutEnding = (fileName) => fileName.replace(/(\.\w{1,8})?(\.gz)?$/i, "");
+
+/**
+ * The server's advice names flags of `misa`. This names the form's fields in their place.
+ * @param {string} text
+ * @param {Record<string, string>} labels By flag.
+ */
+export const withLabels = (text, labels) =>
+  text.replace(/(?<= )--[a-z][a-z-]*/g, (flag) => (labels[flag] ? `“${labels[flag]}”` : flag));
+
+/**
+ * Does that to a refusal, for a promise's `catch`.
+ * @param {Record<string, string>} labels
+ * @returns {(error: unknown) => never}
+ */
+export const relabel = (labels) => (error) => {
+  if (error instanceof ApiError) error.message = withLabels(error.message, labels);
+  throw error;
+};

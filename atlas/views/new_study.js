@@ -23,16 +23,20 @@ export async function render({ api, session }) {
   const studies = await api.list("/v1/studies", {}, "studies");
   const name = h("input", { placeholder: "The file's name", autocomplete: "off" });
   const chooseStudy = async (/** @type {File} */ file) => {
-    name.value = name.value.trim() || withoutEnding(file.name);
-    const taken = studies.some((study) => study.name === name.value);
+    const chosen = name.value.trim() || withoutEnding(file.name);
+    const taken = studies.some((study) => study.name === chosen);
     const warning = "A study of this name exists. For a new one, cancel and give another name.";
-    const agreed = !taken || (await confirmed(`Add to “${name.value}”?`, warning, "Add to it"));
-    return agreed ? name.value : undefined;
+    const agreed = !taken || (await confirmed(`Add to “${chosen}”?`, warning, "Add to it"));
+    return agreed ? chosen : undefined;
+  };
+  // Further files, such as the reference data, then go to the same study.
+  const keepName = (/** @type {string} */ study) => {
+    name.value = study;
   };
   const view = page(
     heading("New study", "It stays private until you publish it."),
     field("Name", name),
-    importer(api, chooseStudy),
+    importer(api, chooseStudy, keepName),
   );
   view.classList.add("medium");
   return view;

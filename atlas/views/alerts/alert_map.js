@@ -11,6 +11,7 @@ import { AreaShape } from "./area_shape.js";
 /** @import { StudyContext } from "../../routes.js" */
 
 const BACKDROP_POINT_COUNT = 15_000;
+const LEAD_UP_POINT_COUNT = 2000;
 const BEFORE_MS = 14 * DAY_MS;
 const AFTER_MS = 7 * DAY_MS;
 const ALERT = "var(--series-2)";
@@ -20,6 +21,8 @@ const LEAD_UP = "var(--series-1)";
 export class AlertMap {
   /** @type {{area: V1.NamedArea, shape: AreaShape}[]} */
   areas = [];
+  /** Whether one animal's track is picked out, and so the others are faint. */
+  #focused = false;
   #context;
 
   /** @param {StudyContext} context */
@@ -40,7 +43,7 @@ export class AlertMap {
     this.map.draw("tracks", (pen) => {
       pen.lines(
         source.tracks.map(({ line }) => line),
-        { stroke: "var(--faint)", width: 1, opacity: 0.55 },
+        { stroke: "var(--faint)", width: 1, opacity: this.#focused ? 0.12 : 0.55 },
       );
     });
     const areas = this.areas.flatMap(({ shape }) => shape.places);
@@ -93,23 +96,27 @@ export class AlertMap {
       animals: [animal],
       start_time: timestamp(millis(anomaly?.start_time) - BEFORE_MS),
       end_time: timestamp(millis(anomaly?.detect_time) + AFTER_MS),
+      max_point_count: LEAD_UP_POINT_COUNT,
     });
-    this.map.draw("lead-up", (pen) =>
-      pen.lines(
-        tracks.map(({ line }) => line),
-        { stroke: LEAD_UP, width: 2 },
-      ),
-    );
-    this.map.fit([
-      ...tracks.flatMap(({ places }) => places),
-      ...(anomaly?.fix ? [placeOf(anomaly.fix)] : []),
-    ]);
+    const places = tracks.flatMap((track) => track.places);
+    this.#setLeadUp((pen) => {
+      for (const { line } of tracks) pen.line(line, { stroke: LEAD_UP, width: 1.5 });
+      for (const place of places) pen.dot(place, { fill: LEAD_UP, radius: 2.5 });
+    });
+    this.map.fit([...places, ...(anomaly?.fix ? [placeOf(anomaly.fix)] : [])]);
     this.#setLegend(key("line", LEAD_UP, `${animal}, around then`));
   }
 
   clearLeadUp() {
-    this.map.draw("lead-up");
+    this.#setLeadUp(undefined);
     this.#setLegend();
+  }
+
+  /** @param {((pen: Pen) => void) | undefined} painter */
+  #setLeadUp(painter) {
+    this.#focused = painter !== undefined;
+    this.map.draw("lead-up", painter);
+    this.map.redraw("tracks");
   }
 
   /** @param {HTMLElement} [more] */

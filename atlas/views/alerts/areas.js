@@ -8,6 +8,7 @@ import {
   formDialog,
   numberIn,
   numberInput,
+  relabel,
   removeButton,
   row,
 } from "../../lib/forms.js";
@@ -30,6 +31,12 @@ import { Sketch } from "./sketch.js";
 /** @import { Reload } from "../../lib/panes.js" */
 /** @import { StudyContext } from "../../routes.js" */
 /** @import { AlertMap } from "./alert_map.js" */
+
+const LABELS = {
+  "--name": "One name for all",
+  "--name-property": "Property with the name",
+  "--buffer-km": "Margin of each",
+};
 
 /**
  * @param {StudyContext} context
@@ -93,19 +100,28 @@ function drawer({ api, signal, study }, map, reload) {
  */
 function fileImport({ api, study }, reload) {
   const name = h("input", { placeholder: "Each feature's own" });
+  const property = h("input", { placeholder: "name" });
   const buffer = numberInput(undefined, { min: 0 });
   const outcome = h("div", { "aria-live": "polite" });
   const take = (/** @type {File[]} */ [file]) =>
     showUpload(outcome, api, async (api, onProgress) => {
-      const request = { study: study.name, name: name.value, buffer_km: numberIn(buffer) };
-      const reply = await api.upload("/v1/areas:import", request, file, onProgress);
+      const request = {
+        study: study.name,
+        name: name.value,
+        name_property: property.value,
+        buffer_km: numberIn(buffer),
+      };
+      const reply = await api
+        .upload("/v1/areas:import", request, file, onProgress)
+        .catch(relabel(LABELS));
       await reload();
       const others = `${reply.replaced_count} replaced, ${reply.unchanged_count} unchanged`;
       return notice(`${count(reply.added_count, "area")} added, ${others}.`, "good");
     });
   return folded(
     "Import areas from a file",
-    row(field("One name for all", name), field("Margin of each, km", buffer)),
+    row(field("Property with the name", property), field("One name for all", name)),
+    field("Margin of each, km", buffer),
     dropZone(
       { label: "Drop GeoJSON here, or choose it", hint: "Lines and points need a margin." },
       take,

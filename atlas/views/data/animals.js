@@ -6,6 +6,7 @@ import { formDialog, removeButton, row, save, timeIn, timeInput } from "../../li
 import { link } from "../../lib/links.js";
 import { dotted, entry, list, reloading } from "../../lib/panes.js";
 import { badge, button, checkField, emptyState, field, select, toast } from "../../lib/widgets.js";
+import { correctJourneys } from "./journeys.js";
 
 /** @import { Reload } from "../../lib/panes.js" */
 /** @import { StudyContext } from "../../routes.js" */
@@ -59,7 +60,11 @@ function animalEntry(context, animal, reload) {
       animal.set_aside_count > 0 && `${number(animal.set_aside_count)} set aside`,
       animal.fix_count > 0 && period(animal.first_fix_time, animal.last_fix_time),
     ),
-    session.has("ROLE_EDITOR", study.name) && [action("Edit", edit), action("Trim", trim)],
+    session.has("ROLE_EDITOR", study.name) && [
+      action("Edit", edit),
+      action("Trim", trim),
+      action("Journeys", correctJourneys),
+    ],
     session.has("ROLE_OWNER", study.name) &&
       removeButton({ name: animal.id, consequence }, () =>
         api.post("/v1/animals:delete", subject).then(reload),

@@ -56,7 +56,9 @@ class FixEditor {
       remember({ animal: this.#animal.value });
       this.#listing.reload();
     };
-    this.#animal = select(animals.map(animalOption), context.parameters.animal, { onchange });
+    const doubtful = animals.reduce((a, b) => (b.set_aside_count > a.set_aside_count ? b : a));
+    const first = context.parameters.animal ?? doubtful.id;
+    this.#animal = select(animals.map(animalOption), first, { onchange });
     this.#reason = select(reasonOptions(), undefined, { onchange });
     this.#listing = reloading(() => this.#fetch());
     const controls = h(

@@ -1,7 +1,7 @@
 // Imports files of tracks and of reference data, and reports what became of their rows.
 
 import { fill, h } from "../../lib/dom.js";
-import { count, number } from "../../lib/format.js";
+import { count, dateTime, number } from "../../lib/format.js";
 import { dropZone, folded, numberIn, numberInput, row } from "../../lib/forms.js";
 import { link } from "../../lib/links.js";
 import { showUpload } from "../../lib/panes.js";
@@ -22,8 +22,9 @@ export async function importPane({ api, study }) {
 /**
  * @param {Api} api
  * @param {(first: File) => Promise<string | undefined>} chooseStudy No name calls the import off.
+ * @param {(study: string) => void} [onImported]
  */
-export function importer(api, chooseStudy) {
+export function importer(api, chooseStudy, onImported) {
   const options = importOptions();
   const reports = h("div", { class: "stack", "aria-live": "polite" });
   const take = async (/** @type {File[]} */ files) => {
@@ -34,15 +35,20 @@ export function importer(api, chooseStudy) {
       const body = h("div", { class: "stack" });
       reports.prepend(h("section", { class: "card stack" }, h("h2", {}, file.name), body));
       await showUpload(body, api, async (api, onProgress) => {
+        if (file.name.endsWith(".misapack")) {
+          const reply = await api.upload("/v1/fieldPacks:load", { study }, file, onProgress);
+          return packReport(reply);
+        }
         const request = { ...settings, file_name: file.name };
         const reply = await api.upload("/v1/files:import", request, file, onProgress);
+        onImported?.(study);
         return [...report(reply), nextSteps(study, reply)];
       });
     }
   };
   const label = "Drop files of tracks here, or choose them";
   const hint =
-    "Movebank CSV, plain or gzip, and its reference data. Importing a file twice does no harm.";
+    "Movebank CSV, plain or gzip, its reference data, or a field pack. A repeat does no harm.";
   return fill(
     h("div", { class: "stack" }),
     dropZone({ label, hint, multiple: true }, take),
@@ -113,4 +119,17 @@ function nextSteps(study, { set_aside }) {
     pane("models", "Train models"),
     RESTORABLE.some((reason) => reason in set_aside) && pane("fixes", "Review the doubtful fixes"),
   );
+}
+
+/** @param {V1.LoadFieldPackResponse} reply */
+function packReport({ study, animal_count, area_count, models, pack_time }) {
+  const contents = [
+    count(animal_count, "animal"),
+    count(area_count, "area"),
+    count(models.length, "model"),
+  ];
+  return [
+    h("p", {}, `A field pack of ${dateTime(pack_time)}, with ${contents.join(", ")}.`),
+    row(h("a", { class: "button primary", href: link("alerts", { study }) }, "See the alerts")),
+  ];
 }

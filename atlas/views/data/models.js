@@ -1,7 +1,7 @@
 // A study's three kinds of model: how good each is, and training or rolling back.
 
 import { h } from "../../lib/dom.js";
-import { dateTime } from "../../lib/format.js";
+import { date, dateTime } from "../../lib/format.js";
 import { folded, row } from "../../lib/forms.js";
 import { link } from "../../lib/links.js";
 import { dotted, entry, list, reloading } from "../../lib/panes.js";
@@ -25,7 +25,7 @@ const KINDS = [
   {
     service: "anomalies",
     title: "Anomaly",
-    purpose: "Learns what is usual, to alert you to what is not.",
+    purpose: "Learns what is usual, and flags the rest.",
     untrained: "Not trained yet. Plain rules watch for tags that stop, fall silent or jump.",
   },
   {
@@ -89,20 +89,23 @@ async function modelsOf({ api, session, study: { name } }, service, untrained, r
   if (models.length === 0) return notice(untrained);
   const activate = (/** @type {number} */ version) =>
     api.post(`/v1/${service}/models:activate`, { study: name, version }).then(reload);
+  // One that was trained for a replay serves only that replay.
+  const current = (/** @type {V1.Model} */ model) => model.serving && !model.as_of_time;
   const others = models
-    .filter((model) => !model.serving)
+    .filter((model) => !current(model))
     .map((model) =>
       entry(
         titleOf(model),
         [dateTime(model.create_time), folded("Its skill", skillOf(model))],
         session.has("ROLE_EDITOR", name) &&
+          !model.serving &&
           button("Use", () => activate(model.version), {
             class: "quiet",
             "aria-label": `Use version ${model.version}`,
           }),
       ),
     );
-  const serving = models.filter((model) => model.serving);
+  const serving = models.filter(current);
   serving.sort((a, b) => Number(a.public_view) - Number(b.public_view));
   return [
     serving.map((model) => servingModel(model, study)),
@@ -112,10 +115,11 @@ async function modelsOf({ api, session, study: { name } }, service, untrained, r
 }
 
 /** @param {V1.Model} model */
-const titleOf = ({ public_view, taxon, version }) => [
+const titleOf = ({ as_of_time, public_view, taxon, version }) => [
   h("strong", {}, `Version ${version}`),
   taxon && h("i", {}, taxon),
   public_view && badge("For the public", "accent"),
+  as_of_time && badge(`For replays of ${date(as_of_time)}`),
 ];
 
 /**

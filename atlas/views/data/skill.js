@@ -13,7 +13,7 @@ const HORIZON_DAYS = 7;
 /** @type {Record<string, string>} */
 const METHODS = {
   network: "Neural network",
-  analogues: "What others did",
+  analogues: "Analogues",
   random_walk: "Random walk",
   stay: "Staying put",
   trees: "This model",

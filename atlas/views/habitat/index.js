@@ -18,7 +18,9 @@ import { sitesPane } from "./sites.js";
 export async function render(context) {
   const { api, parameters, study } = context;
   const models = await api.list("/v1/habitat/models", { study: study.name }, "models");
-  const serving = models.filter((model) => model.serving && !model.public_view);
+  const serving = models.filter(
+    (model) => model.serving && !model.public_view && !model.as_of_time,
+  );
   const model = serving.find(({ taxon }) => taxon === parameters.taxon) ?? serving.at(0);
   if (!model) return firstSteps(context);
 

@@ -7,14 +7,18 @@ import {
   folded,
   numberIn,
   numberInput,
+  relabel,
   removeButton,
   row,
+  save,
+  withLabels,
   withoutEnding,
 } from "../../lib/forms.js";
 import { simulatedBadge } from "../../lib/layout.js";
 import { dotted, entry, list, reloading, showUpload } from "../../lib/panes.js";
 import {
   badge,
+  button,
   checkField,
   field,
   form,
@@ -35,12 +39,35 @@ const TIMINGS = [
   ["TIMING_DATED", "By date"],
 ];
 
+const LABELS = {
+  "--name": "Name",
+  "--variable": "Variable",
+  "--band": "Band",
+  "--level": "Level",
+  "--timing": "Timing",
+  "--dates": "Dates",
+  "--period-days": "Days of each",
+  "--scale": "Scale",
+  "--nodata": "No data",
+  "--valid-min": "Valid from",
+  "--valid-max": "Valid up to",
+  "--crs": "Coordinate system",
+  "--categorical": "The values are classes",
+  "--legend": "The classes' names",
+  "--force": "Replace",
+};
+
 /**
  * @param {StudyContext} context
  * @param {(layers: V1.Layer[]) => void} [onListed]
  */
 export async function layersPane(context, onListed) {
   const { api, session, study } = context;
+  const annotate = async () =>
+    save(
+      await api.download("/v1/fixes:annotate", { study: study.name }),
+      `${study.name}-annotated.csv`,
+    );
   const shelf = reloading(async (reload) => {
     const layers = await api.list(
       "/v1/layers",
@@ -48,9 +75,13 @@ export async function layersPane(context, onListed) {
       "layers",
     );
     onListed?.(layers);
-    return list(
-      "Layers",
-      layers.map((layer) => layerEntry(context, layer, reload)),
+    const entries = layers.map((layer) => layerEntry(context, layer, reload));
+    const label = "Download the fixes with these layers' values";
+    return (
+      layers.length > 0 && [
+        list("Layers", entries),
+        row(button(label, annotate, { class: "bare small" })),
+      ]
     );
   });
   return [shelf.element, session.has("ROLE_EDITOR", study.name) && adder(context, shelf.reload)];
@@ -58,7 +89,8 @@ export async function layersPane(context, onListed) {
 
 /** @param {V1.Layer} layer */
 function describe({ categorical, cell_km, coverage, max_value, min_value, timing, units }) {
-  const range = `${number(min_value, 2)} to ${number(max_value, 2)}`;
+  const decimals = max_value - min_value < 20 ? 2 : 0;
+  const range = `${number(min_value, decimals)} to ${number(max_value, decimals)}`;
   return dotted(
     enumName(timing),
     categorical ? `classes ${range}` : `${range} ${units}`.trim(),
@@ -105,6 +137,7 @@ function adder({ api, session, study }, reload) {
     const reading = readingOptions();
     const add = () =>
       showUpload(outcome, api, async (api, onProgress) => {
+        reading.element.open = true;
         const owner = shared.checked ? undefined : study.name;
         const request = {
           ...(await reading.read()),
@@ -116,12 +149,12 @@ function adder({ api, session, study }, reload) {
           layer,
           replaced,
           warnings: notes,
-        } = await api.upload("/v1/layers:add", request, file, onProgress);
+        } = await api.upload("/v1/layers:add", request, file, onProgress).catch(relabel(LABELS));
         fill(step);
         await reload();
         return [
           notice(`${replaced ? "Replaced" : "Added"} ${layer?.name}. Train to use it.`, "good"),
-          warnings(notes),
+          warnings(notes.map((note) => withLabels(note, LABELS))),
         ];
       });
     const sharing = session.has("ROLE_EDITOR") && checkField("Share it with all studies", shared);
@@ -147,7 +180,9 @@ function adder({ api, session, study }, reload) {
 
 function readingOptions() {
   const [variable, band, units, dates, crs] = Array.from({ length: 5 }, () => h("input"));
-  const [level, scale, offset, noData, low, high] = Array.from({ length: 6 }, () => numberInput());
+  const [level, days, scale, offset, noData, low, high] = Array.from({ length: 7 }, () =>
+    numberInput(),
+  );
   const timing = select(TIMINGS, undefined);
   const legend = h("input", { type: "file" });
   const [categorical, force] = Array.from({ length: 2 }, () => h("input", { type: "checkbox" }));
@@ -158,6 +193,7 @@ function readingOptions() {
     level: numberIn(level),
     timing: TIMINGS[timing.selectedIndex][0],
     dates: dates.value.split(/[\s,]+/),
+    period_days: numberIn(days),
     scale: numberIn(scale),
     offset: numberIn(offset),
     units: units.value,
@@ -172,7 +208,7 @@ function readingOptions() {
   const element = folded(
     "How to read the file",
     row(field("Variable", variable), field("Band", band), field("Level", level)),
-    row(field("Timing", timing), field("Dates, as 2022-08", dates)),
+    row(field("Timing", timing), field("Dates, as 2022-08", dates), field("Days of each", days)),
     row(field("Scale", scale), field("Offset", offset), field("Units", units)),
     row(field("No data", noData), field("Valid from", low), field("Valid up to", high)),
     field("Coordinate system", crs, "Only if the file lacks it, such as EPSG:3035."),

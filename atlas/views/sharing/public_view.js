@@ -119,7 +119,7 @@ function rulesForm({ api }, study, onChanged) {
     oninput,
   });
   const citation = h("textarea", { rows: 2 }, study.citation);
-  const license = h("input", { value: study.license, placeholder: "CC BY 4.0" });
+  const license = h("input", { value: study.license, placeholder: "Such as CC BY 4.0" });
   const submit = async () => {
     await api.post("/v1/studies:update", {
       study: study.name,

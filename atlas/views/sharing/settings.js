@@ -1,4 +1,4 @@
-// A study's name and speed limit, and deleting it.
+// A study's name, speed limit and scales, and deleting it.
 
 import { h } from "../../lib/dom.js";
 import { formDialog, numberIn, numberInput, row } from "../../lib/forms.js";
@@ -6,6 +6,14 @@ import { go, link } from "../../lib/links.js";
 import { button, field, form, section, submitButton, toast } from "../../lib/widgets.js";
 
 /** @import { StudyContext } from "../../routes.js" */
+
+/** @type {[keyof V1.SeasonScales, string][]} */
+const SCALES = [
+  ["residence_days", "Shortest residence, days"],
+  ["stopover_days", "Shortest stopover, days"],
+  ["range_km", "Range of a stay, km"],
+  ["journey_km", "Shortest journey, km"],
+];
 
 /** @param {StudyContext} context */
 export async function settingsPane(context) {
@@ -15,9 +23,20 @@ export async function settingsPane(context) {
     min: 0,
     placeholder: "By species",
   });
+  const scales = SCALES.map(([scale]) =>
+    numberInput(study.season_scales?.[scale], { required: true, min: 0 }),
+  );
   const submit = async () => {
+    const season_scales = Object.fromEntries(
+      SCALES.map(([scale], i) => [scale, numberIn(scales[i])]),
+    );
     const new_name = name.value === study.name ? undefined : name.value;
-    const request = { study: study.name, new_name, max_speed_kmh: numberIn(speed) ?? 0 };
+    const request = {
+      study: study.name,
+      new_name,
+      max_speed_kmh: numberIn(speed) ?? 0,
+      season_scales,
+    };
     const reply = await api.post("/v1/studies:update", request);
     toast("Saved.");
     go(link("sharing", { study: reply.study?.name, tab: "settings" }));
@@ -30,6 +49,8 @@ export async function settingsPane(context) {
       session.has("ROLE_OWNER") &&
         field("Name", name, "Links that hold the old name will stop working."),
       field("Speed limit, km/h", speed, "Faster steps are set aside as impossible jumps."),
+      h("h2", {}, "How tracks are split into seasons"),
+      row(SCALES.map(([, label], i) => field(label, scales[i]))),
       row(submitButton("Save")),
     ),
     section(
