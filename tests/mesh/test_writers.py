@@ -35,6 +35,7 @@ def writing(request, stand_in, tmp_path_factory):
     directory = tmp_path_factory.mktemp("writing")
     (directory / "key").write_text(KEY + "\n")
     settings = {"MISA_WRITER": request.param, "MISA_LLM_MODEL": "m", "MISA_LOG_LEVEL": "info"}
+    settings["MISA_STORY_WRITES"] = "8"
     settings |= dict.fromkeys(["MISA_LLM_URL", "MISA_ANTHROPIC_URL"], stand_in.url)
     settings |= dict.fromkeys(["MISA_LLM_KEY_FILE", "ANTHROPIC_API_KEY_FILE"], directory / "key")
     mesh = Mesh(directory, "--no-demo", "--services", "story", **settings)
@@ -66,7 +67,7 @@ def test_a_hung_model_holds_up_no_other_call(writing, stand_in):
     ask = ["story", "--study", "storks", "--animal"]
     writers = [writing.spawn(*ask, f"a{animal}") for animal in range(1, ANIMAL_COUNT)]
     try:
-        wait_for(lambda: len(stand_in.requests) >= 4)
+        wait_for(lambda: len(stand_in.requests) == 8)
         assert writing.healthy()
         assert write(writing, "a1", use_template=True)["writer"] == "template"
         writing.call("/v1/cards:publish", {"study": "storks", "card": draft["id"]})
