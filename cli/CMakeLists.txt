@@ -9,6 +9,7 @@ misa_library(misa_cli
           commands/memory.cc commands/similar.cc
           up/llama_server.cc up/model_source.cc
           commands/briefing.cc commands/events.cc
+          commands/story.cc commands/story_text.cc
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
   PUBLIC misa_console misa_geotiff misa_server)
 
@@ -29,6 +30,7 @@ misa_program(misa
           flags/sharing.cc
           flags/layers.cc flags/memory.cc flags/models.cc flags/operations.cc flags/places.cc
           flags/briefing.cc
+          flags/story.cc
   PRIVATE misa_cli misa_doctor CLI11::CLI11)
 target_compile_definitions(misa PRIVATE MISA_VERSION="${PROJECT_VERSION}")
 target_compile_options(misa PRIVATE -O0) # It only parses flags, and CLI11 is slow to optimise.

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
   misa::cli::AddHabitatCommands(cli);
   misa::cli::AddMemoryCommands(cli);
   misa::cli::AddBriefingCommands(cli);
+  misa::cli::AddStoryCommands(cli);
   misa::cli::AddOperationCommands(cli);
   return cli.Run(argc, argv);
 }

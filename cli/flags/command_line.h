@@ -78,6 +78,7 @@ void AddLayerCommands(CommandLine& cli);
 void AddHabitatCommands(CommandLine& cli);  // Adds to groups of AddModelCommands().
 void AddMemoryCommands(CommandLine& cli);   // So does this.
 void AddBriefingCommands(CommandLine& cli);
+void AddStoryCommands(CommandLine& cli);
 void AddOperationCommands(CommandLine& cli);
 
 }  // namespace misa::cli

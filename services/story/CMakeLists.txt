@@ -5,11 +5,13 @@ add_subdirectory(launcher)
 add_subdirectory(llm)
 add_subdirectory(briefing)
 add_subdirectory(events)
+add_subdirectory(cards)
+add_subdirectory(facts)
 
 misa_library(misa_story
   SOURCES service.cc
   PUBLIC misa_server misa_training
-  PRIVATE misa_story_briefing misa_story_events misa_story_llm)
+  PRIVATE misa_story_briefing misa_story_cards misa_story_events misa_story_llm)
 
 misa_program(misa-story
   SOURCES main.cc

@@ -8,6 +8,7 @@
 #include "common/storage/database.h"
 #include "common/training/change_follower.h"
 #include "services/story/briefing/briefing_handlers.h"
+#include "services/story/cards/handlers.h"
 #include "services/story/events/event_handlers.h"
 #include "services/story/llm/clients.h"
 #include "services/story/peers.h"
@@ -36,6 +37,7 @@ absl::StatusOr<std::unique_ptr<storage::Database>> OpenStoryDatabase(const Servi
   ABSL_RETURN_IF_ERROR(training::ChangeFollower::Migrate(*database));
   ABSL_RETURN_IF_ERROR(event_store::Migrate(*database));
   ABSL_RETURN_IF_ERROR(schedules::Migrate(*database));
+  ABSL_RETURN_IF_ERROR(card_store::Migrate(*database));
   return database;
 }
 
@@ -44,33 +46,58 @@ bool IsDeletion(const v1::Change& change) { return change.cause() == v1::Change:
 // Removes all that derives from a deleted animal, or from a deleted study.
 absl::Status ApplyDeletion(storage::Transaction& sql, const v1::Change& deletion) {
   ABSL_RETURN_IF_ERROR(event_store::ApplyDeletion(sql, deletion));
+  ABSL_RETURN_IF_ERROR(card_store::ApplyDeletion(sql, deletion));
   return schedules::ApplyDeletion(sql, deletion);
+}
+
+// What the owner chose. A null model means the template writer, and a null embedder plain words.
+struct Settings {
+  std::unique_ptr<ChatClient> model;
+  std::unique_ptr<EmbeddingClient> embedder;
+  net::Mailer mailer;
+  int max_model_writes = 0;
+};
+
+absl::StatusOr<Settings> ReadSettings() {
+  ABSL_ASSIGN_OR_RETURN(net::Mailer mailer, net::Mailer::FromEnvironment());
+  Settings settings{.mailer = std::move(mailer)};
+  ABSL_ASSIGN_OR_RETURN(settings.model, ChatClientFromSettings());
+  ABSL_ASSIGN_OR_RETURN(settings.embedder, EmbeddingClientFromSettings());
+  ABSL_ASSIGN_OR_RETURN(settings.max_model_writes, NumberSetting("MISA_STORY_WRITES", 4, 1, 64));
+  return settings;
 }
 
 class StoryService final : public Service {
  public:
-  StoryService(Peers peers, std::unique_ptr<storage::Database> database,
-               std::unique_ptr<const Gazetteer> gazetteer,
-               std::unique_ptr<EmbeddingClient> embedder, net::Mailer mailer)
+  StoryService(Peers peers, std::unique_ptr<storage::Database> database, Settings settings)
       : peers_(std::move(peers)),
         database_(std::move(database)),
-        gazetteer_(std::move(gazetteer)),
-        events_(*database_, peers_, std::move(embedder)),
-        briefings_(*database_, peers_, gazetteer_.get(), std::move(mailer)),
+        gazetteer_(Gazetteer::OpenInstalled().value_or(nullptr)),
+        model_(std::move(settings.model)),
+        events_(*database_, peers_, std::move(settings.embedder)),
+        briefings_(*database_, peers_, gazetteer_.get(), std::move(settings.mailer)),
+        cards_(peers_, *database_,
+               {.model = model_.get(),
+                .gazetteer = gazetteer_.get(),
+                .passages = &events_.finder(),
+                .max_model_writes = settings.max_model_writes}),
         follower_(*database_, peers_.ingestion,
                   {.wants = IsDeletion, .apply = ApplyDeletion, .committed = [] {}}) {}
 
   void AddHandlers(rpc::Router& router) override {
     events_.AddTo(router);
     briefings_.AddTo(router);
+    cards_.AddTo(router);
   }
 
  private:
   const Peers peers_;
   const std::unique_ptr<storage::Database> database_;
   const std::unique_ptr<const Gazetteer> gazetteer_;  // Null if none was installed.
+  const std::unique_ptr<const ChatClient> model_;
   const EventHandlers events_;
   const BriefingHandlers briefings_;
+  const CardHandlers cards_;
   training::ChangeFollower follower_;
 };
 
@@ -78,12 +105,9 @@ class StoryService final : public Service {
 
 absl::StatusOr<std::unique_ptr<Service>> CreateService(const ServiceConfig& config) {
   ABSL_ASSIGN_OR_RETURN(Peers peers, ConnectToPeers(config));
+  ABSL_ASSIGN_OR_RETURN(Settings settings, ReadSettings());
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, OpenStoryDatabase(config));
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<EmbeddingClient> embedder, EmbeddingClientFromSettings());
-  ABSL_ASSIGN_OR_RETURN(net::Mailer mailer, net::Mailer::FromEnvironment());
-  return std::make_unique<StoryService>(std::move(peers), std::move(database),
-                                        Gazetteer::OpenInstalled().value_or(nullptr),
-                                        std::move(embedder), std::move(mailer));
+  return std::make_unique<StoryService>(std::move(peers), std::move(database), std::move(settings));
 }
 
 }  // namespace misa::story

@@ -1,8 +1,6 @@
 #include "services/memory/journeys/wording.h"
 
-#include <array>
 #include <cmath>
-#include <numbers>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "common/console/format.h"
+#include "common/geo/compass.h"
 #include "common/geo/sphere.h"
 #include "common/rpc/convert.h"
 
@@ -35,15 +34,11 @@ std::string Days(double days) {
   return days < 0.5 ? "under a day" : console::Count(std::llround(days), "day");
 }
 
-// "320 km south-west". The bearing is taken half way, where it is about what a map shows.
+// "320 km south-west".
 std::string Displacement(const auto& from, const auto& to) {
-  constexpr auto kCompass = std::to_array<std::string_view>(
-      {"north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"});
-  const geo::Vector start = geo::ToVector({from.latitude(), from.longitude()});
-  const geo::Vector end = geo::ToVector({to.latitude(), to.longitude()});
-  const auto [east_km, north_km] = geo::LocalFrame(geo::Interpolate(start, end, 0.5)).Project(end);
-  const int64_t eighths = std::llround(std::atan2(east_km, north_km) * 4 / std::numbers::pi);
-  return StrCat(Km(geo::DistanceKm(start, end)), " ", kCompass[(eighths + 8) % 8]);
+  const geo::LatLng start{from.latitude(), from.longitude()};
+  const geo::LatLng end{to.latitude(), to.longitude()};
+  return StrCat(Km(geo::DistanceKm(start, end)), " ", geo::CompassPoint(start, end));
 }
 
 std::string Shift(int days) {

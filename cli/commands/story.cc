@@ -1,0 +1,217 @@
+#include "cli/commands/story.h"
+
+#include <filesystem>
+#include <iostream>
+#include <iterator>
+#include <system_error>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "nlohmann/json.hpp"
+
+#include "cli/arguments.h"
+#include "cli/export.h"
+#include "common/base/files.h"
+#include "common/base/text.h"
+#include "common/console/format.h"
+
+namespace misa::cli {
+namespace {
+
+constexpr char kDataSetName[] = "misa_stories";
+constexpr char kDataSetFile[] = "misa_stories.jsonl";
+
+// How LLaMA-Factory reads rows of OpenAI-style messages.
+nlohmann::ordered_json DataSetEntry() {
+  return {{"file_name", kDataSetFile},
+          {"formatting", "sharegpt"},
+          {"columns", {{"messages", "messages"}}},
+          {"tags",
+           {{"role_tag", "role"},
+            {"content_tag", "content"},
+            {"user_tag", "user"},
+            {"assistant_tag", "assistant"},
+            {"system_tag", "system"}}}};
+}
+
+// Keeps the entries of other data sets, since the folder may be LLaMA-Factory's own.
+absl::Status WriteDataSet(const std::filesystem::path& directory, const std::string& lines) {
+  const std::filesystem::path info_path = directory / "dataset_info.json";
+  auto info = nlohmann::ordered_json::object();
+  std::error_code error;
+  if (std::filesystem::exists(info_path, error)) {
+    ABSL_ASSIGN_OR_RETURN(const std::string text, ReadFile(info_path));
+    info = nlohmann::ordered_json::parse(text, nullptr, /*allow_exceptions=*/false);
+    if (!info.is_object()) {
+      return FailedPrecondition("INVALID_DATASET_INFO",
+                                absl::StrCat(info_path.string(),
+                                             " is not a JSON object. Mend it, or "
+                                             "give another --output."));
+    }
+  }
+  info[kDataSetName] = DataSetEntry();
+  std::filesystem::create_directories(directory, error);  // Writing reports a failure.
+  ABSL_RETURN_IF_ERROR(WriteFile(directory / kDataSetFile, lines));
+  return WriteFile(info_path, info.dump(2) + "\n");
+}
+
+template <typename Request>
+absl::StatusOr<Request> StoryRequest(const Session& session, const StoryFlags& flags) {
+  if (flags.animal.empty()) {
+    return InvalidArgument("INVALID_NAME",
+                           "Say which animal, with --animal. `misa animals` lists "
+                           "them, and `misa story list` the cards.");
+  }
+  ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<Request>());
+  request.set_animal(flags.animal);
+  v1::Audience audience = v1::AUDIENCE_UNSPECIFIED;
+  if (v1::Audience_Parse("AUDIENCE_" + absl::AsciiStrToUpper(flags.audience), &audience)) {
+    request.set_audience(audience);
+  }
+  if (!flags.on.empty()) {
+    ABSL_ASSIGN_OR_RETURN(const absl::Time time, ParseTime(flags.on, Edge::kEnd, "--on"));
+    *request.mutable_journey_time() = rpc::ToProto(time);
+  }
+  return request;
+}
+
+template <typename Request>
+absl::StatusOr<Request> CardRequest(const Session& session, const StoryFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<Request>());
+  request.set_card(flags.card);
+  return request;
+}
+
+absl::StatusOr<std::string> ReadStoryFile(const std::string& path) {
+  ABSL_ASSIGN_OR_RETURN(
+      const std::string bytes,
+      path == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {}) : ReadFile(path));
+  if (ToValidUtf8(bytes) != bytes) {
+    return InvalidArgument("INVALID_CARD_TEXT", "The story is not UTF-8 text. Save it as that.");
+  }
+  return std::string(absl::StripPrefix(bytes, "\xEF\xBB\xBF"));
+}
+
+}  // namespace
+
+absl::Status WriteStory(const Session& session, const StoryFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(auto request, StoryRequest<v1::WriteStoryRequest>(session, flags));
+  request.set_rewrite(flags.rewrite);
+  request.set_use_template(flags.use_template);
+  ABSL_ASSIGN_OR_RETURN(const auto reply,
+                        session.story.Ask<v1::WriteStoryResponse>(session.call, request));
+  std::string text = CardText(reply.card(), flags.explain);
+  if (reply.cached()) text += "\nIts facts have not changed. For another draft, add --rewrite.";
+  return session.Show(reply, text);
+}
+
+absl::Status ShowFacts(const Session& session, const StoryFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const auto request, StoryRequest<v1::GetFactSheetRequest>(session, flags));
+  ABSL_ASSIGN_OR_RETURN(const auto reply,
+                        session.story.Ask<v1::GetFactSheetResponse>(session.call, request));
+  std::string text = FactSheetText(reply.fact_sheet());
+  if (!reply.notes().empty()) text += "\n";
+  for (const std::string& note : reply.notes()) absl::StrAppend(&text, "\nNote: ", note);
+  return session.Show(reply, text);
+}
+
+absl::Status ListCards(const Session& session, const StoryFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::ListCardsRequest>());
+  request.set_animal(flags.animal);
+  ABSL_ASSIGN_OR_RETURN(const auto list,
+                        session.story.ListAll<v1::ListCardsResponse>(session.call, request));
+  if (!list.cards().empty()) return session.Show(list, CardTable(list));
+  return session.Show(list, session.flags.is_public
+                                ? "The public sees no card."
+                                : "No cards yet. Write one with `misa story --animal ID`.");
+}
+
+absl::Status ShowCard(const Session& session, const StoryFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const auto request, CardRequest<v1::GetCardRequest>(session, flags));
+  ABSL_ASSIGN_OR_RETURN(const auto reply,
+                        session.story.Ask<v1::GetCardResponse>(session.call, request));
+  return session.Show(reply, CardText(reply.card(), flags.explain));
+}
+
+absl::Status EditCard(const Session& session, const StoryFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(auto request, CardRequest<v1::EditCardRequest>(session, flags));
+  if (flags.headline) request.set_headline(*flags.headline);
+  if (flags.text) request.set_story(*flags.text);
+  if (!flags.file.empty()) {
+    ABSL_ASSIGN_OR_RETURN(*request.mutable_story(), ReadStoryFile(flags.file));
+  }
+  if (!request.has_headline() && !request.has_story()) {
+    return InvalidArgument("INVALID_CARD_TEXT",
+                           "Say what to change: --headline, --text or --file.");
+  }
+  ABSL_ASSIGN_OR_RETURN(const auto reply,
+                        session.story.Ask<v1::EditCardResponse>(session.call, request));
+  return session.Show(reply, CardText(reply.card(), /*explain=*/false));
+}
+
+absl::Status PublishCard(const Session& session, const StoryFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const auto request, CardRequest<v1::PublishCardRequest>(session, flags));
+  ABSL_ASSIGN_OR_RETURN(const auto reply,
+                        session.story.Ask<v1::PublishCardResponse>(session.call, request));
+  const v1::Card& card = reply.card();
+  std::string text = absl::StrCat("Published \"", card.headline(), "\".");
+  if (!card.withheld_reason().empty()) {
+    absl::StrAppend(&text,
+                    " The public will see it once the study is published: `misa public "
+                    "publish --study ",
+                    console::ShellWord(card.study()), "`.");
+  }
+  return session.Show(reply, text);
+}
+
+absl::Status UnpublishCard(const Session& session, const StoryFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const auto request, CardRequest<v1::UnpublishCardRequest>(session, flags));
+  ABSL_ASSIGN_OR_RETURN(const auto reply,
+                        session.story.Ask<v1::UnpublishCardResponse>(session.call, request));
+  return session.Show(reply, absl::StrCat("\"", reply.card().headline(), "\" is a draft."));
+}
+
+absl::Status DeleteCard(const Session& session, const StoryFlags& flags) {
+  ABSL_ASSIGN_OR_RETURN(const auto request, CardRequest<v1::DeleteCardRequest>(session, flags));
+  ABSL_RETURN_IF_ERROR(
+      Confirm(absl::StrCat("Delete the card ", flags.card, " for good?"), flags.yes));
+  ABSL_ASSIGN_OR_RETURN(const auto reply,
+                        session.story.Ask<v1::DeleteCardResponse>(session.call, request));
+  return session.Show(reply, "Deleted the card.");
+}
+
+absl::Status ExportTraining(const Session& session, const StoryFlags& flags) {
+  using Example = v1::ExportTrainingExamplesResponse;
+  ABSL_ASSIGN_OR_RETURN(const auto request,
+                        session.NewRequest<v1::ExportTrainingExamplesRequest>());
+  std::string lines;
+  int count = 0;
+  ABSL_RETURN_IF_ERROR(
+      session.story.Stream<Example>(session.call, request, [&](const Example& one) {
+        if (one.example().empty()) {
+          console::Warn(absl::StrCat("Left out the card ", one.card(), ". ", one.skip_reason()));
+        } else {
+          absl::StrAppend(&lines, one.example(), "\n");
+          ++count;
+        }
+        return absl::OkStatus();
+      }));
+  if (count == 0) {
+    return FailedPrecondition("NO_PUBLISHED_CARDS",
+                              "The study has no published card to learn from. "
+                              "Publish some with `misa story publish`.");
+  }
+  ABSL_RETURN_IF_ERROR(WriteDataSet(flags.output, lines));
+  if (session.flags.json) {
+    const nlohmann::ordered_json summary = {
+        {"dataset", kDataSetName}, {"dataset_dir", flags.output}, {"example_count", count}};
+    return PrintFile(summary.dump(2) + "\n");
+  }
+  console::Say(absl::StrCat("Wrote ", console::Count(count, "card"),
+                            " for LLaMA-Factory. Give it\n", "  dataset_dir: ", flags.output,
+                            "\n  dataset: ", kDataSetName));
+  return absl::OkStatus();
+}
+
+}  // namespace misa::cli

@@ -1,0 +1,282 @@
+#include "services/story/facts/gatherer.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <future>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+
+#include "common/base/metrics.h"
+#include "common/rpc/convert.h"
+#include "common/rpc/study_seasons.h"
+#include "common/rpc/study_tracks.h"
+#include "common/training/selection.h"
+#include "common/training/subject.h"
+#include "services/story/facts/geography.h"
+#include "services/story/facts/names.h"
+
+namespace misa::story {
+namespace {
+
+// A tag whose last fix is this near the end of the view still reports.
+constexpr absl::Duration kLiveAge = absl::Hours(14 * 24);
+// How long the services other than ingestion get. They are asked side by side.
+constexpr absl::Duration kPeerPatience = absl::Seconds(20);
+constexpr int kForecastDays = 7;
+constexpr int kForecastPathCount = 256;
+constexpr double kLeastRouteLikeness = 0.4;
+constexpr int kMaxPassageCount = 2;
+
+template <typename Request>
+Request AboutAnimal(const Evidence& evidence) {
+  Request request;
+  request.set_study(evidence.study.name());
+  request.set_animal(evidence.animal.id());
+  return request;
+}
+
+template <typename Response, typename Request>
+absl::StatusOr<Response> AskPeer(const std::optional<rpc::Client>& peer, const rpc::Call& call,
+                                 const Request& request) {
+  if (!peer) return absl::UnavailableError("The mesh runs without its service.");
+  return peer->Ask<Response>(call, request);
+}
+
+absl::StatusOr<rpc::AnimalTrack> ReadSubject(const rpc::Client& ingestion, const rpc::Call& call,
+                                             const v1::Study& study, const std::string& animal) {
+  v1::ReadTracksRequest request;
+  request.set_study(study.name());
+  request.add_animals(animal);
+  return training::ReadAnimal(ingestion, call, study, request);
+}
+
+// An animal that only the precise view has would otherwise be reported as misspelt.
+absl::Status ExplainAbsence(const rpc::Client& ingestion, const rpc::Call& caller,
+                            const v1::Study& study, const StoryOrder& order) {
+  ABSL_RETURN_IF_ERROR(ReadSubject(ingestion, caller, study, order.animal).status());
+  return FailedPrecondition(
+      "ANIMAL_NOT_PUBLIC",
+      absl::StrCat("The public view has no fix of \"", order.animal,
+                   "\": it is hidden, or its fixes are under ", study.public_delay_days(),
+                   " days old. For a card from precise data, which cannot be published, ask for "
+                   "the audience `scientists`."));
+}
+
+absl::Status ReadJourneys(const rpc::Client& ingestion, const rpc::Call& call,
+                          const StoryOrder& order, Evidence& evidence) {
+  ABSL_ASSIGN_OR_RETURN(auto seasons, rpc::ReadSeasons(ingestion, call, order.study, order.animal));
+  evidence.seasons = std::move(seasons[evidence.animal.uid()]);
+  const Season* journey = ChooseJourney(evidence.seasons, order.journey_time, evidence.is_live);
+  if (journey == nullptr) {
+    if (order.journey_time == absl::InfiniteFuture()) return absl::OkStatus();
+    return NotFound("JOURNEY_NOT_FOUND", absl::StrCat("\"", order.animal,
+                                                      "\" had begun no journey by then. `misa "
+                                                      "seasons` lists its journeys."));
+  }
+  evidence.journey = *journey;
+
+  v1::ListAnimalsRequest request;
+  request.set_study(order.study);
+  ABSL_ASSIGN_OR_RETURN(const auto all, ingestion.ListAll<v1::ListAnimalsResponse>(call, request));
+  ABSL_ASSIGN_OR_RETURN(seasons, rpc::ReadSeasons(ingestion, call, order.study));
+  for (const v1::Animal& other : all.animals()) {
+    if (other.uid() == evidence.animal.uid() || other.taxon() != evidence.animal.taxon()) continue;
+    std::ranges::copy_if(seasons[other.uid()], std::back_inserter(evidence.rival_journeys),
+                         &Season::is_journey);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadForecast(const Peers& peers, const rpc::Call& call, Evidence& evidence) {
+  const bool is_old_news =
+      evidence.journey && std::ranges::any_of(evidence.seasons, [&](const Season& season) {
+        return season.is_journey() && season.start > evidence.journey->start;
+      });
+  if (is_old_news && !evidence.is_live) return absl::OkStatus();
+  auto request = AboutAnimal<v1::ForecastRouteRequest>(evidence);
+  request.set_horizon_days(kForecastDays);
+  request.set_sample_count(kForecastPathCount);
+  ABSL_ASSIGN_OR_RETURN(auto forecast,
+                        AskPeer<v1::ForecastRouteResponse>(peers.route, call, request));
+  // A baseline's guess is news only while the tag reports.
+  if (forecast.model().version() == 0 && !evidence.is_live) {
+    return absl::NotFoundError(
+        absl::StrCat("No trained model fits this view. Run `misa train route",
+                     call.view.is_public ? " --public`." : "`."));
+  }
+  // A fix that came in meanwhile would make "its last position" another one.
+  if (rpc::ToTime(forecast.origin().time()) != evidence.fixes.back().time) {
+    return absl::AbortedError("A new fix came in meanwhile. Write the story again.");
+  }
+  evidence.forecast = std::move(forecast);
+  return absl::OkStatus();
+}
+
+absl::Status ReadAnomalies(const Peers& peers, const rpc::Call& call, Evidence& evidence) {
+  ABSL_ASSIGN_OR_RETURN(evidence.anomalies, AskPeer<v1::DetectAnomaliesResponse>(
+                                                peers.anomaly, call,
+                                                AboutAnimal<v1::DetectAnomaliesRequest>(evidence)));
+  return absl::OkStatus();
+}
+
+absl::Status ReadHabitat(const Peers& peers, const rpc::Call& call, Evidence& evidence) {
+  v1::ScorePointsRequest request;
+  request.set_study(evidence.study.name());
+  request.set_taxon(training::ModelTaxon(evidence.study, evidence.animal.taxon()));
+  *request.add_points() =
+      rpc::ToProto(evidence.journey ? Fix{evidence.journey->end, evidence.journey->destination}
+                                    : MeasureRange(evidence.fixes).middle);
+  ABSL_ASSIGN_OR_RETURN(evidence.habitat,
+                        AskPeer<v1::ScorePointsResponse>(peers.habitat, call, request));
+  return absl::OkStatus();
+}
+
+absl::Status ReadSimilarJourney(const Peers& peers, const rpc::Call& call, Evidence& evidence) {
+  if (!evidence.journey) return absl::OkStatus();
+  auto request = AboutAnimal<v1::FindSimilarJourneysRequest>(evidence);
+  *request.mutable_journey_time() = rpc::ToProto(evidence.journey->start);
+  request.set_include_later(true);
+  ABSL_ASSIGN_OR_RETURN(const auto found,
+                        AskPeer<v1::FindSimilarJourneysResponse>(peers.memory, call, request));
+  const auto match = std::ranges::find_if(found.matches(), [](const v1::SimilarJourney& one) {
+    return !one.poor() && one.route_likeness() >= kLeastRouteLikeness;
+  });
+  if (match == found.matches().end()) return absl::OkStatus();
+  if (!match->same_animal()) {
+    const v1::Season& season = match->journey().season();
+    ABSL_ASSIGN_OR_RETURN(const rpc::AnimalTrack other,
+                          ReadSubject(peers.ingestion, call, evidence.study, season.animal()));
+    const auto fixes = FixesBetween(other.track.fixes, rpc::ToTime(season.start_time()),
+                                    rpc::ToTime(season.end_time()));
+    evidence.similar_fixes.assign(fixes.begin(), fixes.end());
+  }
+  evidence.similar = *match;
+  return absl::OkStatus();
+}
+
+absl::Status ReadPassages(const PassageFinder* finder, const Geography& geography,
+                          const rpc::Call& call, Evidence& evidence) {
+  if (finder == nullptr) return absl::OkStatus();
+  JourneyQuery query{.animal = evidence.animal,
+                     .fixes = DailyFixes(evidence.told_fixes()),
+                     .max_count = 3 * kMaxPassageCount};
+  if (const std::string_view english = EnglishName(evidence.animal.taxon()); !english.empty()) {
+    query.species_names.emplace_back(english);
+  }
+  const Passed passed = geography.Along(evidence.told_fixes());
+  for (const auto* places : {&passed.countries, &passed.landmarks, &passed.seas}) {
+    std::ranges::transform(*places, std::back_inserter(query.place_names), &PlaceName::name);
+  }
+  ABSL_ASSIGN_OR_RETURN(const auto found, finder->FindForJourney(call, evidence.study, query));
+  absl::flat_hash_set<std::string> titles;
+  for (const v1::PassageMatch& match : found.matches()) {
+    if (std::ssize(evidence.passages) == kMaxPassageCount) break;
+    if (titles.insert(match.passage().title()).second) evidence.passages.push_back(match);
+  }
+  return absl::OkStatus();
+}
+
+// The public view cannot tell a dead animal from a resident, so whoever may see more is warned.
+std::optional<std::string> WarnOfStillTag(const Peers& peers, const rpc::Call& caller,
+                                          const Evidence& evidence) {
+  const auto found = AskPeer<v1::DetectAnomaliesResponse>(
+      peers.anomaly, caller, AboutAnimal<v1::DetectAnomaliesRequest>(evidence));
+  if (!found.ok()) return std::nullopt;
+  for (const v1::Anomaly& anomaly : found->anomalies()) {
+    const bool may_be_dead = anomaly.kind() == v1::Anomaly::KIND_STATIONARY ||
+                             anomaly.kind() == v1::Anomaly::KIND_MORTALITY_SIGNAL;
+    if (!may_be_dead || anomaly.has_clear_time()) continue;
+    return absl::StrCat("The precise track shows a tag that has lain still since ",
+                        DayOf(rpc::ToTime(anomaly.start_time())).text,
+                        ", which the card does not say. The animal may have died: check before you "
+                        "publish.");
+  }
+  return std::nullopt;
+}
+
+// One kind of fact that a story can do without. Each `read` sets fields that no other touches.
+struct OptionalSource {
+  std::string name;
+  std::function<absl::Status()> read;
+};
+
+std::vector<std::string> ReadSideBySide(std::span<const OptionalSource> sources) {
+  std::vector<std::future<absl::Status>> reads;
+  reads.reserve(sources.size());
+  for (const OptionalSource& source : sources) {
+    reads.push_back(std::async(std::launch::async, source.read));
+  }
+  std::vector<std::string> notes;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    const absl::Status status = reads[i].get();
+    if (status.ok()) continue;
+    notes.push_back(absl::StrCat("No ", sources[i].name, ". ", status.message()));
+    metrics::Counter("misa_story_missing_facts_total",
+                     "Fact sheets that lack a source, since it or its model was missing.",
+                     {{"source", sources[i].name}})
+        .Increment();
+  }
+  return notes;
+}
+
+absl::StatusOr<Evidence> ReadTrackEvidence(const rpc::Client& ingestion, const rpc::Call& caller,
+                                           const rpc::Call& call, const StoryOrder& order) {
+  Evidence evidence{.view = call.view};
+  ABSL_ASSIGN_OR_RETURN(evidence.study, rpc::GetStudy(ingestion, call, order.study));
+  absl::StatusOr<rpc::AnimalTrack> subject =
+      ReadSubject(ingestion, call, evidence.study, order.animal);
+  if (call.view != caller.view &&
+      (absl::IsNotFound(subject.status()) || absl::IsFailedPrecondition(subject.status()))) {
+    return ExplainAbsence(ingestion, caller, evidence.study, order);
+  }
+  ABSL_RETURN_IF_ERROR(subject.status());
+  evidence.animal = std::move(subject->animal);
+  evidence.fixes = std::move(subject->track.fixes);
+  const absl::Duration delay =
+      call.view.is_public * absl::Hours(24) * evidence.study.public_delay_days();
+  const absl::Time view_end = std::min(call.view.as_of, absl::Now() - delay);
+  evidence.is_live = view_end - evidence.fixes.back().time <= kLiveAge;
+  ABSL_RETURN_IF_ERROR(ReadJourneys(ingestion, call, order, evidence));
+  return evidence;
+}
+
+}  // namespace
+
+absl::StatusOr<Gathered> Gatherer::Gather(const rpc::Call& caller, const StoryOrder& order) const {
+  rpc::Call call = caller;
+  if (order.audience != v1::AUDIENCE_SCIENTISTS) call.view.is_public = true;
+  ABSL_ASSIGN_OR_RETURN(Evidence evidence,
+                        ReadTrackEvidence(peers_.ingestion, caller, call, order));
+
+  call.deadline = std::min(call.deadline, absl::Now() + kPeerPatience);
+  rpc::Call precise_call = call;
+  precise_call.view = caller.view;
+  const Geography geography(gazetteer_, evidence.rounding_km());
+  std::optional<std::string> warning;
+  const auto warn = [&] {
+    if (call.view != caller.view) warning = WarnOfStillTag(peers_, precise_call, evidence);
+    return absl::OkStatus();
+  };
+  evidence.notes = ReadSideBySide(std::to_array<OptionalSource>({
+      {"forecast", [&] { return ReadForecast(peers_, call, evidence); }},
+      {"anomalies", [&] { return ReadAnomalies(peers_, call, evidence); }},
+      {"habitat", [&] { return ReadHabitat(peers_, call, evidence); }},
+      {"similar journey", [&] { return ReadSimilarJourney(peers_, call, evidence); }},
+      {"documents", [&] { return ReadPassages(passages_, geography, call, evidence); }},
+      {"warning", warn},
+  }));
+  ABSL_RETURN_IF_ERROR(caller.Check());
+  if (warning) evidence.notes.insert(evidence.notes.begin(), *warning);
+  if (gazetteer_ == nullptr) {
+    evidence.notes.emplace_back(
+        "No place names. The gazetteer is not installed: see docs/maps.md.");
+  }
+  Outline outline = MakeOutline(evidence, order.audience, gazetteer_);
+  return Gathered{std::move(evidence), std::move(outline)};
+}
+
+}  // namespace misa::story
