@@ -213,11 +213,19 @@ class Syncer {
 
 absl::Status CheckServerStudy(const rpc::Client& server, const std::string& name,
                               const v1::Study& ours, bool create) {
-  const absl::StatusOr<v1::Study> theirs = rpc::GetStudy(server, TimedCall(), name);
-  if (absl::IsUnauthenticated(theirs.status())) {
-    return Error(theirs.status().code(), ReasonOf(theirs.status()),
-                 "The main server wants its token. Put it in MISA_SYNC_TOKEN.");
+  // GetStudy would answer a caller with no token too, as the public. This does not.
+  v1::ListTagsRequest probe;
+  probe.set_study(name);
+  probe.set_page_size(1);
+  const absl::Status admitted = server.Ask<v1::ListTagsResponse>(TimedCall(), probe).status();
+  if (absl::IsUnauthenticated(admitted) || absl::IsPermissionDenied(admitted)) {
+    return Error(admitted.code(), ReasonOf(admitted),
+                 "The main server wants its token, or an editor's. Put it in MISA_SYNC_TOKEN.");
   }
+  if (!absl::IsNotFound(admitted)) {
+    ABSL_RETURN_IF_ERROR(admitted);
+  }
+  const absl::StatusOr<v1::Study> theirs = rpc::GetStudy(server, TimedCall(), name);
   if (absl::IsNotFound(theirs.status())) {
     if (create) return absl::OkStatus();
     return NotFound("STUDY_NOT_FOUND",

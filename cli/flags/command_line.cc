@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "cli/commands/tokens.h"
 #include "cli/flags/help.h"
 #include "common/base/text.h"
 #include "common/console/format.h"
@@ -49,6 +50,7 @@ App* CommandLine::Client(App* parent, const std::string& name, const std::string
                          ClientAction action) {
   App* command = Command(parent, name, help, [this, action = std::move(action)]() -> absl::Status {
     ABSL_ASSIGN_OR_RETURN(const Session session, Session::Open(shared_));
+    WarnIfAnonymous(session);
     return action(session);
   });
   command->add_flag("--json", shared_.json, "Print JSON");

@@ -1,7 +1,41 @@
+#include "cli/commands/tokens.h"
 #include "cli/doctor/doctor.h"
 #include "cli/flags/command_line.h"
 
 namespace misa::cli {
+namespace {
+
+void AddTokenCommands(CommandLine& cli) {
+  auto& flags = cli.Keep<TokenFlags>();
+  const auto in_study = [&](App* command, const std::string& help) {
+    command->add_option("--study", cli.shared().study, help)->check(CheckText);
+    return command;
+  };
+  App* tokens =
+      in_study(cli.Client(cli.root(), "tokens", "List, make and revoke tokens", ListTokens),
+               "Only those with a role in this study");
+
+  App* create = cli.InStudy(tokens, "create", "Make a token, and print its secret",
+                            [&](const Session& session) { return CreateToken(session, flags); });
+  create->add_option("NAME", flags.name, "Whom or what it is for")->required()->check(CheckText);
+  create->add_option("--role", flags.role, "owner, editor, viewer or contributor")->required();
+  create->add_flag("--all-studies", flags.all_studies, "In every study, present and future")
+      ->excludes("--study");
+  create->add_option("--also", flags.grants, "A role in another study, as ROLE:STUDY")
+      ->allow_extra_args(false)
+      ->check(CheckText);
+
+  App* revoke =
+      cli.Client(tokens, "revoke", "Revoke a token, and end its open calls",
+                 [&](const Session& session) { return RevokeToken(session, flags.name); });
+  in_study(revoke, "Take away only its role in this study")
+      ->add_option("TOKEN", flags.name, "Its id or its name")
+      ->required();
+
+  cli.Client(tokens, "whoami", "Show who the server takes you for", ShowCaller);
+}
+
+}  // namespace
 
 void AddOperationCommands(CommandLine& cli) {
   auto& flags = cli.Keep<DoctorFlags>();
@@ -24,6 +58,7 @@ void AddOperationCommands(CommandLine& cli) {
               [&] { return Health(address); })
       ->add_option("ADDRESS", address, "Its gRPC address (default: MISA_ADDRESS)");
   cli.Command(cli.root(), "token", "Print the token that commands send", PrintToken);
+  AddTokenCommands(cli);
 }
 
 }  // namespace misa::cli

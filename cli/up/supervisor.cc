@@ -19,6 +19,7 @@
 #include "common/base/random_id.h"
 #include "common/base/sleep.h"
 #include "common/console/format.h"
+#include "common/rpc/tls.h"
 #include "common/server/mesh.h"
 
 namespace misa::cli {
@@ -101,8 +102,16 @@ absl::Status Supervisor::Plan(const Options& options) {
   ABSL_ASSIGN_OR_RETURN(const int http_port,
                         ProbePort(options.host, options.http_port, "--http-port"));
   const bool everywhere = options.host == "0.0.0.0" || options.host == "::";
-  grpc_address_ = JoinHostPort(everywhere ? "127.0.0.1" : options.host, grpc_port);
-  http_address_ = JoinHostPort(everywhere ? "127.0.0.1" : options.host, http_port);
+  const std::string own_host = everywhere ? "127.0.0.1" : options.host;
+  ABSL_ASSIGN_OR_RETURN(const auto tls, rpc::TlsIdentitySetting());
+  announced_address_ = absl::StrCat(tls ? rpc::kTlsScheme : "", JoinHostPort(own_host, grpc_port));
+  http_url_ = absl::StrCat(tls ? "https://" : "http://", JoinHostPort(own_host, http_port));
+  grpc_address_ = announced_address_;
+  std::string listen_addresses = JoinHostPort(options.host, grpc_port);
+  if (tls) {
+    grpc_address_ = absl::StrCat("unix:", (sockets_.path() / "gateway").native());
+    absl::StrAppend(&listen_addresses, ",", grpc_address_);
+  }
 
   Environment shared = {{"MISA_DATA", options.data_directory},
                         {"MISA_MESH_SECRET", RandomId() + RandomId()},
@@ -118,8 +127,7 @@ absl::Status Supervisor::Plan(const Options& options) {
     if (wanted)
       children_.push_back({std::string(name), address, {{"MISA_LISTEN_ADDRESS", address}}});
   }
-  children_.push_back(
-      {"gateway", grpc_address_, {{"MISA_LISTEN_ADDRESS", JoinHostPort(options.host, grpc_port)}}});
+  children_.push_back({"gateway", grpc_address_, {{"MISA_LISTEN_ADDRESS", listen_addresses}}});
   for (Child& child : children_) child.environment.insert(shared.begin(), shared.end());
   return absl::OkStatus();
 }

@@ -36,9 +36,12 @@ class Supervisor {
   // Returns once every service is serving, or with an error as soon as one cannot start.
   static absl::StatusOr<std::unique_ptr<Supervisor>> Start(const Options& options);
 
-  // Where a client on this machine finds the gateway.
+  // Where this process and its children find the gateway. It needs no certificate to be trusted.
   const std::string& grpc_address() const { return grpc_address_; }
-  const std::string& http_address() const { return http_address_; }
+
+  // Where other clients on this machine do.
+  const std::string& announced_address() const { return announced_address_; }
+  const std::string& http_url() const { return http_url_; }
 
   bool Runs(std::string_view service) const;
 
@@ -69,7 +72,8 @@ class Supervisor {
   const FileLock lock_;
   const TemporaryDirectory sockets_;
   std::string grpc_address_;
-  std::string http_address_;
+  std::string announced_address_;
+  std::string http_url_;
   std::vector<Child> children_;  // From the bottom up. Their processes are the thread's alone.
   std::jthread thread_;
 };

@@ -138,11 +138,11 @@ absl::Status Welcome(const Supervisor& mesh, const Session& session, const UpFla
   }
   if (demo_layers.valid()) report(demo_layers.get());
   ABSL_RETURN_IF_ERROR(session.call.Check());
-  const bool usual_address = mesh.grpc_address() == kDefaultGatewayAddress;
+  const bool usual_address = mesh.announced_address() == kDefaultGatewayAddress;
   Say(absl::StrCat(
       "\nMISA is ready, and runs until Ctrl-C. Next time, `misa up` needs no file.\nIn another "
       "terminal, try:\n  ",
-      usual_address ? "" : absl::StrCat("MISA_ADDRESS=", ShellWord(mesh.grpc_address()), " "),
+      usual_address ? "" : absl::StrCat("MISA_ADDRESS=", ShellWord(mesh.announced_address()), " "),
       ShellWord(TextSetting("MISA_COMMAND", "misa")), " ", next));
   return absl::OkStatus();
 }
@@ -163,9 +163,8 @@ absl::Status Up(const UpFlags& flags) {
   Supervisor::Options options = flags.mesh;
   options.give_up = signal.token();
   ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Supervisor> mesh, Supervisor::Start(options));
-  Say(absl::StrCat("Serving gRPC on ", mesh->grpc_address(), " and HTTP on http://",
-                   mesh->http_address(), ", with data in ", flags.mesh.data_directory.native(),
-                   "."));
+  Say(absl::StrCat("Serving gRPC on ", mesh->announced_address(), " and HTTP on ", mesh->http_url(),
+                   ", with data in ", flags.mesh.data_directory.native(), "."));
   ABSL_ASSIGN_OR_RETURN(Session session, Session::Open({}, mesh->grpc_address()));
   session.call.stop = signal.token();
   absl::Status welcomed = Welcome(*mesh, session, flags);

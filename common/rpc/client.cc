@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "grpc/health/v1/health.pb.h"
 #include "grpcpp/channel.h"
@@ -12,6 +13,7 @@
 #include "grpcpp/security/credentials.h"
 #include "grpcpp/support/sync_stream.h"
 
+#include "common/rpc/tls.h"
 #include "common/rpc/wire.h"
 
 namespace misa::rpc {
@@ -19,7 +21,15 @@ namespace {
 
 constexpr std::string_view kRefusedWrite = "WRITE_REFUSED";
 
-std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
+// `address` loses its scheme. With no credentials, a channel fails every call.
+std::shared_ptr<grpc::ChannelCredentials> TakeCredentials(std::string_view& address) {
+  if (!absl::ConsumePrefix(&address, kTlsScheme)) return grpc::InsecureChannelCredentials();
+  const absl::StatusOr<std::string> authorities = TlsAuthoritiesSetting();
+  return authorities.ok() ? grpc::SslCredentials({.pem_root_certs = *authorities}) : nullptr;
+}
+
+std::shared_ptr<grpc::Channel> Connect(std::string_view address) {
+  const std::shared_ptr<grpc::ChannelCredentials> credentials = TakeCredentials(address);
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
   // gRPC would back off for up to two minutes, and a restarted service is back within a second.
@@ -29,7 +39,7 @@ std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);  // They would keep a copy of each upload's start.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);  // Nothing reads it, and it costs every call.
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  return grpc::CreateCustomChannel(std::string(address), credentials, arguments);
 }
 
 std::unique_ptr<grpc::ClientContext> MakeContext(const Call& call, const std::string& token) {
@@ -160,6 +170,11 @@ Client::Client(Options options)
   if (options_.unreachable.empty()) {
     options_.unreachable =
         absl::StrCat("The ", options_.service, " service is not answering. Try again shortly.");
+  }
+  if (options_.address.starts_with(kTlsScheme)) {
+    absl::StrAppend(&options_.unreachable,
+                    " If it is up, its certificate must name that host, and come from an authority "
+                    "that the system or MISA_TLS_CA trusts.");
   }
 }
 

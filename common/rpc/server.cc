@@ -6,15 +6,20 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/resource_quota.h"
+#include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
 #include "grpcpp/support/method_handler.h"
 #include "grpcpp/support/sync_stream.h"
 
+#include "common/rpc/peer.h"
+#include "common/rpc/tls.h"
 #include "common/rpc/wire.h"
 
 namespace misa::rpc {
@@ -33,11 +38,30 @@ grpc::Status ToGrpc(const absl::Status& status) {
 }
 
 // `peer` is such as "ipv4:127.0.0.1:40312", "ipv6:%5B::1%5D:40312" or "unix:".
-bool IsOnThisMachine(std::string_view peer) {
-  if (peer.starts_with("unix:")) return true;
+std::string IpAddressOf(std::string_view peer) {
+  if (peer.starts_with("unix:")) return "";
   const size_t start = peer.find(':') + 1;
-  return IsLoopback(absl::StrReplaceAll(peer.substr(start, peer.rfind(':') - start),
-                                        {{"%5B", ""}, {"%5D", ""}, {"[", ""}, {"]", ""}}));
+  const std::string address = absl::StrReplaceAll(peer.substr(start, peer.rfind(':') - start),
+                                                  {{"%5B", ""}, {"%5D", ""}, {"[", ""}, {"]", ""}});
+  return address.empty() ? "unknown" : address;
+}
+
+// `addresses` has commas between them.
+absl::Status AddPorts(std::string_view addresses, grpc::ServerBuilder& builder) {
+  for (std::string_view address : absl::StrSplit(addresses, ',')) {
+    if (!absl::ConsumePrefix(&address, kTlsScheme)) {
+      builder.AddListeningPort(std::string(address), grpc::InsecureServerCredentials());
+      continue;
+    }
+    ABSL_ASSIGN_OR_RETURN(const std::optional<TlsIdentity> identity, TlsIdentitySetting());
+    if (!identity) {
+      return InvalidArgument("INVALID_SETTING", "TLS needs MISA_TLS_CERTIFICATE and MISA_TLS_KEY.");
+    }
+    grpc::SslServerCredentialsOptions tls;
+    tls.pem_key_cert_pairs.push_back({identity->private_key, identity->certificate_chain});
+    builder.AddListeningPort(std::string(address), grpc::SslServerCredentials(tls));
+  }
+  return absl::OkStatus();
 }
 
 class ServedStream final : public ByteStream {
@@ -127,7 +151,7 @@ class GrpcServer final : public Server {
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
-    builder.AddListeningPort(options_.address, grpc::InsecureServerCredentials());
+    ABSL_RETURN_IF_ERROR(AddPorts(options_.address, builder));
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // A second MISA must fail to bind.
     builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
@@ -167,7 +191,8 @@ class GrpcServer final : public Server {
         .server_context = &context};
     CallRecord record(*binding.method, "grpc", call.request_id);
 
-    const Caller caller{ReadToken(header), IsOnThisMachine(context.peer())};
+    const std::string peer = IpAddressOf(context.peer());
+    const Caller caller{ReadToken(header), peer.empty() || IsLoopback(peer)};
     absl::Status status = Admit(options_.gate, caller, *binding.method, header, call);
     if (status.ok()) status = binding.handler(call, stream);
 
@@ -184,6 +209,11 @@ class GrpcServer final : public Server {
 };
 
 }  // namespace
+
+Peer PeerOf(const Call& call) {
+  return {IpAddressOf(call.server_context->peer()),
+          std::bind_front(FindHeader, std::cref(call.server_context->client_metadata()))};
+}
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const Router& router, Options options) {
   auto server = std::make_unique<GrpcServer>(std::move(options));

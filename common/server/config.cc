@@ -7,6 +7,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 
+#include "common/rpc/tls.h"
+
 namespace misa {
 namespace {
 
@@ -25,6 +27,10 @@ absl::StatusOr<ServiceConfig> ServiceConfig::FromEnvironment(std::string_view na
   if (config.listen_address.empty()) {
     return InvalidArgument("INVALID_SETTING",
                            "MISA_LISTEN_ADDRESS is not set. To run the whole mesh, use `misa up`.");
+  }
+  if (name == "gateway") {
+    ABSL_ASSIGN_OR_RETURN(const auto identity, rpc::TlsIdentitySetting());
+    if (identity) config.listen_address = rpc::WithTls(config.listen_address);
   }
   config.metrics_address = TextSetting("MISA_METRICS_ADDRESS");
   config.data_directory = std::filesystem::path(TextSetting("MISA_DATA", "misa-data")) / name;

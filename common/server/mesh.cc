@@ -2,6 +2,8 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "common/rpc/tls.h"
+
 namespace misa {
 
 absl::StatusOr<rpc::Client> ConnectToPeer(const ServiceConfig& config, std::string_view peer) {
@@ -18,10 +20,12 @@ absl::StatusOr<rpc::Client> ConnectToPeer(const ServiceConfig& config, std::stri
 
 absl::StatusOr<rpc::Client> ConnectThroughGateway(std::string_view service, std::string address) {
   if (address.empty()) address = TextSetting("MISA_ADDRESS", kDefaultGatewayAddress);
+  ABSL_RETURN_IF_ERROR(rpc::TlsAuthoritiesSetting().status());
   ABSL_ASSIGN_OR_RETURN(const std::string token, SecretSetting("MISA_TOKEN"));
-  return rpc::Client({std::string(service), address, token,
-                      absl::StrCat("No MISA gateway answers at ", address,
-                                   ". Start one with `misa up`, or set MISA_ADDRESS.")});
+  return rpc::Client(
+      {std::string(service), address, token,
+       absl::StrCat("No MISA gateway answers at ", address,
+                    ". Start one with `misa up`, or set MISA_ADDRESS (tls://HOST:PORT for TLS).")});
 }
 
 }  // namespace misa

@@ -22,7 +22,8 @@ std::optional<Response> AskMonitoring(const rpc::Client& client) {
 
 }  // namespace
 
-Backends::Backends(const ServiceConfig& config) {
+Backends::Backends(const ServiceConfig& config, rpc::Client ingestion)
+    : ingestion_(std::move(ingestion)) {
   for (const std::string_view name : kBackendServices) {
     clients_.emplace(rpc::ApiOf(name), ConnectToPeer(config, name));
   }
@@ -39,28 +40,21 @@ std::vector<const rpc::Method*> Backends::Methods() {
 
 absl::StatusOr<std::unique_ptr<rpc::ClientStream>> Backends::Start(
     const rpc::Call& call, const rpc::Method& method) const {
-  const absl::StatusOr<rpc::Client>& client = clients_.find(method.service()->full_name())->second;
+  const absl::StatusOr<rpc::Client>& client = OwnerOf(method);
   ABSL_RETURN_IF_ERROR(client.status());
   return client->Start(call, method);
 }
 
-absl::Status Backends::Forward(const rpc::Method& method, const rpc::Call& call,
-                               rpc::ByteStream& caller) const {
-  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<rpc::ClientStream> backend, Start(call, method));
-  if (method.client_streaming()) {
-    while (std::optional<std::string> request = caller.Read()) {
-      if (!backend->Write(*std::move(request)).ok()) break;  // Its answer will say why.
-    }
-    backend->CloseWrites(std::nullopt);
-  } else {
-    std::optional<std::string> request = caller.Read();
-    if (!request) return absl::CancelledError("The call ended before its request.");
-    backend->CloseWrites(std::move(request));
-  }
-  while (std::optional<std::string> response = backend->Read()) {
-    ABSL_RETURN_IF_ERROR(caller.Write(*std::move(response)));
-  }
-  return backend->Finish();
+absl::Status Backends::Ask(const rpc::Call& call, const rpc::Method& method,
+                           const google::protobuf::Message& request,
+                           google::protobuf::Message& response) const {
+  const absl::StatusOr<rpc::Client>& client = OwnerOf(method);
+  ABSL_RETURN_IF_ERROR(client.status());
+  return client->Exchange(call, method, request, response, [] { return absl::OkStatus(); });
+}
+
+const absl::StatusOr<rpc::Client>& Backends::OwnerOf(const rpc::Method& method) const {
+  return clients_.find(method.service()->full_name())->second;
 }
 
 std::map<std::string, bool> Backends::CheckHealth() const {

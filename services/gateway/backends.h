@@ -18,7 +18,8 @@ namespace misa::gateway {
 // holds up no other.
 class Backends {
  public:
-  explicit Backends(const ServiceConfig& config);
+  // No MISA is without `ingestion`.
+  Backends(const ServiceConfig& config, rpc::Client ingestion);
 
   // Every method of every service, whether it is deployed or not.
   static std::vector<const rpc::Method*> Methods();
@@ -27,9 +28,12 @@ class Backends {
   absl::StatusOr<std::unique_ptr<rpc::ClientStream>> Start(const rpc::Call& call,
                                                            const rpc::Method& method) const;
 
-  // Relays a whole call, without parsing its messages.
-  absl::Status Forward(const rpc::Method& method, const rpc::Call& call,
-                       rpc::ByteStream& caller) const;
+  // Calls a unary method.
+  absl::Status Ask(const rpc::Call& call, const rpc::Method& method,
+                   const google::protobuf::Message& request,
+                   google::protobuf::Message& response) const;
+
+  const rpc::Client& ingestion() const { return ingestion_; }
 
   // For each deployed service, whether it is serving.
   std::map<std::string, bool> CheckHealth() const;
@@ -41,6 +45,9 @@ class Backends {
   std::vector<std::string> ReadMetrics() const;
 
  private:
+  const absl::StatusOr<rpc::Client>& OwnerOf(const rpc::Method& method) const;
+
+  const rpc::Client ingestion_;
   // By the API's full name. An error says that the service is not deployed.
   std::map<std::string, absl::StatusOr<rpc::Client>, std::less<>> clients_;
 };

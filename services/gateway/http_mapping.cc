@@ -15,11 +15,6 @@ using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-std::unique_ptr<Message> NewMessage(const Descriptor* type) {
-  return std::unique_ptr<Message>(
-      google::protobuf::MessageFactory::generated_factory()->GetPrototype(type)->New());
-}
-
 // Protobuf's JSON reader takes every scalar from a string, except for booleans.
 absl::Status MergeParameter(const std::string& name, const std::string& text, Message& request) {
   const FieldDescriptor* field = request.GetDescriptor()->FindFieldByName(name);
@@ -32,7 +27,7 @@ absl::Status MergeParameter(const std::string& name, const std::string& text, Me
     value = text == "true";
   }
   if (field->is_repeated()) value = nlohmann::json::array({value});
-  const std::unique_ptr<Message> part = NewMessage(request.GetDescriptor());
+  const std::unique_ptr<Message> part = NewMessage(*request.GetDescriptor());
   try {
     ABSL_RETURN_IF_ERROR(rpc::FromJson(nlohmann::json::object({{name, value}}).dump(), *part));
   } catch (const nlohmann::json::exception&) {
@@ -45,6 +40,11 @@ absl::Status MergeParameter(const std::string& name, const std::string& text, Me
 
 }  // namespace
 
+std::unique_ptr<Message> NewMessage(const Descriptor& type) {
+  return std::unique_ptr<Message>(
+      google::protobuf::MessageFactory::generated_factory()->GetPrototype(&type)->New());
+}
+
 const v1::HttpRoute& RouteOf(const rpc::Method& method) {
   return method.options().GetExtension(v1::http);
 }
@@ -52,7 +52,7 @@ const v1::HttpRoute& RouteOf(const rpc::Method& method) {
 absl::StatusOr<std::unique_ptr<Message>> ReadRequest(const rpc::Method& method,
                                                      std::string_view json,
                                                      const QueryParameters& query) {
-  std::unique_ptr<Message> request = NewMessage(method.input_type());
+  std::unique_ptr<Message> request = NewMessage(*method.input_type());
   ABSL_RETURN_IF_ERROR(rpc::FromJson(json.empty() ? "{}" : json, *request));
   for (const auto& [name, text] : query) ABSL_RETURN_IF_ERROR(MergeParameter(name, text, *request));
   return request;
@@ -68,7 +68,7 @@ std::string TakeUploadPiece(Message& request, std::string data, bool finish) {
 }
 
 absl::StatusOr<std::string> WriteResponse(const rpc::Method& method, std::string_view response) {
-  const std::unique_ptr<Message> message = NewMessage(method.output_type());
+  const std::unique_ptr<Message> message = NewMessage(*method.output_type());
   ABSL_RETURN_IF_ERROR(rpc::Parse(response, *message));
   if (!RouteOf(method).download_type().empty()) {
     return message->GetReflection()->GetString(*message,
@@ -82,6 +82,13 @@ absl::StatusOr<std::string> WriteResponse(const rpc::Method& method, std::string
 std::string ContentTypeOf(const rpc::Method& method) {
   if (!RouteOf(method).download_type().empty()) return RouteOf(method).download_type();
   return method.server_streaming() ? "application/x-ndjson" : "application/json";
+}
+
+absl::Status TooLarge(size_t max_bytes) {
+  const bool small = max_bytes < (1 << 20);
+  return InvalidArgument("BODY_TOO_LARGE",
+                         absl::StrCat("This request may have at most ",
+                                      max_bytes >> (small ? 10 : 20), small ? " KiB." : " MiB."));
 }
 
 int HttpStatusOf(const absl::Status& status) {

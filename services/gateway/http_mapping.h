@@ -20,6 +20,8 @@ using QueryParameters = std::multimap<std::string, std::string>;
 
 const v1::HttpRoute& RouteOf(const rpc::Method& method);
 
+std::unique_ptr<google::protobuf::Message> NewMessage(const google::protobuf::Descriptor& type);
+
 // The method's request, from a JSON body, which may be empty, and the query.
 absl::StatusOr<std::unique_ptr<google::protobuf::Message>> ReadRequest(
     const rpc::Method& method, std::string_view json, const QueryParameters& query);
@@ -31,6 +33,9 @@ std::string TakeUploadPiece(google::protobuf::Message& request, std::string data
 absl::StatusOr<std::string> WriteResponse(const rpc::Method& method, std::string_view response);
 
 std::string ContentTypeOf(const rpc::Method& method);
+
+// Refuses a request of more than so many bytes.
+absl::Status TooLarge(size_t max_bytes);
 
 int HttpStatusOf(const absl::Status& status);
 

@@ -1,6 +1,7 @@
 #include "services/gateway/http_server.h"
 
 #include <httplib.h>
+#include <poll.h>
 
 #include <limits>
 #include <thread>
@@ -13,6 +14,10 @@
 #include "absl/time/clock.h"
 
 #include "common/base/metrics.h"
+#include "common/base/settings.h"
+#include "common/rpc/admission.h"
+#include "common/rpc/tls.h"
+#include "services/gateway/compression.h"
 #include "services/gateway/http_mapping.h"
 #include "services/gateway/metrics_merge.h"
 #include "services/gateway/open_requests.h"
@@ -28,19 +33,54 @@ constexpr size_t kUploadPieceBytes = 1 << 20;
 constexpr int kThreadCount = 256;  // A connection holds one for as long as it is open.
 constexpr int kMaxWaitingConnections = 1024;
 
+// The library forgets the order of headers that come twice, so a client's could pass for a proxy's.
+// Such a header gets a value that means nothing.
 rpc::HeaderLookup HeadersOf(const Request& request) {
-  return [&request](const char* name) { return request.get_header_value(name); };
+  return [&request](const char* name) {
+    return request.get_header_value_count(name) > 1 ? "repeated?" : request.get_header_value(name);
+  };
 }
 
-rpc::Caller CallerOf(const Request& request) {
-  return {rpc::ReadToken(HeadersOf(request)),
-          IsLocalRequest(request.remote_addr, HeadersOf(request))};
+Arrival ArrivalOf(const Request& request) {
+  return HttpArrival(request.remote_addr, request.ssl != nullptr ? "https" : "http",
+                     HeadersOf(request));
+}
+
+// The library takes a TLS client's unread farewell for a sign of life.
+std::function<bool()> HangUpCheck(const Request& request) {
+  if (request.ssl == nullptr) return request.is_connection_closed;
+  return [socket = SSL_get_fd(static_cast<const SSL*>(request.ssl))] {
+    pollfd watched{.fd = socket, .events = POLLRDHUP};
+    return poll(&watched, 1, 0) > 0;
+  };
+}
+
+absl::StatusOr<std::unique_ptr<httplib::Server>> NewLibraryServer() {
+  ABSL_ASSIGN_OR_RETURN(const std::optional<rpc::TlsIdentity> tls, rpc::TlsIdentitySetting());
+  if (!tls) return std::make_unique<httplib::Server>();
+  auto server = std::make_unique<httplib::SSLServer>(
+      TextSetting("MISA_TLS_CERTIFICATE").c_str(), TextSetting("MISA_TLS_KEY").c_str(), nullptr,
+      nullptr, /*private_key_password=*/"none, so that nobody is prompted");
+  if (server->is_valid()) return server;
+  return InvalidArgument("INVALID_SETTING",
+                         "MISA_TLS_KEY must be the key of the first certificate in "
+                         "MISA_TLS_CERTIFICATE, with no password.");
 }
 
 void Refuse(const absl::Status& error, std::string_view request_id, Response& response) {
   response.status = HttpStatusOf(error);
   if (absl::IsUnauthenticated(error)) response.set_header("WWW-Authenticate", "Bearer");
+  if (ReasonOf(error) == "RATE_LIMITED") response.set_header("Retry-After", "5");
   response.set_content(WriteError(error, request_id), "application/json");
+}
+
+void SetBody(const Request& request, std::string body, const std::string& type,
+             Response& response) {
+  std::optional<std::string> packed;
+  if (AcceptsGzip(request.get_header_value("Accept-Encoding"))) packed = Gzip(body);
+  if (packed) response.set_header("Content-Encoding", "gzip");
+  response.set_header("Vary", "Accept-Encoding");
+  response.set_content(std::move(packed).value_or(std::move(body)), type);
 }
 
 absl::Status ShuttingDown() {
@@ -50,17 +90,14 @@ absl::Status ShuttingDown() {
 absl::Status CutOff() { return InvalidArgument("BODY_CUT_OFF", "The request's body was cut off."); }
 
 absl::Status SendJson(const rpc::Method& method, const Request& request, const ContentReader* body,
-                      rpc::ClientStream& backend) {
+                      Passage& backend) {
   std::string json;
+  const size_t max_bytes = backend.max_request_bytes();
   const auto append = [&](const char* data, size_t size) {
-    return json.append(data, size).size() <= rpc::kMaxMessageBytes;
+    return json.append(data, size).size() <= max_bytes;
   };
   if (body != nullptr && !(*body)(append)) {
-    return json.size() <= rpc::kMaxMessageBytes
-               ? CutOff()
-               : InvalidArgument("BODY_TOO_LARGE",
-                                 absl::StrCat("A JSON body may have at most ",
-                                              rpc::kMaxMessageBytes >> 20, " MiB."));
+    return json.size() <= max_bytes ? CutOff() : TooLarge(max_bytes);
   }
   ABSL_ASSIGN_OR_RETURN(const auto message, ReadRequest(method, json, request.params));
   backend.CloseWrites(message->SerializeAsString());
@@ -88,7 +125,7 @@ absl::Status SendUpload(const rpc::Method& method, const Request& request,
 struct Relay {
   Relay(const rpc::Method& method, const Request& request, OpenRequests& open)
       : method(method),
-        entry(open, request.is_connection_closed),
+        entry(open, HangUpCheck(request)),
         call{.request_id = rpc::ReadRequestId(HeadersOf(request)), .stop = entry.cancellation()},
         record(method, "http", call.request_id) {}
 
@@ -122,17 +159,18 @@ struct Relay {
   const OpenRequests::Entry entry;
   rpc::Call call;
   rpc::CallRecord record;
-  std::unique_ptr<rpc::ClientStream> backend;
+  std::unique_ptr<Passage> backend;
 };
 
 class HttplibServer final : public HttpServer {
  public:
-  HttplibServer(const Access& access, const Backends& backends, PageSource pages)
-      : access_(access), backends_(backends), pages_(std::move(pages)) {
+  HttplibServer(std::unique_ptr<httplib::Server> server, Door& door, const Backends& backends,
+                PageSource pages)
+      : door_(door), backends_(backends), pages_(std::move(pages)), server_(std::move(server)) {
     Configure();
-    server_.Get("/healthz", [this](const Request&, Response& response) { ServeHealth(response); });
-    server_.Get("/metrics", std::bind_front(&HttplibServer::ServeMetrics, this));
-    for (const rpc::Method* method : Backends::Methods()) AddRoute(*method);
+    server_->Get("/healthz", [this](const Request&, Response& response) { ServeHealth(response); });
+    server_->Get("/metrics", std::bind_front(&HttplibServer::ServeMetrics, this));
+    for (const rpc::Method* method : Door::Methods()) AddRoute(*method);
   }
 
   ~HttplibServer() override { HttplibServer::Drain(absl::Now()); }
@@ -141,38 +179,38 @@ class HttplibServer final : public HttpServer {
     const size_t colon = address.rfind(':');
     const std::string host = absl::StrReplaceAll(address.substr(0, colon), {{"[", ""}, {"]", ""}});
     int port = 0;
-    if (!absl::SimpleAtoi(address.substr(colon + 1), &port) || !server_.bind_to_port(host, port)) {
+    if (!absl::SimpleAtoi(address.substr(colon + 1), &port) || !server_->bind_to_port(host, port)) {
       return FailedPrecondition("CANNOT_LISTEN", absl::StrCat("Cannot listen on ", address,
                                                               ". Is another program using it?"));
     }
-    listener_ = std::jthread([this] { server_.listen_after_bind(); });
-    server_.wait_until_ready();
+    listener_ = std::jthread([this] { server_->listen_after_bind(); });
+    server_->wait_until_ready();
     return absl::OkStatus();
   }
 
   void Drain(absl::Time deadline) override {
     if (draining_.exchange(true)) return;
     open_requests_.Drain(deadline);
-    server_.stop();
+    server_->stop();
   }
 
  private:
   void Configure() {
-    server_.new_task_queue = [] {
+    server_->new_task_queue = [] {
       return new httplib::ThreadPool(kThreadCount, 0, kMaxWaitingConnections);
     };
     // The default would also set SO_REUSEPORT, and let a second MISA share the port.
-    server_.set_socket_options([](socket_t socket) {
+    server_->set_socket_options([](socket_t socket) {
       const int on = 1;
       setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     });
-    server_.set_tcp_nodelay(true).set_keep_alive_max_count(10'000);
-    server_.set_read_timeout(60).set_write_timeout(60);
-    server_.set_payload_max_length(std::numeric_limits<size_t>::max());  // Uploads are streamed.
-    server_.set_default_headers(
+    server_->set_tcp_nodelay(true).set_keep_alive_max_count(10'000);
+    server_->set_read_timeout(60).set_write_timeout(60);
+    server_->set_payload_max_length(std::numeric_limits<size_t>::max());  // Uploads are streamed.
+    server_->set_default_headers(
         {{"X-Content-Type-Options", "nosniff"}, {"Cache-Control", "no-store"}});
     // Refuses before any body is read, since one with no route would be read into memory.
-    server_.set_pre_routing_handler([this](const Request& request, Response& response) {
+    server_->set_pre_routing_handler([this](const Request& request, Response& response) {
       if (ServePage(request, response)) return httplib::Server::HandlerResponse::Handled;
       const absl::Status routed = CheckRoute(request);
       if (routed.ok()) return httplib::Server::HandlerResponse::Unhandled;
@@ -186,13 +224,13 @@ class HttplibServer final : public HttpServer {
     const v1::HttpRoute& route = RouteOf(method);
     if (route.has_get()) {
       verbs_[route.get()] = "GET";
-      server_.Get(route.get(), [&, this](const Request& request, Response& response) {
+      server_->Get(route.get(), [&, this](const Request& request, Response& response) {
         Serve(method, request, nullptr, response);
       });
     } else if (route.has_post()) {
       verbs_[route.post()] = "POST";
-      server_.Post(route.post(), [&, this](const Request& request, Response& response,
-                                           const ContentReader& body) {
+      server_->Post(route.post(), [&, this](const Request& request, Response& response,
+                                            const ContentReader& body) {
         Serve(method, request, &body, response);
       });
     }
@@ -221,22 +259,24 @@ class HttplibServer final : public HttpServer {
     response.set_header(rpc::kRequestIdHeader, relay->call.request_id);
     absl::Status status = Send(*relay, request, body);
     if (!status.ok()) response.set_header("Connection", "close");  // The body may be half read.
-    if (status.ok()) status = Reply(relay, response);
+    if (status.ok()) status = Reply(relay, request, response);
     if (!status.ok()) Refuse(status, relay->call.request_id, response);
     if (!status.ok() || !method.server_streaming()) relay->record.set_outcome(status);
   }
 
   absl::Status Send(Relay& relay, const Request& request, const ContentReader* body) const {
-    ABSL_RETURN_IF_ERROR(rpc::Admit(std::cref(access_), CallerOf(request), relay.method,
-                                    HeadersOf(request), relay.call));
-    ABSL_ASSIGN_OR_RETURN(relay.backend, backends_.Start(relay.call, relay.method));
+    const rpc::Gate left_to_the_door = [](const auto&...) { return absl::OkStatus(); };
+    ABSL_RETURN_IF_ERROR(
+        rpc::Admit(left_to_the_door, {}, relay.method, HeadersOf(request), relay.call));
+    ABSL_ASSIGN_OR_RETURN(relay.backend, door_.Start(ArrivalOf(request), relay.call, relay.method));
     return relay.method.client_streaming() && body != nullptr
                ? SendUpload(relay.method, request, *body, *relay.backend)
                : SendJson(relay.method, request, body, *relay.backend);
   }
 
   // Waits for the first response, so that an early error still gets its own HTTP status.
-  static absl::Status Reply(const std::shared_ptr<Relay>& relay, Response& response) {
+  static absl::Status Reply(const std::shared_ptr<Relay>& relay, const Request& request,
+                            Response& response) {
     ABSL_ASSIGN_OR_RETURN(std::optional<std::string> first, relay->Next());
     const std::string type = ContentTypeOf(relay->method);
     if (relay->method.server_streaming()) {
@@ -249,7 +289,7 @@ class HttplibServer final : public HttpServer {
     if (first) {
       ABSL_RETURN_IF_ERROR(relay->Next().status());
     }
-    response.set_content(std::move(first).value_or(""), type);
+    SetBody(request, std::move(first).value_or(""), type, response);
     return absl::OkStatus();
   }
 
@@ -279,7 +319,7 @@ class HttplibServer final : public HttpServer {
   }
 
   void ServeMetrics(const Request& request, Response& response) const {
-    if (const absl::Status allowed = access_.Require(CallerOf(request), v1::ROLE_OWNER);
+    if (const absl::Status allowed = door_.RequireInAllStudies(ArrivalOf(request), v1::ROLE_OWNER);
         !allowed.ok()) {
       Refuse(allowed, rpc::ReadRequestId(HeadersOf(request)), response);
       return;
@@ -289,24 +329,25 @@ class HttplibServer final : public HttpServer {
     response.set_content(MergeMetrics(texts), "text/plain; version=0.0.4; charset=utf-8");
   }
 
-  const Access& access_;
+  Door& door_;
   const Backends& backends_;
   const PageSource pages_;
   std::map<std::string, std::string> verbs_ = {{"/healthz", "GET"},
                                                {"/metrics", "GET"}};  // By path.
   std::atomic<bool> draining_ = false;
   OpenRequests open_requests_;
-  httplib::Server server_;
+  const std::unique_ptr<httplib::Server> server_;
   std::jthread listener_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string& address,
-                                                              const Access& access,
-                                                              const Backends& backends,
+                                                              Door& door, const Backends& backends,
                                                               PageSource pages) {
-  auto server = std::make_unique<HttplibServer>(access, backends, std::move(pages));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<httplib::Server> library_server, NewLibraryServer());
+  auto server =
+      std::make_unique<HttplibServer>(std::move(library_server), door, backends, std::move(pages));
   ABSL_RETURN_IF_ERROR(server->Listen(address));
   return server;
 }

@@ -7,8 +7,8 @@
 #include "absl/time/time.h"
 
 #include "common/base/status.h"
-#include "services/gateway/access.h"
 #include "services/gateway/backends.h"
+#include "services/gateway/door.h"
 #include "services/gateway/page.h"
 
 namespace misa::gateway {
@@ -16,9 +16,9 @@ namespace misa::gateway {
 // Serves every RPC at the route that its proto declares, and also /healthz, /metrics and pages.
 class HttpServer {
  public:
-  // `address` is "host:port". `access` and `backends` must outlive the server.
-  static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const std::string& address,
-                                                           const Access& access,
+  // `address` is "host:port". With a certificate set, it speaks only TLS. `door` and `backends`
+  // must outlive the server.
+  static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const std::string& address, Door& door,
                                                            const Backends& backends,
                                                            PageSource pages);
 

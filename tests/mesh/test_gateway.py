@@ -96,6 +96,6 @@ def test_with_a_token_both_protocols_need_it(start_mesh):
     mesh = start_mesh("--no-demo", "--services", "ingestion", MISA_TOKEN="sesame")
     assert mesh.studies() == []
     assert mesh.http("/v1/studies", headers={"Authorization": "Bearer sesame"})[0] == 200
-    assert mesh.refusal("/v1/studies") == mesh.refusal("/metrics") == (401, "TOKEN_REQUIRED")
-    assert "Unauthenticated" in grpcurl(mesh, "misa.v1.IngestionService/ListStudies").stderr
+    assert mesh.refusal("/v1/tags") == mesh.refusal("/metrics") == (401, "TOKEN_REQUIRED")
+    assert "Unauthenticated" in grpcurl(mesh, "misa.v1.IngestionService/ListTags").stderr
     assert mesh.healthy()

@@ -94,7 +94,7 @@ def test_a_real_file_goes_from_standard_input_to_a_forecast(stack, real_data):
 
 
 def test_the_gateway_makes_a_token_and_says_how_to_read_it(stack):
-    assert stack.refusal("/v1/studies") == (401, "TOKEN_REQUIRED")
+    assert stack.refusal("/v1/tags") == (401, "TOKEN_REQUIRED")
     assert stack.call("/v1/studies", headers=owner(stack))["studies"]
     logs = stack.compose("logs")
     assert "run: docker compose exec gateway misa token" in logs

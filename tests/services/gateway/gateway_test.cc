@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <set>
 
+#include "absl/strings/match.h"
+
 #include "misa/v1/ingestion.pb.h"
-#include "services/gateway/access.h"
-#include "services/gateway/backends.h"
+#include "services/gateway/door.h"
 #include "services/gateway/http_mapping.h"
 #include "services/gateway/metrics_merge.h"
 #include "tests/support/status.h"
@@ -19,7 +21,7 @@ const rpc::Method& ReadTracks() {
 
 TEST(Protos, EveryRpcDeclaresARoleAndARouteOfItsOwn) {
   std::set<std::string> paths;
-  for (const rpc::Method* method : Backends::Methods()) {
+  for (const rpc::Method* method : Door::Methods()) {
     const v1::HttpRoute& route = RouteOf(*method);
     const std::string path = route.get() + route.post();
     EXPECT_NE(method->options().GetExtension(v1::role), v1::ROLE_UNSPECIFIED) << method->name();
@@ -28,37 +30,30 @@ TEST(Protos, EveryRpcDeclaresARoleAndARouteOfItsOwn) {
   }
 }
 
-TEST(Access, WithNoTokenOnlyThisMachineGetsIn) {
-  const Access access("");
-  EXPECT_EQ(Reason(access({"", true}, ReadTracks())), "OK");
-  EXPECT_EQ(Reason(access({"", false}, ReadTracks())), "TOKEN_REQUIRED");
+TEST(Protos, WhatIsOpenToThePublicOnlyReads) {
+  for (const rpc::Method* method : Door::Methods()) {
+    if (!Rule::Of(*method).open_to_public) continue;
+    EXPECT_TRUE(Includes(v1::ROLE_VIEWER, Rule::Of(*method).role)) << method->name();
+    EXPECT_FALSE(method->client_streaming()) << method->name();
+  }
 }
 
-TEST(Access, WithATokenEverybodyNeedsIt) {
-  const Access access("sesame");
-  EXPECT_EQ(Reason(access({"sesame", false}, ReadTracks())), "OK");
-  EXPECT_EQ(Reason(access({"", true}, ReadTracks())), "TOKEN_REQUIRED");
-  EXPECT_EQ(Reason(access({"sesam", true}, ReadTracks())), "TOKEN_REQUIRED");
-}
-
-TEST(Access, AMethodWithNoRoleIsRefusedEvenToTheOwner) {
-  EXPECT_EQ(Reason(Access("")({"", true}, *rpc::FindApi("misa.v1.MonitoringService").method(0))),
-            "NO_ROLE_DECLARED");
-}
-
-TEST(Access, AnotherSiteOrAProxyIsNotLocal) {
-  const auto is_local = [](const std::string& address, std::map<std::string, std::string> headers) {
-    headers.emplace("Host", "localhost:8080");
-    return IsLocalRequest(address, [&](const char* name) { return headers[name]; });
-  };
-  EXPECT_TRUE(is_local("127.0.0.1", {{"Origin", "http://localhost:8080"}}));
-  EXPECT_TRUE(is_local("::1", {{"Host", "[::1]:8080"}}));
-  EXPECT_TRUE(is_local("::ffff:127.0.0.1", {}));
-  EXPECT_FALSE(is_local("192.0.2.7", {}));
-  EXPECT_FALSE(is_local("127.0.0.1", {{"Host", "127.0.0.1.example.org"}}));
-  EXPECT_FALSE(is_local("127.0.0.1", {{"Origin", "http://localhost:3000"}}));
-  EXPECT_FALSE(is_local("127.0.0.1", {{"Sec-Fetch-Site", "cross-site"}}));
-  EXPECT_FALSE(is_local("127.0.0.1", {{"X-Forwarded-For", "192.0.2.7"}}));
+// The gateway finds a request's studies by their fields' names.
+TEST(Protos, NoRequestNamesAStudyInAFieldThatTheGatewayWouldMiss) {
+  std::vector<const google::protobuf::Descriptor*> types;
+  std::ranges::transform(Door::Methods(), std::back_inserter(types), &rpc::Method::input_type);
+  for (size_t next = 0; next < types.size(); ++next) {
+    for (int i = 0; i < types[next]->field_count(); ++i) {
+      const google::protobuf::FieldDescriptor& field = *types[next]->field(i);
+      if (field.message_type() != nullptr && std::ranges::count(types, field.message_type()) == 0) {
+        types.push_back(field.message_type());
+      }
+      if (field.type() == field.TYPE_STRING && absl::StrContains(field.name(), "stud")) {
+        EXPECT_THAT(field.name(), ::testing::AnyOf("study", "study_id")) << field.full_name();
+        EXPECT_FALSE(field.is_repeated()) << field.full_name();
+      }
+    }
+  }
 }
 
 TEST(HttpMapping, QueryParametersAreTypedByTheProtoAndStayText) {

@@ -1,0 +1,34 @@
+#ifndef MISA_CLI_COMMANDS_TOKENS_H_
+#define MISA_CLI_COMMANDS_TOKENS_H_
+
+#include <string>
+#include <vector>
+
+#include "cli/session.h"
+#include "common/base/status.h"
+
+namespace misa::cli {
+
+struct TokenFlags {
+  std::string name;
+  std::string role;  // In the session's study, or in all.
+  bool all_studies = false;
+  std::vector<std::string> grants;  // Further ones, each "ROLE:STUDY".
+};
+
+absl::Status ListTokens(const Session& session);
+
+// Prints only the secret on standard output, so that a script can keep it.
+absl::Status CreateToken(const Session& session, const TokenFlags& flags);
+
+// `token` is an id or a name. With a study, only the role in it goes.
+absl::Status RevokeToken(const Session& session, const std::string& token);
+
+absl::Status ShowCaller(const Session& session);
+
+// So that nobody who forgot their token takes rounded places for precise ones.
+void WarnIfAnonymous(const Session& session);
+
+}  // namespace misa::cli
+
+#endif  // MISA_CLI_COMMANDS_TOKENS_H_

@@ -1,0 +1,112 @@
+#include "services/gateway/access/judge.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+
+#include "common/rpc/study_tracks.h"
+#include "misa/v1/training.pb.h"
+
+namespace misa::gateway {
+namespace {
+
+absl::Status NoStudyInSight(std::string_view name) {
+  return NotFound(
+      "STUDY_NOT_FOUND",
+      absl::StrCat("There is no study \"", name,
+                   "\" that you may see. A private one needs a token with a role in it, "
+                   "and making one needs the role editor in all studies."));
+}
+
+absl::Status NoJobInSight() {
+  return NotFound("JOB_NOT_FOUND",
+                  "There is no such job that you may see. `misa jobs` lists them.");
+}
+
+// One request's parts, judged one after another.
+class Hearing {
+ public:
+  Hearing(const Backends& backends, const rpc::Call& call, const Caller& caller,
+          const rpc::Method& method)
+      : backends_(backends), call_(call), caller_(caller), method_(method) {}
+
+  absl::Status HearScope(const Subjects& subjects) {
+    if (subjects.renames) {
+      ABSL_RETURN_IF_ERROR(JudgeInAllStudies(caller_, v1::ROLE_EDITOR).status());
+    }
+    if (rule_.scope == v1::SCOPE_UNSPECIFIED && !subjects.open_ended) return absl::OkStatus();
+    const bool any_will_do =
+        rule_.scope == v1::SCOPE_ANY_STUDY || rule_.scope == v1::SCOPE_STUDY_LIST;
+    return Limit(any_will_do ? JudgeInAnyStudy(caller_, rule_)
+                             : JudgeInAllStudies(caller_, rule_.role));
+  }
+
+  absl::Status HearName(const std::string& name) {
+    return HearStudy(rpc::GetStudy(backends_.ingestion(), call_, name), NoStudyInSight(name));
+  }
+
+  absl::Status HearId(const std::string& id, const absl::Status& not_found) {
+    return HearStudy(rpc::GetStudyById(backends_.ingestion(), call_, id), not_found);
+  }
+
+  absl::Status HearJob(const std::string& job) {
+    const rpc::Method* get_job = method_.service()->FindMethodByName("GetJob");
+    if (get_job == nullptr || get_job->output_type() != v1::GetJobResponse::descriptor()) {
+      return Limit(JudgeInAllStudies(caller_, rule_.role));
+    }
+    v1::GetJobRequest request;
+    request.set_job(job);
+    v1::GetJobResponse response;
+    const absl::Status asked = backends_.Ask(call_, *get_job, request, response);
+    if (absl::IsNotFound(asked)) return NoJobInSight();
+    ABSL_RETURN_IF_ERROR(asked);
+    return HearId(response.job().study_id(), NoJobInSight());
+  }
+
+  const Verdict& verdict() const { return verdict_; }
+
+ private:
+  absl::Status HearStudy(const absl::StatusOr<v1::Study>& study, const absl::Status& not_found) {
+    std::optional<StudyStanding> standing;
+    if (study.ok()) {
+      standing = {study->id(), study->published()};
+      verdict_.study_ids.push_back(study->id());
+      verdict_.study_names.push_back(study->name());
+    } else if (!absl::IsNotFound(study.status())) {
+      return study.status();
+    }
+    return Limit(JudgeInStudy(caller_, rule_, standing, not_found));
+  }
+
+  absl::Status Limit(const absl::StatusOr<Sight>& sight) {
+    if (sight.ok()) verdict_.sight = std::min(verdict_.sight, *sight);
+    return sight.status();
+  }
+
+  const Backends& backends_;
+  const rpc::Call& call_;
+  const Caller& caller_;
+  const rpc::Method& method_;
+  const Rule rule_ = Rule::Of(method_);
+  Verdict verdict_;
+};
+
+}  // namespace
+
+absl::StatusOr<Verdict> Judge(const Backends& backends, rpc::Call call, const Caller& caller,
+                              const rpc::Method& method, const Subjects& subjects) {
+  call.view = {};
+  Hearing hearing(backends, call, caller, method);
+  ABSL_RETURN_IF_ERROR(hearing.HearScope(subjects));
+  for (const std::string& name : subjects.names) ABSL_RETURN_IF_ERROR(hearing.HearName(name));
+  for (const std::string& id : subjects.ids) {
+    ABSL_RETURN_IF_ERROR(hearing.HearId(id, NoStudyInSight(id)));
+  }
+  if (!subjects.job.empty()) {
+    ABSL_RETURN_IF_ERROR(hearing.HearJob(subjects.job));
+  }
+  return hearing.verdict();
+}
+
+}  // namespace misa::gateway

@@ -1,0 +1,75 @@
+#include "services/gateway/door.h"
+
+#include <utility>
+
+#include "absl/memory/memory.h"
+
+#include "common/base/settings.h"
+#include "common/rpc/admission.h"
+#include "services/gateway/guarded_call.h"
+
+namespace misa::gateway {
+
+absl::StatusOr<std::unique_ptr<Door>> Door::Create(const std::filesystem::path& data_directory,
+                                                   const Backends& backends) {
+  ABSL_RETURN_IF_ERROR(MakeSecretIfMissing("MISA_TOKEN"));
+  ABSL_ASSIGN_OR_RETURN(std::string owner_token, SecretSetting("MISA_TOKEN"));
+  if (owner_token == kAnonymousToken) {
+    return InvalidArgument("INVALID_SETTING",
+                           "MISA_TOKEN is the word that stands for the public. Choose a secret.");
+  }
+  ABSL_ASSIGN_OR_RETURN(ClientAddresses addresses,
+                        ClientAddresses::Create(TextSetting("MISA_TRUSTED_PROXIES")));
+  ABSL_ASSIGN_OR_RETURN(const auto public_options, PublicSide::Options::FromEnvironment());
+  ABSL_ASSIGN_OR_RETURN(TokenStore tokens, TokenStore::Open(data_directory / "gateway.db"));
+  return absl::WrapUnique(new Door(backends, std::move(owner_token), std::move(tokens),
+                                   std::move(addresses), public_options));
+}
+
+Door::Door(const Backends& backends, std::string owner_token, TokenStore tokens,
+           ClientAddresses addresses, const PublicSide::Options& public_options)
+    : backends_(backends),
+      owner_token_(std::move(owner_token)),
+      tokens_(std::move(tokens)),
+      addresses_(std::move(addresses)),
+      public_side_(public_options) {}
+
+std::vector<const rpc::Method*> Door::Methods() {
+  std::vector<const rpc::Method*> methods = Backends::Methods();
+  const auto& own = rpc::FindApi(rpc::ApiOf("access"));
+  methods.reserve(methods.size() + own.method_count());
+  for (int i = 0; i < own.method_count(); ++i) methods.push_back(own.method(i));
+  return methods;
+}
+
+absl::StatusOr<std::unique_ptr<Passage>> Door::Start(const Arrival& arrival, const rpc::Call& call,
+                                                     const rpc::Method& method) {
+  auto passage = std::make_unique<GuardedCall>(*this, call, method);
+  ABSL_RETURN_IF_ERROR(passage->Receive(arrival));
+  return passage;
+}
+
+absl::Status Door::RequireInAllStudies(const Arrival& arrival, v1::Role role) const {
+  ABSL_ASSIGN_OR_RETURN(const Caller caller, Identify(arrival));
+  ABSL_RETURN_IF_ERROR(CheckMethod(caller, {.role = role}));
+  return JudgeInAllStudies(caller, role).status();
+}
+
+absl::StatusOr<Caller> Door::Identify(const Arrival& arrival) const {
+  if (arrival.token && *arrival.token != kAnonymousToken) {
+    if (rpc::MatchesSecret(*arrival.token, owner_token_)) return Caller::ServerOwner();
+    ABSL_ASSIGN_OR_RETURN(std::optional<StoredToken> token, tokens_.Find(*arrival.token));
+    if (token) return Caller{token->name, token->id, std::move(token->roles)};
+    return Error(absl::StatusCode::kUnauthenticated, "TOKEN_INVALID",
+                 "The token is wrong, or was revoked. Check MISA_TOKEN, or the header "
+                 "\"Authorization: Bearer TOKEN\", or ask an owner for a new one.");
+  }
+  if (has_owner_token()) return Caller();
+  if (arrival.is_local) return arrival.token ? Caller() : Caller::ServerOwner();
+  // Not even as the public: another site in the owner's browser arrives this way.
+  return Error(absl::StatusCode::kUnauthenticated, "TOKEN_REQUIRED",
+               "This MISA answers only programs on its own machine, and tokens that it made. To "
+               "let the public in, start it with MISA_TOKEN set.");
+}
+
+}  // namespace misa::gateway

@@ -1,0 +1,245 @@
+#include "services/gateway/guarded_call.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/log/absl_log.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+
+#include "common/rpc/study_tracks.h"
+#include "services/gateway/access/study_list.h"
+#include "services/gateway/access/token_handlers.h"
+#include "services/gateway/http_mapping.h"
+#include "services/gateway/own_answer.h"
+
+namespace misa::gateway {
+namespace {
+
+using google::protobuf::Message;
+
+template <typename Request>
+bool Takes(const rpc::Method& method) {
+  return method.input_type() == Request::descriptor();
+}
+
+bool BelongsTo(const rpc::Method& method, std::string_view service) {
+  return method.service()->full_name() == rpc::ApiOf(service);
+}
+
+// A study's settings, what it hides, and deletions.
+bool ChangesTerms(const rpc::Method& method) {
+  return BelongsTo(method, "ingestion") && RouteOf(method).has_post() &&
+         Rule::Of(method).role == v1::ROLE_OWNER;
+}
+
+// Whether it may change a public reply in a way that the study's digest does not show. Live fixes
+// must not count, or a slow reply would tell that a tag has just reported.
+bool OutdatesPublicReplies(const rpc::Method& method) {
+  if (BelongsTo(method, "ingestion")) return ChangesTerms(method);
+  return RouteOf(method).has_post() && Includes(Rule::Of(method).role, v1::ROLE_EDITOR);
+}
+
+const google::protobuf::FieldDescriptor* CallerNameField(const rpc::Method& method) {
+  return FindTextField(*method.input_type(), "caller_name");
+}
+
+absl::StatusOr<std::unique_ptr<Message>> ParseRequest(const rpc::Method& method,
+                                                      std::string_view bytes) {
+  std::unique_ptr<Message> request = NewMessage(*method.input_type());
+  ABSL_RETURN_IF_ERROR(rpc::Parse(bytes, *request));
+  return request;
+}
+
+// Null if `method` takes none of the requests.
+template <typename Request, typename... Others>
+std::unique_ptr<rpc::ClientStream> AnswerBy(const TokenHandlers& handlers,
+                                            const rpc::Method& method) {
+  if (Takes<Request>(method)) {
+    return OwnAnswer::Of<Request>(
+        [handlers](const Request& request) { return handlers.Answer(request); });
+  }
+  if constexpr (sizeof...(Others) > 0) return AnswerBy<Others...>(handlers, method);
+  return nullptr;
+}
+
+}  // namespace
+
+Door::GuardedCall::GuardedCall(Door& door, rpc::Call call, const rpc::Method& method)
+    : door_(door),
+      method_(method),
+      rule_(Rule::Of(method)),
+      entry_(door.open_calls_, call.stop),
+      call_(std::move(call)) {
+  call_.stop = entry_.stop();
+}
+
+Door::GuardedCall::~GuardedCall() { Settle(); }
+
+absl::Status Door::GuardedCall::Receive(const Arrival& arrival) {
+  entry_.Amend([&](OpenCalls::Grounds& grounds) {
+    grounds.token_id = TokenStore::IdOf(arrival.token.value_or(""));
+  });
+  ABSL_ASSIGN_OR_RETURN(caller_, door_.Identify(arrival));
+  ABSL_RETURN_IF_ERROR(CheckMethod(caller_, rule_));
+  allowed_everywhere_ = IsAllowedEverywhere(caller_, rule_);
+  return caller_.is_anonymous() ? BeginVisit(door_.addresses_.KeyOf(arrival)) : absl::OkStatus();
+}
+
+size_t Door::GuardedCall::max_request_bytes() const {
+  return visit_ != nullptr ? kMaxPublicRequestBytes : rpc::kMaxMessageBytes;
+}
+
+absl::Status Door::GuardedCall::Write(std::string message) {
+  Check(message);
+  return refusal_.ok() ? answer_->Write(std::move(message)) : refusal_;
+}
+
+void Door::GuardedCall::CloseWrites(std::optional<std::string> last) {
+  if (!last && answer_ == nullptr) last.emplace();  // Judged as a request that names nothing.
+  if (last) Check(*last);
+  if (refusal_.ok()) answer_->CloseWrites(std::move(last));
+}
+
+std::optional<std::string> Door::GuardedCall::Read() {
+  if (!refusal_.ok()) return std::nullopt;
+  std::optional<std::string> response = answer_->Read();
+  refusal_ = Ending();
+  return refusal_.ok() ? std::move(response) : std::nullopt;
+}
+
+absl::Status Door::GuardedCall::Finish() {
+  absl::Status outcome = refusal_.ok() ? answer_->Finish() : refusal_;
+  Settle();
+  if (outcome.ok() && Takes<v1::DeleteStudyRequest>(method_)) {
+    for (const std::string& id : verdict_.study_ids) {
+      // Roles that are left behind give nothing, since an id is never used again.
+      const absl::Status forgotten = door_.tokens_.ForgetStudy(id);
+      ABSL_LOG_IF(ERROR, !forgotten.ok()) << "A deleted study's roles remain: " << forgotten;
+    }
+  }
+  return outcome;
+}
+
+void Door::GuardedCall::Check(std::string& request) {
+  if (!refusal_.ok()) return;
+  const absl::Status checked = answer_ == nullptr ? CheckFirst(request) : CheckLater(request);
+  refusal_ = Ending();  // It is the cause, if it cut the check short.
+  refusal_.Update(checked);
+}
+
+absl::Status Door::GuardedCall::CheckFirst(std::string& request) {
+  if (request.size() > max_request_bytes()) return TooLarge(max_request_bytes());
+  const google::protobuf::FieldDescriptor* caller_name = CallerNameField(method_);
+  // Otherwise nothing depends on the request, which may be large.
+  if (!allowed_everywhere_ || caller_name != nullptr || ChangesTerms(method_)) {
+    ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Message> message, ParseRequest(method_, request));
+    subjects_ = SubjectsOf(*message);
+    ABSL_RETURN_IF_ERROR(JudgeSubjects());
+    if (caller_name != nullptr) {
+      message->GetReflection()->SetString(message.get(), caller_name, caller_.name);
+      request = message->SerializeAsString();
+    }
+  }
+  if (verdict_.sight == Sight::kPublic) {
+    call_.view.is_public = true;
+    if (rule_.open_to_public) return StartPublic(request);
+  }
+  ABSL_ASSIGN_OR_RETURN(answer_, StartAnswer());
+  unsettled_ = OutdatesPublicReplies(method_);
+  return absl::OkStatus();
+}
+
+absl::Status Door::GuardedCall::CheckLater(const std::string& request) const {
+  if (allowed_everywhere_) return absl::OkStatus();
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Message> message, ParseRequest(method_, request));
+  if (subjects_.Covers(SubjectsOf(*message))) return absl::OkStatus();
+  return Error(absl::StatusCode::kPermissionDenied, "SECOND_STUDY",
+               "A stream is about the study that its first message names. Make another call.");
+}
+
+absl::Status Door::GuardedCall::JudgeSubjects() {
+  if (allowed_everywhere_) {
+    // Only the id of a study that is about to be deleted is wanted. The service reports any error.
+    if (!Takes<v1::DeleteStudyRequest>(method_)) return absl::OkStatus();
+    verdict_ = Judge(door_.backends_, call_, caller_, method_, subjects_).value_or(Verdict());
+    return absl::OkStatus();
+  }
+  entry_.Amend([&](OpenCalls::Grounds& grounds) { grounds.studies = subjects_.names; });
+  ABSL_ASSIGN_OR_RETURN(verdict_, Judge(door_.backends_, call_, caller_, method_, subjects_));
+  entry_.Amend([&](OpenCalls::Grounds& grounds) {
+    grounds.studies.insert(verdict_.study_names.begin(), verdict_.study_names.end());
+  });
+  return absl::OkStatus();
+}
+
+absl::Status Door::GuardedCall::BeginVisit(const std::string& client) {
+  ABSL_ASSIGN_OR_RETURN(visit_, door_.public_side_.Admit(client));
+  call_.deadline = std::min(call_.deadline, absl::Now() + kMaxPublicCallDuration);
+  entry_.Amend([](OpenCalls::Grounds& grounds) { grounds.is_public = true; });
+  return absl::OkStatus();
+}
+
+absl::Status Door::GuardedCall::StartPublic(const std::string& request) {
+  if (visit_ == nullptr) {
+    ABSL_RETURN_IF_ERROR(BeginVisit(caller_.token_id));
+    if (request.size() > max_request_bytes()) return TooLarge(max_request_bytes());
+  }
+  // A reply about no study in particular may depend on who asks.
+  std::optional<std::string> key;
+  if (rule_.scope == v1::SCOPE_UNSPECIFIED && !subjects_.open_ended) {
+    key = absl::StrCat(method_.full_name(), "/", rpc::ViewKey(call_.view));
+    rpc::Call present = call_;
+    present.view = {.is_public = true};
+    for (const std::string& id : verdict_.study_ids) {
+      ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                            rpc::GetStudyById(door_.backends_.ingestion(), present, id));
+      absl::StrAppend(&*key, id, "/", study.public_terms(), "/", study.public_digest(), "/");
+    }
+    absl::StrAppend(&*key, "\n", request);
+  }
+  answer_ = visit_->Serve(call_, std::move(key), [this] { return StartAnswer(); });
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::unique_ptr<rpc::ClientStream>> Door::GuardedCall::StartAnswer() const {
+  const rpc::Client& ingestion = door_.backends_.ingestion();
+  std::unique_ptr<rpc::ClientStream> own;
+  if (BelongsTo(method_, "access")) {
+    own = AnswerBy<v1::GetCallerRequest, v1::CreateTokenRequest, v1::ListTokensRequest,
+                   v1::RevokeTokenRequest>(
+        TokenHandlers(door_.tokens_, door_.open_calls_, ingestion, call_, caller_), method_);
+  } else if (rule_.scope != v1::SCOPE_STUDY_LIST || allowed_everywhere_) {
+    return door_.backends_.Start(call_, method_);
+  } else if (Takes<v1::ListStudiesRequest>(method_)) {
+    own = OwnAnswer::Of<v1::ListStudiesRequest>([this, &ingestion](const auto& request) {
+      return ListVisibleStudies(ingestion, call_, caller_, request);
+    });
+  }
+  if (own != nullptr) return own;
+  return Error(absl::StatusCode::kUnimplemented, "NO_HANDLER",
+               "The gateway should answer this method itself, and cannot.");
+}
+
+absl::Status Door::GuardedCall::Ending() const {
+  // Whoever revokes their own token should hear that it worked.
+  return Takes<v1::RevokeTokenRequest>(method_) ? absl::OkStatus() : entry_.ending();
+}
+
+void Door::GuardedCall::Settle() {
+  if (!std::exchange(unsettled_, false)) return;
+  door_.public_side_.ClearCache();
+  if (!ChangesTerms(method_)) return;
+  // A service looks a name up again, at the end of an upload for one, and might find another study.
+  const bool frees_name = subjects_.renames || Takes<v1::DeleteStudyRequest>(method_);
+  for (const std::string& name : subjects_.names) {
+    door_.open_calls_.End(
+        [&](const OpenCalls::Grounds& call) {
+          return (call.is_public || frees_name) && call.studies.contains(name);
+        },
+        Error(absl::StatusCode::kUnavailable, "STUDY_CHANGED",
+              "The study was changed, renamed or deleted during the call. Try again."));
+  }
+}
+
+}  // namespace misa::gateway

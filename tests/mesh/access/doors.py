@@ -1,0 +1,121 @@
+"""Calls any RPC of the protos, over gRPC or HTTP."""
+
+import http.client
+import json
+import subprocess
+import sys
+import urllib.parse
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import grpc
+from google.protobuf import descriptor_pb2, descriptor_pool, json_format, message_factory
+from harness import PATIENCE, ROOT
+
+
+@cache
+def descriptors():
+    """A pool with every proto in the repository, and their names."""
+    files = sorted(str(p.relative_to(ROOT / "proto")) for p in ROOT.glob("proto/misa/v1/*.proto"))
+    with TemporaryDirectory() as directory:
+        out = Path(directory) / "set"
+        protoc = [sys.executable, "-m", "grpc_tools.protoc", "-I.", "--include_imports"]
+        subprocess.run([*protoc, f"-o{out}", *files], cwd=ROOT / "proto", check=True)
+        parsed = descriptor_pb2.FileDescriptorSet.FromString(out.read_bytes())
+    pool = descriptor_pool.DescriptorPool()
+    for file in parsed.file:
+        pool.Add(file)
+    return pool, files
+
+
+@cache
+def methods():
+    """By names such as "Route.ForecastRoute"."""
+    pool, files = descriptors()
+    return {
+        f"{service.name.removesuffix('Service')}.{method.name}": method
+        for file in files
+        for service in pool.FindFileByName(file).services_by_name.values()
+        for method in service.methods
+    }
+
+
+@cache
+def option(name, which):
+    pool, _ = descriptors()
+    extension = pool.FindExtensionByName(f"misa.v1.{which}")
+    if extension.message_type:
+        message_factory.GetMessageClass(extension.message_type)
+    options = message_factory.GetMessageClass(extension.containing_type)
+    return options.FromString(methods()[name].GetOptions().SerializeToString()).Extensions[
+        extension
+    ]
+
+
+def bearer(token):
+    return {"authorization": f"Bearer {token}"} if token else {}
+
+
+@dataclass
+class Outcome:
+    reason: str  # "OK" for none.
+    message: str = ""
+    body: bytes = b""
+
+
+class GrpcDoor:
+    def __init__(self, mesh):
+        self.channel = grpc.insecure_channel(mesh.address, [("grpc.enable_http_proxy", 0)])
+
+    def close(self):
+        self.channel.close()
+
+    def start(self, name, requests, headers):
+        """An iterator of serialised responses."""
+        method = methods()[name]
+        request_class = message_factory.GetMessageClass(method.input_type)
+        call = self.channel.stream_stream(f"/{method.containing_service.full_name}/{method.name}")
+        pieces = (json_format.ParseDict(r, request_class()).SerializeToString() for r in requests)
+        return call(pieces, metadata=list(headers.items()), timeout=PATIENCE)
+
+    def call(self, name, request, headers):
+        """Of a stream that never ends, it takes the first response."""
+        responses = self.start(name, request if isinstance(request, list) else [request], headers)
+        try:
+            return Outcome("OK", body=next(responses) if "Watch" in name else b"".join(responses))
+        except grpc.RpcError as error:
+            reason = dict(error.trailing_metadata()).get("misa-reason", error.code().name)
+            return Outcome(reason, error.details())
+        finally:
+            responses.cancel()
+
+
+class HttpDoor:
+    def __init__(self, mesh):
+        self.host = mesh.url.removeprefix("http://")
+
+    def close(self):
+        pass
+
+    def call(self, name, request, headers):
+        """Gives None if the RPC has no route."""
+        route = option(name, "http")
+        if not route.get and not route.post:
+            return None
+        in_query = route.get or methods()[name].client_streaming
+        texts = {k: json.dumps(v) if isinstance(v, bool) else v for k, v in request.items()}
+        query = urllib.parse.urlencode(texts if in_query else {}, doseq=True)
+        body = None if route.get else b"" if in_query else json.dumps(request).encode()
+        connection = http.client.HTTPConnection(self.host, timeout=PATIENCE)
+        try:
+            verb = "GET" if route.get else "POST"
+            connection.request(verb, f"{route.get or route.post}?{query}", body, headers)
+            reply = connection.getresponse()
+            if reply.status == 200:
+                return Outcome("OK", body=reply.readline() if "Watch" in name else reply.read())
+            error = json.load(reply)["error"]
+            return Outcome(error["reason"], error["message"])
+        finally:
+            connection.close()

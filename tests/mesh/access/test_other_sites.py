@@ -1,0 +1,35 @@
+"""Another site, open in the owner's browser, and a MISA on loopback that has no token."""
+
+import pytest
+from doors import GrpcDoor, HttpDoor, bearer, methods
+
+AS_A_BROWSER_SENDS = {
+    "another origin": {"origin": "http://example.org"},
+    "a sandboxed frame": {"origin": "null"},
+    "an image or a link": {"sec-fetch-site": "cross-site"},
+    "another port": {"sec-fetch-site": "same-site"},
+    "a rebound name": {"host": "example.org", "sec-fetch-site": "same-origin"},
+    "a rebound name, as the public": {"host": "example.org"} | bearer("anonymous"),
+}
+
+
+@pytest.mark.parametrize("headers", AS_A_BROWSER_SENDS.values(), ids=list(AS_A_BROWSER_SENDS))
+def test_no_rpc_answers_another_site(mesh, headers):
+    outcomes = filter(None, (HttpDoor(mesh).call(name, {}, headers) for name in methods()))
+    assert {outcome.reason for outcome in outcomes} == {"TOKEN_REQUIRED"}
+    assert mesh.refusal("/metrics", None, headers)[0] == 401
+
+
+def test_nor_does_the_grpc_port(mesh):
+    door = GrpcDoor(mesh)
+    assert door.call("Access.GetCaller", {}, {}).reason == "OK"
+    assert door.call("Access.GetCaller", {}, {"origin": "null"}).reason == "TOKEN_REQUIRED"
+    door.close()
+
+
+def test_another_site_may_link_to_the_page_and_frame_only_the_embedded_card(mesh):
+    def framing(path):
+        with mesh.open(path, None, {"sec-fetch-site": "cross-site"}) as reply:
+            return reply.status, reply.headers["X-Frame-Options"]
+
+    assert (framing("/"), framing("/embed")) == ((200, "DENY"), (200, None))
