@@ -60,14 +60,21 @@ absl::StatusOr<std::string> ReadTaxon(const v1::Study& study, std::string_view t
                                       absl::StrJoin(study.taxa(), "\", \""), "\"."));
 }
 
+absl::Status RequireSameStudy(const v1::Study& first, const v1::Study& later, const View& view) {
+  if (later.id() != first.id()) {
+    return Error(absl::StatusCode::kUnavailable, "STUDY_REPLACED",
+                 "Another study took this name meanwhile. Try again.");
+  }
+  if (!view.is_public || later.public_terms() == first.public_terms()) return absl::OkStatus();
+  return Error(absl::StatusCode::kUnavailable, "STUDY_CHANGED",
+               "The study's public view changed meanwhile. Try again.");
+}
+
 absl::StatusOr<rpc::AnimalTrack> ReadAnimal(const rpc::Client& ingestion, const rpc::Call& call,
                                             const v1::Study& study,
                                             const v1::ReadTracksRequest& request) {
   ABSL_ASSIGN_OR_RETURN(rpc::StudyTracks tracks, rpc::ReadTracks(ingestion, call, request));
-  if (tracks.study.id() != study.id()) {
-    return Error(absl::StatusCode::kUnavailable, "STUDY_REPLACED",
-                 "Another study took this name meanwhile. Try again.");
-  }
+  ABSL_RETURN_IF_ERROR(RequireSameStudy(study, tracks.study, call.view));
   if (tracks.animals.empty() || tracks.animals.front().track.fixes.empty()) {
     return FailedPrecondition(
         "NO_FIXES", absl::StrCat("The animal \"", request.animals(0), "\" has no usable fix",

@@ -26,6 +26,10 @@ absl::StatusOr<rpc::AnimalTrack> ReadHistory(const InlineHistory& history, const
 // The ModelTaxon() of an inline history, which must be one of the study's.
 absl::StatusOr<std::string> ReadTaxon(const v1::Study& study, std::string_view taxon);
 
+// Fails if the study that a later read found is another, or shows the public something else, so
+// that what was read is not kept under the first one's key.
+absl::Status RequireSameStudy(const v1::Study& first, const v1::Study& later, const View& view);
+
 // The track of the one animal of `study` that `request` names. It has at least one fix.
 absl::StatusOr<rpc::AnimalTrack> ReadAnimal(const rpc::Client& ingestion, const rpc::Call& call,
                                             const v1::Study& study,

@@ -7,6 +7,7 @@
 
 #include "common/rpc/study_tracks.h"
 #include "common/training/selection.h"
+#include "common/training/subject.h"
 #include "services/route/model/training.h"
 #include "services/route/reply.h"
 
@@ -95,6 +96,7 @@ absl::StatusOr<Models::Handle> Models::MakeBaseline(const rpc::Call& call, const
                                                     const std::string& taxon) const {
   ABSL_ASSIGN_OR_RETURN(rpc::StudyTracks tracks,
                         rpc::ReadStudy(ingestion_, call, study.name(), kFixSpacing));
+  ABSL_RETURN_IF_ERROR(training::RequireSameStudy(study, tracks.study, call.view));
   const std::vector<Track> group = std::move(training::GroupForTraining(std::move(tracks))[taxon]);
   if (group.empty()) {
     return FailedPrecondition("TOO_LITTLE_DATA",
@@ -107,6 +109,8 @@ absl::StatusOr<Models::Handle> Models::MakeBaseline(const rpc::Call& call, const
       TrainedForecaster trained,
       TrainForecaster(group, options, [&](double, std::string_view) { return call.Check(); }));
   v1::Model model = training::DescribeModel(study, taxon, call.view, options.seed, group);
+  // It would tell when the cache was last emptied, as by the deletion of a hidden animal.
+  if (call.view.is_public) model.clear_create_time();
   Describe(trained, options, model);
   return std::make_shared<LoadedModel>(
       LoadedModel{std::move(model), std::move(trained.forecaster)});
