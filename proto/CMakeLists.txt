@@ -30,6 +30,7 @@ add_library(misa_proto OBJECT
   misa/v1/sharing.proto
   misa/v1/skill.proto
   misa/v1/story.proto
+  misa/v1/story_report.proto
   misa/v1/suitability.proto
   misa/v1/training.proto
   misa/v1/types.proto)

@@ -7,6 +7,7 @@ add_subdirectory(briefing)
 add_subdirectory(events)
 add_subdirectory(cards)
 add_subdirectory(facts)
+add_subdirectory(tools)
 
 misa_library(misa_story
   SOURCES service.cc

@@ -76,6 +76,9 @@ KnownFact::KnownFact(const v1::Fact& fact, const Tokenizer& tokenizer)
   AddValues(statement, /*from_passage=*/false, values);
   for (const v1::FactValue& typed : fact.values()) MergeTypedValue(typed, values);
   AddMeanings(statement, statement_meanings);
+  if (topic == v1::Fact::TOPIC_RECORD) statement_meanings.insert("longest");
+  if (topic == v1::Fact::TOPIC_SIMILAR_JOURNEY) statement_meanings.insert("similar");
+  if (topic == v1::Fact::TOPIC_STOPOVER) statement_meanings.insert("rest");
   meanings = statement_meanings;
   for (const std::string& sentence : MaterialOf(fact.passage())) {
     const Reading& reading = passage.emplace_back(Parse(tokenizer.Split(sentence)));

@@ -123,7 +123,8 @@ std::optional<Cue> PrepositionCue(std::span<const Token> clause, size_t index) {
 }
 
 Cue CueOf(std::span<const Token> clause, size_t index) {
-  if (!Holds<Name>(clause[index]) && !Holds<Date>(clause[index])) return Cue::kNone;
+  if (Holds<Direction>(clause[index])) return Cue::kNone;
+  if (Holds<Amount>(clause[index])) return PrepositionCue(clause, index).value_or(Cue::kNone);
   if (const std::optional<Cue> cue = PrepositionCue(clause, index)) {
     const bool sets_out = cue == Cue::kFrom && ClauseCue(clause, index) == Cue::kBegin;
     return sets_out ? Cue::kBegin : *cue;

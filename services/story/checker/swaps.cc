@@ -38,7 +38,8 @@ class Placement {
   bool PlaysItsPart() const {
     const Cue cue = mention_.cue;
     if (cue == Cue::kNone || cue == value_.mention.cue) return true;
-    if (value_.clause_meanings.contains("rest") && IsDate(mention_)) {
+    if (IsAmount(mention_)) return value_.role == kNoRole || value_.role == RoleOf(cue);
+    if (IsQualifiedBy("rest") && IsDate(mention_)) {
       // A stop begins with an arrival, and ends with a departure.
       if (cue == Cue::kArrive) return value_.role != kEnd;
       if (cue == Cue::kLeave) return value_.role == kEnd;
@@ -60,13 +61,13 @@ class Placement {
 
   // "Flew for 12 days" for "rested for 12 days".
   bool KeepsItsQualifiers() const {
-    if (fact_.topic == v1::Fact::TOPIC_SIMILAR_JOURNEY && !IsPlace(mention_) &&
-        !reading_.Has("similar") && !reading_.Has("like") && !IsAnchored()) {
+    if (fact_.topic == v1::Fact::TOPIC_SIMILAR_JOURNEY && !IsPlace(mention_) && !Compares() &&
+        !IsAnchored()) {
       return false;
     }
     if (!IsAmount(mention_) && (!IsDate(mention_) || IsAnchored())) return true;
     return std::ranges::all_of(kQualifiers, [&](std::string_view qualifier) {
-      return !value_.clause_meanings.contains(qualifier) || Says(qualifier) ||
+      return !IsQualifiedBy(qualifier) || Says(qualifier) ||
              (qualifier == "longest" && Says("daily")) || IsQualifiedByEarlierClause(qualifier);
     });
   }
@@ -97,16 +98,24 @@ class Placement {
     });
   }
 
-  // "On 21 August it flew to Kayes", where that is only the day on which it set out.
-  bool IsDayOfItsEvent() const {
-    const auto* date = std::get_if<Date>(&mention_.value);
-    return date == nullptr || date->first_day == 0 || mention_.cue != Cue::kNone ||
-           value_.mention.cue == Cue::kNone || IsAnchored() || mention_.bound != Bound::kNone;
-  }
-
  private:
   bool Says(std::string_view meaning) const {
     return reading_.ClauseHas(mention_.position.clause, meaning);
+  }
+
+  bool Compares() const {
+    return std::ranges::any_of(reading_.terms, [](const Term& term) {
+      return IsOneOf(term.meaning, "similar like earlier_than later_than");
+    });
+  }
+
+  // A fact's only distance or date is qualified by all of it.
+  bool IsQualifiedBy(std::string_view qualifier) const {
+    const bool is_only_one = std::ranges::all_of(fact_.values, [&](const KnownValue& other) {
+      return !AreOfAKind(other.mention.value, mention_.value) || StandsFor(mention_, other);
+    });
+    if (is_only_one && !value_.from_passage) return fact_.statement.Has(qualifier);
+    return value_.clause_meanings.contains(qualifier);
   }
 
   // In "it took a break, which lasted 12 days", the clause has no event of its own.
@@ -162,7 +171,8 @@ class Placement {
 
   // Whether `host` has a value of its own for this place in the clause, which is left out.
   bool Displaces(const KnownFact& host) const {
-    const Role role = RoleOf(mention_.cue);
+    const Role role = IsAmount(mention_) ? kNoRole : RoleOf(mention_.cue);
+    if (role == v1::FactValue::ROLE_VIA) return false;  // A route has room for any number.
     return std::ranges::any_of(host.values, [&](const KnownValue& own) {
       const bool same_part =
           own.role == role || (IsDate(mention_) && (own.role == kNoRole || role == kNoRole));
@@ -178,10 +188,11 @@ class Placement {
   bool IsAdrift(const KnownFact& host) const {
     if (mention_.cue != Cue::kNone || fact_.topic == v1::Fact::TOPIC_DOCUMENT) return false;
     if (IsPlace(mention_)) {
+      if (fact_.topic == v1::Fact::TOPIC_SIMILAR_JOURNEY) return !Compares();
       const bool is_stay_after_arrival = value_.role == kEnd && Says("rest");
-      return !is_stay_after_arrival && fact_.topic != v1::Fact::TOPIC_SIMILAR_JOURNEY &&
-             fact_.topic != v1::Fact::TOPIC_ANIMAL && host.topic != v1::Fact::TOPIC_ANIMAL &&
-             host.topic != v1::Fact::TOPIC_FORECAST && fact_.topic != host.topic;
+      return !is_stay_after_arrival && fact_.topic != v1::Fact::TOPIC_ANIMAL &&
+             host.topic != v1::Fact::TOPIC_ANIMAL && host.topic != v1::Fact::TOPIC_FORECAST &&
+             fact_.topic != host.topic;
     }
     const auto* date = std::get_if<Date>(&mention_.value);
     return date != nullptr && date->first_day != 0 && mention_.bound == Bound::kNone;
@@ -231,7 +242,7 @@ void CheckSwaps(const Reading& reading, std::span<const Support> supports, const
     const bool fits = std::ranges::any_of(support.sources, [&](Source source) {
       const Placement placement(reading, supports, *support.mention, source);
       complaint = "plays another part in the facts.";
-      if (!placement.PlaysItsPart() || !placement.IsDayOfItsEvent()) return false;
+      if (!placement.PlaysItsPart()) return false;
       complaint = "is said of something else in the facts.";
       if (!placement.KeepsItsQualifiers() || !placement.KeepsItsCompany(sheet)) return false;
       complaint = "belongs to another event.";

@@ -69,6 +69,18 @@ bool OpensAsCommonWord(std::span<const Word> words, const Sense& sense) {
           !IsOneOf(FoldedAt(words, 1), "is was 's"));
 }
 
+// "Kept Pip" and "stopped it" give a cause, as "kept going" and "stopped there" do not.
+void MarkCausatives(std::vector<Token>& tokens) {
+  for (size_t i = 0; i + 1 < tokens.size(); ++i) {
+    const bool acts_on_animal = tokens[i + 1].is_subject || tokens[i + 1].first_word == "it";
+    if (acts_on_animal && tokens[i].sense.word_count == 1 &&
+        IsOneOf(tokens[i].first_word,
+                "kept keeping held made making sent sending stopped halted slowed pinned")) {
+      tokens[i].sense = {WordClass::kCause, tokens[i].first_word};
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<Value> ValueOf(const v1::FactValue& value) {
@@ -162,6 +174,7 @@ std::vector<Token> Tokenizer::Split(std::string_view sentence, bool title) const
     token.text.assign(rest.front().text.data(), last.data() + last.size());
     tokens.push_back(std::move(token));
   }
+  MarkCausatives(tokens);
   return tokens;
 }
 

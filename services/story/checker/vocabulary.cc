@@ -84,8 +84,8 @@ constexpr auto kClaimWords = std::to_array<std::string_view>({
     "=track follow tag transmitter monitor collar gps satellite",
     "=straight as_the_crow_flies direct beeline displacement",
     "=longest farthest furthest fastest biggest greatest best top highest peak maximum busiest "
-    "quickest largest a_record its_record record_day record_breaking most_impressive most_restless "
-    "most_active as_far_as",
+    "quickest largest set_a_record its_record record_breaking most_impressive most_restless "
+    "most_active",
     "=daily in_a_day in_one_day in_a_single_day on_a_single_day in_just_one_day single_day",
     "=gap",
     "=car motorist",
@@ -212,7 +212,7 @@ constexpr auto kCauseWords = std::to_array<std::string_view>({
     "allow enable help aid prevent hinder hamper delay hold_up held_up held_back grounded strand "
     "trap blow blew blown sweep swept chase attract lure drawn drew tempt escape flee fled avoid "
     "dodge evade shelter refuge seek sought search look_for to_find wait_out wait_for sit_out "
-    "sat_out make_it made_it keep_it kept_it meant take_advantage took_advantage",
+    "sat_out meant take_advantage took_advantage",
 });
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
