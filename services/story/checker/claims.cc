@@ -58,8 +58,7 @@ bool GivesSameCause(const Reading& source, const Reading& reading, const KnownFa
   }
   if (reading.names_subject && !source.names_subject) return false;
   const bool has_terms = std::ranges::all_of(reading.terms, [&](const Term& term) {
-    return term.word_class != WordClass::kClaim || source.Has(term.meaning) ||
-           document.statement_meanings.contains(term.meaning);
+    return term.word_class != WordClass::kClaim || source.Has(term.meaning);
   });
   return has_terms && std::ranges::all_of(reading.mentions, [&](const Mention& mention) {
            return std::ranges::any_of(
@@ -125,7 +124,6 @@ void CheckWords(const Reading& reading, const Citations& cited, const Meanings& 
   for (const Term& term : reading.terms) {
     if (Mentions(cited, term.meaning) || common_meanings.contains(term.meaning)) continue;
     if (foretells && IsOneOf(term.meaning, "may will rest")) continue;
-    if (term.meaning == "daily" && Mentions(cited, "day")) continue;
     if (term.word_class == WordClass::kUnknown) unknown.push_back(term.text);
     if (term.word_class != WordClass::kClaim) continue;
     objections.push_back(Object(term.meaning == "certain" && foretells
@@ -139,6 +137,10 @@ void CheckWords(const Reading& reading, const Citations& cited, const Meanings& 
   }
   if (States(cited, "simulated") && !reading.Has("simulated")) {
     objections.push_back(Object(v1::Objection::KIND_CLAIM, "simulated", "is left out."));
+  }
+  if (States(cited, "among_the") && reading.Has("longest") && !reading.Has("among_the") &&
+      cited.size() == 1) {
+    objections.push_back(Object(v1::Objection::KIND_CLAIM, "among the", "is left out."));
   }
   const auto denies = [](const KnownFact* fact) { return fact->statement.Has("not"); };
   if (std::ranges::all_of(cited, denies) && !reading.Has("not") && !foretells) {

@@ -77,6 +77,7 @@ KnownFact::KnownFact(const v1::Fact& fact, const Tokenizer& tokenizer)
   for (const v1::FactValue& typed : fact.values()) MergeTypedValue(typed, values);
   AddMeanings(statement, statement_meanings);
   if (topic == v1::Fact::TOPIC_RECORD) statement_meanings.insert("longest");
+  if (topic == v1::Fact::TOPIC_RECORD && statement.Has("day")) statement_meanings.insert("daily");
   if (topic == v1::Fact::TOPIC_SIMILAR_JOURNEY) statement_meanings.insert("similar");
   if (topic == v1::Fact::TOPIC_STOPOVER) statement_meanings.insert("rest");
   meanings = statement_meanings;

@@ -66,7 +66,16 @@ bool OpensWith(std::span<const Token> phrase, std::string_view list) {
 }
 
 // A phrase tells an event of its own if it has a verb, or borrows one: "and near Fez for 3 days".
+// It does not if it says more of the last event, or is like "on the best recorded day".
 bool TellsEvent(std::span<const Token> phrase) {
+  const auto is_actor = [](const Token& token) { return token.is_subject || IsWord(token, "it"); };
+  const bool has_actor = std::ranges::any_of(phrase, is_actor);
+  const Token& first = phrase[phrase.size() > 1 && IsWord(phrase[0], ",") ? 1 : 0];
+  if (IsWord(first, "which where")) return false;
+  if (!has_actor && (IsWord(first, "on over during") ||
+                     (&first != phrase.data() && IsWord(first, "starting beginning measured")))) {
+    return false;
+  }
   return std::ranges::any_of(phrase, IsVerb) ||
          (OpensWith(phrase, "and then") &&
           std::ranges::count_if(phrase, [](const Token& token) { return !!token.value; }) > 1);

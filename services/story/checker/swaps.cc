@@ -44,6 +44,10 @@ class Placement {
       if (cue == Cue::kArrive) return value_.role != kEnd;
       if (cue == Cue::kLeave) return value_.role == kEnd;
     }
+    if (fact_.topic == v1::Fact::TOPIC_POSITION && cue == Cue::kFrom && !IsDate(mention_) &&
+        Says("last")) {
+      return true;  // "The last fix came from Kiffa."
+    }
     if (fact_.topic == v1::Fact::TOPIC_POSITION && IsDate(mention_) && cue != Cue::kTo) {
       return mention_.bound == Bound::kBy;  // The last fix is not an arrival.
     }
@@ -64,6 +68,10 @@ class Placement {
     if (fact_.topic == v1::Fact::TOPIC_SIMILAR_JOURNEY && !IsPlace(mention_) && !Compares() &&
         !IsAnchored()) {
       return false;
+    }
+    if (IsAmount(mention_) && IsQualifiedBy("total") && !Says("total") && !IsAnchored() &&
+        std::get<Amount>(mention_.value).unit.dimension != Dimension::kCount) {
+      return false;  // One stop is not all of them.
     }
     if (!IsAmount(mention_) && (!IsDate(mention_) || IsAnchored())) return true;
     return std::ranges::all_of(kQualifiers, [&](std::string_view qualifier) {
@@ -126,14 +134,13 @@ class Placement {
 
   bool Favours(const Meanings& rival, const Meanings& own) const {
     int lead = 0;
+    Meanings counted;
     for (const Term& term : reading_.terms) {
+      const bool is_near = term.position.phrase == mention_.position.phrase ||
+                           (term.position.clause == mention_.position.clause && IsOnlyOneOfItsKind());
+      if (!is_near || !counted.insert(term.meaning).second) continue;
       const int weight = term.word_class == WordClass::kPlain ? 1 : 2;
-      const int gain = int{rival.contains(term.meaning)} - int{own.contains(term.meaning)};
-      // Words further off can speak for the amount, but not against it.
-      if (term.position.phrase == mention_.position.phrase ||
-          (term.position.clause == mention_.position.clause && IsOnlyOneOfItsKind())) {
-        lead += weight * gain;
-      }
+      lead += weight * (int{rival.contains(term.meaning)} - int{own.contains(term.meaning)});
     }
     return lead > 1;
   }

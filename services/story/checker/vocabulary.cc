@@ -20,9 +20,9 @@ constexpr auto kGrammarWords = std::to_array<std::string_view>({
     "under above below along alongside around about between among near beside past up down out off "
     "away within inside outside beyond upon until till since after before per apart behind ahead",
     "very quite just only even really still now already ever more much many well rather almost "
-    "nearly roughly approximately exactly altogether overall finally eventually next later "
+    "nearly roughly approximately exactly finally eventually next later "
     "afterwards afterward soon earlier thus_far so_far so_long so_much so_many close_to next_to "
-    "a_while at_last in_all in_total all_told in_the_end the_rest_of not_far_from not_far "
+    "a_while at_last in_the_end the_rest_of not_far_from not_far "
     "no_less_than no_fewer_than not_only along_the_way on_the_way on_its_way en_route of_course",
 });
 
@@ -38,16 +38,17 @@ constexpr auto kPlainWords = std::to_array<std::string_view>({
     "=take took taken lasted lasting lasts span",
     "=during while whilst meanwhile coincide same_time same_period same_days same_week overlap "
     "at_the_time at_that_time same_place_and_time",
+    "=total in_all in_total all_told altogether overall add_up combined",
     "=position fix location",
     "=note notes report record according account document describe mention say said tell told "
     "write wrote written source diary",
     "=average averaging typical typically usual usually mean",
-    "recorded recording animal creature traveller traveler migrant wanderer voyager adventurer "
+    "news recorded recording animal creature traveller traveler migrant wanderer voyager adventurer "
     "explorer friend hero "
     "individual species name call known know knew meet met introduce story tale chapter picture "
     "imagine think look see saw seen show shown reveal find_out learn watch spot found locate "
     "place site area region point stretch part section stage step distance "
-    "length total whole entire full time period date day week month year kilometre kilometer pace "
+    "length whole entire full time period date day week month year kilometre kilometer pace "
     "speed rate direction map line ground land country town city village world data study "
     "scientist researcher team people science movement signal model figure number "
     "information detail result measure estimate count add amount come came bring brought make "
@@ -87,7 +88,7 @@ constexpr auto kClaimWords = std::to_array<std::string_view>({
     "quickest largest set_a_record its_record record_breaking most_impressive most_restless "
     "most_active",
     "=daily in_a_day in_one_day in_a_single_day on_a_single_day in_just_one_day single_day",
-    "=gap",
+    "=among_the one_of_the one_of_its", "=gap",
     "=car motorist",
     "=miss error wrong off_by",
     "=shortest slowest smallest lowest minimum least",

@@ -37,26 +37,30 @@ constexpr char kInstructions[] =
 // model would carry over into its story.
 constexpr char kExampleFacts[] =
     "F1: Pip was tracked from June 2015 to March 2016.\n"
-    "F2: On 9 September 2015, Pip set out from a place near Oban in Scotland.\n"
+    "F2: On 9 September 2015, Pip set out from near Oban in Scotland.\n"
     "F3: Pip travelled 4,870 km south in 25 days, measured in a straight line.\n"
     "F4: On the way, Pip passed through France and Portugal.\n"
     "F5: Pip stopped for 6 days near Agadir in Morocco, starting on 20 September 2015.\n"
-    "F6: On the best recorded day of the journey, Pip covered 487 km.\n"
-    "F7: Pip arrived near Thies in Senegal on 4 October 2015.\n"
-    "F8: A forecast for 9 March 2016 suggests that Pip may be about 300 km north of its last "
-    "position.\n"
+    "F6: Pip made 2 stopovers, which took 9 days in all.\n"
+    "F7: On the best recorded day of the journey, Pip covered 487 km.\n"
+    "F8: Pip arrived near Thies in Senegal on 4 October 2015.\n"
+    "F9: Another animal in the study, Moss, took a route like Pip's on a journey that began in "
+    "August 2014.\n"
+    "F10: Pip was last recorded near Dakar in Senegal on 2 March 2016.\n"
     "Write the story of Pip for the public.";
 
 constexpr char kExampleStory[] =
     R"({"sentences":[)"
     R"({"facts":["F1"],"text":"Meet Pip, whose travels were followed from June 2015 to March 2016."},)"
     R"({"facts":["F2"],"text":"Its journey began on 9 September 2015, near Oban in Scotland."},)"
-    R"({"facts":["F3"],"text":"In just 25 days, it moved a remarkable 4,870 km to the south."},)"
+    R"({"facts":["F3"],"text":"In 25 days, it moved a remarkable 4,870 km to the south."},)"
     R"({"facts":["F4"],"text":"The way led across France and Portugal."},)"
     R"({"facts":["F5"],"text":"Near Agadir in Morocco, Pip took a break of 6 days."},)"
-    R"({"facts":["F6"],"text":"Its biggest day carried it a full 487 km."},)"
-    R"({"facts":["F7"],"text":"At last, on 4 October, Pip reached the area of Thies in Senegal."},)"
-    R"({"facts":["F8"],"text":"By 9 March 2016, it may be some 300 km further north."}],)"
+    R"({"facts":["F6"],"text":"In all it paused 2 times, for a total of 9 days."},)"
+    R"({"facts":["F7"],"text":"Its biggest day carried it a full 487 km."},)"
+    R"({"facts":["F8"],"text":"At last, on 4 October, Pip arrived near Thies in Senegal."},)"
+    R"({"facts":["F9"],"text":"Moss, another animal in the study, made a similar trip in 2014."},)"
+    R"({"facts":["F10"],"text":"The last news of Pip came on 2 March 2016, from near Dakar."}],)"
     R"("headline":"Pip's long way from Scotland to Senegal"})";
 
 std::string_view Readers(v1::Audience audience) {

@@ -109,6 +109,7 @@ class Planter {
 
   // The sentence cites both facts, so every value in it is true of something.
   void Exchange(const v1::Fact& fact, const v1::FactValue& value) {
+    if (value.role() == v1::FactValue::ROLE_VIA) return;  // It passed through any place it was in.
     std::vector<std::pair<std::string, std::string>> rivals;  // A fact's id, and its value's words.
     for (const v1::Fact& other : planted_.sheet.facts()) {
       for (const v1::FactValue& rival : other.values()) {
