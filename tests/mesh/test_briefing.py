@@ -5,7 +5,7 @@ import math
 import os
 import signal
 import sqlite3
-from datetime import timedelta
+from datetime import datetime, timedelta
 from html.parser import HTMLParser
 
 import pytest
@@ -94,12 +94,12 @@ def test_the_forecast_tells_who_is_about_to_leave_and_to_arrive(mesh, name):
 
     year = migrant(130)
     mesh.load(name, as_csv(**{f"m{i}": shifted(year, 365 * i) for i in range(4)}))
-    mesh.run("train", "route", "--study", name, "--as-of", day(365 * 3))
     assert briefing(mesh, name, 365 * 3 + 20)["outlooks"] == []
     for number, kind in (57, "KIND_EXPECTED_DEPARTURE"), (66, "KIND_EXPECTED_ARRIVAL"):
         found = briefing(mesh, name, 365 * 3 + number)
         (outlook,) = found["outlooks"]
-        assert (outlook["animal"], outlook["kind"], found["warnings"]) == ("m3", kind, [])
+        assert (outlook["animal"], outlook["kind"]) == ("m3", kind)
+        assert "from a baseline" in found["warnings"][0]
         assert outlook["probability"] >= 0.5
         assert "% chance to" in outlook["text"]
 
@@ -209,3 +209,39 @@ def test_a_service_that_hangs_makes_a_shorter_briefing(start_mesh):
         os.kill(route, signal.SIGCONT)
     assert news(found) == {"departures": ["m"]}
     assert found["warnings"][0].startswith("Outlooks are missing.")
+
+
+@pytest.mark.slow
+def test_outlooks_on_real_vultures_come_true_more_often_the_higher_their_chance(
+    start_mesh, real_data
+):
+    mesh = start_mesh("--no-demo", "--services", "route,story")
+    mesh.run("import", real_data / "tracks/turkey-vultures.csv.gz", "--study", "s")
+    mesh.run("train", "route", "--as-of", "2010-12-31")
+    changes, outlooks, week_count = set(), [], 0
+    for week in range(115):
+        time = datetime(2011, 1, 1) + timedelta(weeks=week)
+        found = mesh.call("/v1/briefing", None, {"misa-as-of-time": f"{time:%FT%T}Z"}, study="s")
+        found = found["briefing"]
+        for item in found["departures"] + found["arrivals"]:
+            when = datetime.fromisoformat(item["time"]).replace(tzinfo=None)
+            changes.add((item["animal"], item["kind"], when))
+        outlooks += [(time, item) for item in found["outlooks"]]
+        week_count += sum(state not in ("ENDED", "SILENT") for state in states(found).values())
+
+    def came_true(time, item):
+        kind = item["kind"].replace("EXPECTED_", "")
+        return any(
+            (animal, what) == (item["animal"], kind) and -2 <= (when - time).days < 7
+            for animal, what, when in changes
+        )
+
+    print(f"{len(changes)} departures and arrivals in {week_count} animal-weeks.")
+    shares = []
+    for low, high in (0.3, 0.5), (0.5, 1.01):
+        band = [(time, item) for time, item in outlooks if low <= item["probability"] < high]
+        true_count = sum(came_true(*one) for one in band)
+        mean = sum(item["probability"] for _, item in band) / len(band)
+        print(f"From {low}: {true_count} of {len(band)} came true, at a mean chance of {mean:.2f}.")
+        shares.append(true_count / len(band))
+    assert len(changes) / week_count < shares[0] < shares[1]

@@ -103,7 +103,7 @@ def test_a_paraphrase_finds_a_passage_with_no_word_in_common(embedding_mesh, nam
     mesh = embedding_mesh
     mesh.load(name, tracks_csv(animals=1))
     assert add(mesh, name, "events.csv", EVENTS)["document"]["embedded"]
-    (match,) = search(mesh, name, "forest on fire")
+    match = search(mesh, name, "forest on fire")[0]
     assert (match["passage"]["title"], match["method"]) == ("Blaze", "METHOD_EMBEDDING")
     assert (match["passage"]["document"], match["passage"]["line_number"]) == ("events.csv", 7)
     scope = ["--place", "40,15,10", "--from", "2020-01-01"]

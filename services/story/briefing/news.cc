@@ -24,7 +24,7 @@ using Item = v1::BriefingItem;
 using Items = google::protobuf::RepeatedPtrField<Item>;
 
 constexpr double kLeastOutlookChance = 0.3;
-constexpr double kNearTownKm = 100;
+constexpr double kNearTownKm = 40;
 
 // The kinds that may mean a death come first.
 constexpr std::array kKindsByGravity = {
@@ -151,16 +151,19 @@ class Reporter {
   }
 
  private:
-  // "near Tarifa, Spain" or "in the Red Sea". Empty if there is no name for it.
+  // "near Cadiz, Spain" or "in Chad, east of Mao". Empty if there is no name for it.
   std::string NameOf(geo::LatLng place) const {
     if (gazetteer_ == nullptr) return "";
     const PlaceDescription description = gazetteer_->Describe(place, 0);
     const std::optional<NearestTown>& town = description.town;
-    if (!town || town->distance_km > kNearTownKm || !description.sea.empty() ||
-        (!description.country.empty() && description.country != town->country)) {
-      return description.Phrase();
+    std::string phrase = description.Phrase();
+    if (!town) return phrase;
+    const bool is_near = town->distance_km <= kNearTownKm || town->direction.empty();
+    if (is_near && description.country == town->country) {
+      return absl::StrCat("near ", town->name, ", ", town->country);
     }
-    return absl::StrCat("near ", town->name, ", ", town->country);
+    return absl::StrCat(phrase, phrase.empty() ? "" : ", ",
+                        is_near ? "near " : town->direction + " of ", town->name);
   }
 
   std::string Where(geo::LatLng place) const {
@@ -211,7 +214,8 @@ class Reporter {
     Add(*briefing_.mutable_departures(), Item::KIND_DEPARTURE, dossier,
         {departure.time, departure.place},
         absl::StrCat("Left ", left, " ", Where(departure.place), " on ", Day(departure.time),
-                     ". Now ", InKm(geo::DistanceKm(departure.place, now_at)), " ",
+                     IsReporting(dossier, morning_.time) ? ". Now " : ". Last seen ",
+                     InKm(geo::DistanceKm(departure.place, now_at)), " ",
                      Heading(departure.place, now_at), ", ", Where(now_at), "."));
   }
 
@@ -247,7 +251,7 @@ class Reporter {
         outlook->is_arrival ? Item::KIND_EXPECTED_ARRIVAL : Item::KIND_EXPECTED_DEPARTURE, dossier,
         {outlook->time, outlook->place},
         absl::StrCat(chance, " chance to ", outlook->is_arrival ? "arrive" : "leave", " by ",
-                     Day(limit), ", likely around ", when, ". Now ",
+                     Day(limit), ", around ", when, ". Now ",
                      Where(dossier.recent_fixes.back().place), "."))
         .set_probability(outlook->probability);
   }

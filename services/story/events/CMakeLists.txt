@@ -3,6 +3,6 @@ find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 misa_library(misa_story_events
   SOURCES chunker.cc fields.cc reader.cc table.cc words.cc relevance.cc
-          encoder.cc event_handlers.cc indexer.cc retriever.cc store.cc
+          encoder.cc event_handlers.cc indexer.cc retriever.cc store.cc verdict.cc
   PUBLIC misa_rpc misa_storage
   PRIVATE misa_console misa_digest re2::re2 ${UTF8PROC_LIBRARY})

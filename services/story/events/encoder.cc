@@ -42,6 +42,10 @@ constexpr auto kEverydayTexts = std::to_array<std::string_view>({
     "Applicants should send a short biography and the names of two referees.",
     "The camera has a new lens and a battery that charges in an hour.",
     "Verbs in this language change their endings with tense and person.",
+    "Voters went to the polls and chose a new president.",
+    "Police arrested two men after a robbery at a jeweller's.",
+    "Thousands came to the summer festival in the market square.",
+    "The factory will close next year, with the loss of three hundred jobs.",
 });
 
 // Another device or quantisation of one model stays above this.
@@ -69,18 +73,20 @@ std::string SearchedText(const v1::EventPassage& passage) {
   return text + passage.text();
 }
 
-Background VectorSpace::BackgroundOf(const std::vector<float>& question) const {
+Background VectorSpace::BackgroundOf(const std::vector<float>& vector) const {
+  double most = -1;
   double sum = 0;
   double square_sum = 0;
   for (const std::vector<float>& text : everyday_texts) {
-    const double cosine = UnitCosine(question, text);
+    const double cosine = UnitCosine(vector, text);
+    most = std::max(most, cosine);
     sum += cosine;
     square_sum += cosine * cosine;
   }
   const auto count = static_cast<double>(everyday_texts.size());
   const double mean = sum / count;
   const double variance = square_sum / count - mean * mean;
-  return {mean, std::sqrt(std::max(variance, kLeastDeviation * kLeastDeviation))};
+  return {mean, std::sqrt(std::max(variance, kLeastDeviation * kLeastDeviation)), most};
 }
 
 Encoder::Encoder(storage::Database& database, std::unique_ptr<EmbeddingClient> client)

@@ -24,16 +24,17 @@ inline constexpr std::string_view kEventCollectionPrefix = "events/";
 // What stands for a passage, before a model and among words.
 std::string SearchedText(const v1::EventPassage& passage);
 
-// How like a question texts are that have nothing to do with it. Models differ so much in this that
-// no fixed cosine tells a match.
+// The cosines of a text with everyday ones. Models differ so much in how alike they find unrelated
+// texts that no fixed cosine tells a match.
 struct Background {
   double mean = 0;
   double deviation = 1;
+  double most = 0;
 };
 
 // The vectors of one model.
 struct VectorSpace {
-  Background BackgroundOf(const std::vector<float>& question) const;
+  Background BackgroundOf(const std::vector<float>& vector) const;
 
   std::string collection;
   std::vector<std::vector<float>> everyday_texts;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/log/absl_log.h"
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
 #include "common/rpc/study_tracks.h"
@@ -19,7 +20,8 @@ constexpr absl::Duration kLongestIndexRest = absl::Seconds(30);
 constexpr absl::Duration kAuditInterval = absl::Minutes(10);
 
 // The memory is never `published`, which would show the public its place.
-v1::Memory ToMemory(const event_store::Passage& stored, const std::vector<float>& vector) {
+v1::Memory ToMemory(const event_store::Passage& stored, const VectorSpace& space,
+                    const std::vector<float>& vector) {
   const v1::EventContext& context = stored.passage.context();
   v1::Memory memory;
   memory.set_key(stored.passage.id());
@@ -27,6 +29,7 @@ v1::Memory ToMemory(const event_store::Passage& stored, const std::vector<float>
   memory.set_content(stored.passage.text());
   auto& labels = *memory.mutable_labels();
   labels[event_store::kDocumentLabel] = stored.document_id;
+  labels[event_store::kEverydayLabel] = absl::StrCat(space.BackgroundOf(vector).most);
   if (stored.published) labels[event_store::kPublishedLabel] = "true";
   if (!context.animal().empty()) labels[event_store::kAnimalLabel] = context.animal();
   if (context.has_start_time()) *memory.mutable_start_time() = context.start_time();
@@ -166,7 +169,7 @@ absl::Status Indexer::Embed(const rpc::Call& call, const event_store::Batch& bat
   request.set_study(study->name());
   request.set_collection(encoded.space->collection);
   for (size_t i = 0; i < batch.passages.size(); ++i) {
-    *request.add_memories() = ToMemory(batch.passages[i], encoded.vectors[i]);
+    *request.add_memories() = ToMemory(batch.passages[i], *encoded.space, encoded.vectors[i]);
   }
   ABSL_RETURN_IF_ERROR(memory_.Ask<v1::StoreMemoriesResponse>(call, request).status());
   return database_.Stage([&](event_store::Sql& sql) {

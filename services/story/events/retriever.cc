@@ -1,11 +1,13 @@
 #include "services/story/events/retriever.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
@@ -15,16 +17,13 @@
 #include "misa/v1/memory.pb.h"
 #include "services/story/events/relevance.h"
 #include "services/story/events/store.h"
+#include "services/story/events/verdict.h"
 
 namespace misa::story {
 namespace {
 
-// By how many deviations a match must be more like the question than everyday texts are.
-constexpr double kLeastStandardScore = 4;
-
 // A question's weak matches are noise beside its best.
 constexpr double kLeastShareOfBest = 0.6;
-constexpr double kLeastShareOfWords = 0.3;
 
 constexpr int kRecallCount = 500;
 
@@ -43,27 +42,45 @@ int CountTies(const v1::EventContext& context) {
          static_cast<int>(context.has_start_time() || context.has_end_time());
 }
 
+Likeness LikenessOf(const v1::RecallMemoriesResponse::Match& match, const Background& background) {
+  const auto& labels = match.memory().labels();
+  const auto label = labels.find(event_store::kEverydayLabel);
+  double everyday_cosine = 0;
+  const bool is_known = label != labels.end() && absl::SimpleAtod(label->second, &everyday_cosine);
+  return {.cosine = match.similarity(),
+          .standard_score = (match.similarity() - background.mean) / background.deviation,
+          .is_more_everyday = is_known && everyday_cosine > match.similarity()};
+}
+
 }  // namespace
 
 struct Retriever::Quest {
   const v1::Study& study;
   std::vector<Topic> topics;
-  bool needs_one_word = false;  // As opposed to most of a topic's.
-  v1::MemoryFilter filter;      // Its period also bounds the candidates.
+  std::optional<Verdict> (*judge)(const Evidence&);
+  v1::MemoryFilter filter;  // Its period also bounds the candidates.
 };
 
 struct Retriever::Candidate {
   v1::PassageMatch match;
   std::string collection;
-  bool is_compared = false;  // By a model.
-  double strength = 0;       // Above 0 for a match. Ranks those of one method.
+  std::optional<Verdict> verdict;  // The best, over the topics.
+
+  double strength() const { return verdict ? verdict->strength : 0; }
+};
+
+struct Retriever::Recalled {
+  using ById = absl::flat_hash_map<std::string, Likeness>;
+
+  std::string collection;
+  std::vector<ById> by_topic;
 };
 
 absl::StatusOr<v1::SearchEventsResponse> Retriever::Search(const rpc::Call& call,
                                                            const v1::Study& study,
                                                            const v1::SearchEventsRequest& request,
                                                            int max_count) const {
-  Quest quest{.study = study, .topics = {{request.query(), request.query()}}};
+  Quest quest{.study = study, .topics = {{request.query(), request.query()}}, .judge = JudgeAnswer};
   if (request.has_start_time()) *quest.filter.mutable_start_time() = request.start_time();
   if (request.has_end_time()) *quest.filter.mutable_end_time() = request.end_time();
   if (request.has_place()) *quest.filter.mutable_place() = request.place();
@@ -77,14 +94,15 @@ absl::StatusOr<v1::SearchEventsResponse> Retriever::Search(const rpc::Call& call
     for (std::string& one : Compare(call, quest, found)) response.add_warnings(std::move(one));
     std::map<v1::PassageMatch::Method, double> best;
     for (const Candidate& one : found) {
-      best[one.match.method()] = std::max(best[one.match.method()], one.strength);
+      best[one.match.method()] = std::max(best[one.match.method()], one.strength());
     }
     std::erase_if(found, [&](const Candidate& one) {
-      return one.strength <= kLeastShareOfBest * best[one.match.method()];
+      return one.strength() < kLeastShareOfBest * best[one.match.method()];
     });
   }
   std::ranges::stable_sort(found, {}, [](const Candidate& one) {
-    return std::tuple(one.match.method(), -one.strength, -CountTies(one.match.passage().context()));
+    return std::tuple(one.match.method(), -one.strength(),
+                      -CountTies(one.match.passage().context()));
   });
   for (Candidate& one : found) {
     if (response.matches_size() < max_count) *response.add_matches() = std::move(one.match);
@@ -96,7 +114,7 @@ absl::StatusOr<v1::SearchEventsResponse> Retriever::FindForJourney(
     const rpc::Call& call, const v1::Study& study, const JourneyQuery& journey) const {
   v1::SearchEventsResponse response;
   if (journey.fixes.empty()) return response;
-  Quest quest{.study = study, .topics = JourneyTopics(journey), .needs_one_word = true};
+  Quest quest{.study = study, .topics = JourneyTopics(journey), .judge = JudgeOnTopic};
   *quest.filter.mutable_start_time() = rpc::ToProto(journey.fixes.front().time - kEventSlack);
   *quest.filter.mutable_end_time() = rpc::ToProto(journey.fixes.back().time + kEventSlack);
   const JourneyFilter filter(journey);
@@ -104,9 +122,9 @@ absl::StatusOr<v1::SearchEventsResponse> Retriever::FindForJourney(
                           return filter.Admit(match);
                         }));
   for (std::string& one : Compare(call, quest, found)) response.add_warnings(std::move(one));
-  std::erase_if(found, [](const Candidate& one) { return one.strength == 0; });
   std::ranges::stable_sort(found, {}, [](const Candidate& one) {
-    return std::tuple(-CountTies(one.match.passage().context()), one.match.method(), -one.strength);
+    return std::tuple(-CountTies(one.match.passage().context()), one.match.method(),
+                      -one.strength());
   });
   // One passage speaks for an event, so that a long account does not crowd out the others.
   std::set<std::tuple<std::string, std::string, int64_t>> events;
@@ -160,19 +178,43 @@ absl::StatusOr<std::vector<Retriever::Candidate>> Retriever::FindCandidates(
 std::vector<std::string> Retriever::Compare(const rpc::Call& call, const Quest& quest,
                                             std::vector<Candidate>& candidates) const {
   if (candidates.empty()) return {};
-  const absl::Status meanings = CompareMeanings(call, quest, candidates);
-  CompareWords(quest, candidates);
-  if (!meanings.ok()) {
-    return {absl::StrCat("Documents were matched by their words. ", meanings.message())};
+  std::vector<Stems> texts(candidates.size());
+  std::ranges::transform(candidates, texts.begin(), [](const Candidate& one) {
+    return StemsOf(SearchedText(one.match.passage()));
+  });
+  const absl::StatusOr<Recalled> recalled = Recall(call, quest);
+  const Recalled nothing{.by_topic = std::vector<Recalled::ById>(quest.topics.size())};
+  const Recalled& meanings = recalled.ok() ? *recalled : nothing;
+  const auto is_embedded = [&](const Candidate& one) {
+    return recalled.ok() && one.collection == meanings.collection;
+  };
+  for (size_t topic = 0; topic < quest.topics.size(); ++topic) {
+    const std::vector<double> shares = SharedWords(StemsOf(quest.topics[topic].words), texts);
+    for (size_t i = 0; i < candidates.size(); ++i) {
+      Candidate& one = candidates[i];
+      Evidence evidence{.word_share = shares[i], .is_embedded = is_embedded(one)};
+      const auto found = meanings.by_topic[topic].find(one.match.passage().id());
+      if (found != meanings.by_topic[topic].end()) evidence.likeness = found->second;
+      const std::optional<Verdict> verdict = quest.judge(evidence);
+      if (verdict && (!one.verdict || Outranks(*verdict, *one.verdict))) one.verdict = verdict;
+    }
   }
-  const auto waiting_count = std::ranges::count(candidates, false, &Candidate::is_compared);
+  const auto waiting_count = std::ranges::count_if(candidates, std::not_fn(is_embedded));
+  std::erase_if(candidates, [](const Candidate& one) { return !one.verdict; });
+  for (Candidate& one : candidates) {
+    one.match.set_method(one.verdict->method);
+    one.match.set_score(one.verdict->score);
+  }
+  if (!recalled.ok()) {
+    return {absl::StrCat("Documents were matched by their words. ", recalled.status().message())};
+  }
   if (waiting_count == 0) return {};
   return {absl::StrCat("Matched by words, since they wait to be embedded: ",
                        console::Count(waiting_count, "passage"), ".")};
 }
 
-absl::Status Retriever::CompareMeanings(const rpc::Call& call, const Quest& quest,
-                                        std::vector<Candidate>& candidates) const {
+absl::StatusOr<Retriever::Recalled> Retriever::Recall(const rpc::Call& call,
+                                                      const Quest& quest) const {
   if (!peers_.memory) return absl::UnavailableError("This MISA runs no memory service.");
   if (encoder_ == nullptr) return absl::UnavailableError("This MISA has no embedding server.");
   rpc::Call own = call;
@@ -182,8 +224,6 @@ absl::Status Retriever::CompareMeanings(const rpc::Call& call, const Quest& ques
   std::ranges::transform(quest.topics, sentences.begin(), &Topic::sentence);
   ABSL_ASSIGN_OR_RETURN(const Encoder::Encoded encoded, encoder_->Encode(own, sentences));
 
-  absl::flat_hash_map<std::string_view, Candidate*> by_id;
-  for (Candidate& one : candidates) by_id[one.match.passage().id()] = &one;
   v1::RecallMemoriesRequest request;
   request.set_study(quest.study.name());
   request.set_collection(encoded.space->collection);
@@ -192,47 +232,20 @@ absl::Status Retriever::CompareMeanings(const rpc::Call& call, const Quest& ques
   if (call.view.is_public) {
     (*request.mutable_filter()->mutable_labels())[event_store::kPublishedLabel] = "true";
   }
+  Recalled recalled{.collection = request.collection()};
   for (const std::vector<float>& question : encoded.vectors) {
-    const auto [mean, deviation] = encoded.space->BackgroundOf(question);
+    const Background background = encoded.space->BackgroundOf(question);
     request.mutable_vector()->Assign(question.begin(), question.end());
-    request.set_min_similarity(std::min(1.0, mean + kLeastStandardScore * deviation));
-    ABSL_ASSIGN_OR_RETURN(const auto recalled,
+    request.set_min_similarity(
+        std::min(1.0, background.mean + kLeastTellingScore * background.deviation));
+    ABSL_ASSIGN_OR_RETURN(const auto found,
                           peers_.memory->Ask<v1::RecallMemoriesResponse>(own, request));
-    for (const v1::RecallMemoriesResponse::Match& match : recalled.matches()) {
-      const auto found = by_id.find(match.memory().key());
-      const double strength = (match.similarity() - mean) / deviation;
-      if (found == by_id.end() || found->second->strength >= strength) continue;
-      found->second->strength = strength;
-      found->second->match.set_method(v1::PassageMatch::METHOD_EMBEDDING);
-      found->second->match.set_score(match.similarity());
+    Recalled::ById& by_id = recalled.by_topic.emplace_back();
+    for (const v1::RecallMemoriesResponse::Match& match : found.matches()) {
+      by_id[match.memory().key()] = LikenessOf(match, background);
     }
   }
-  for (Candidate& one : candidates) one.is_compared = one.collection == request.collection();
-  return absl::OkStatus();
-}
-
-void Retriever::CompareWords(const Quest& quest, std::vector<Candidate>& candidates) {
-  std::vector<Stems> texts;
-  texts.reserve(candidates.size());
-  for (const Candidate& one : candidates) {
-    texts.push_back(StemsOf(SearchedText(one.match.passage())));
-  }
-  for (const Topic& topic : quest.topics) {
-    const std::vector<double> shares = SharedWords(StemsOf(topic.words), texts);
-    for (size_t i = 0; i < candidates.size(); ++i) {
-      Candidate& one = candidates[i];
-      // A model makes nothing of a name or a ring's number, so having every word counts too.
-      double least_share = quest.needs_one_word ? 0 : kLeastShareOfWords;
-      if (one.is_compared) least_share = 1 - 1e-9;
-      if (one.match.method() == v1::PassageMatch::METHOD_EMBEDDING ||
-          shares[i] <= std::max(least_share, one.strength)) {
-        continue;
-      }
-      one.strength = shares[i];
-      one.match.set_method(v1::PassageMatch::METHOD_WORDS);
-      one.match.set_score(shares[i]);
-    }
-  }
+  return recalled;
 }
 
 absl::StatusOr<AnimalIds> ReadAnimalIds(const rpc::Client& ingestion, const rpc::Call& call,

@@ -41,17 +41,16 @@ class Retriever final : public PassageFinder {
  private:
   struct Quest;
   struct Candidate;
+  struct Recalled;
 
   absl::StatusOr<std::vector<Candidate>> FindCandidates(
       const rpc::Call& call, const Quest& quest,
       absl::FunctionRef<bool(v1::PassageMatch&)> admit) const;
 
-  // Scores the candidates, and returns warnings.
+  // Keeps the candidates that match a topic, and returns warnings.
   std::vector<std::string> Compare(const rpc::Call& call, const Quest& quest,
                                    std::vector<Candidate>& candidates) const;
-  absl::Status CompareMeanings(const rpc::Call& call, const Quest& quest,
-                               std::vector<Candidate>& candidates) const;
-  static void CompareWords(const Quest& quest, std::vector<Candidate>& candidates);
+  absl::StatusOr<Recalled> Recall(const rpc::Call& call, const Quest& quest) const;
 
   storage::Database& database_;
   const Peers& peers_;

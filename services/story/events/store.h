@@ -27,6 +27,7 @@ using Sql = storage::Transaction;
 inline constexpr char kDocumentLabel[] = "document";
 inline constexpr char kAnimalLabel[] = "animal_uid";
 inline constexpr char kPublishedLabel[] = "published";
+inline constexpr char kEverydayLabel[] = "everyday_cosine";  // With the most alike everyday text.
 
 // Here a context's `animal` is a uid, which survives a renaming.
 struct Passage {
