@@ -10,6 +10,8 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "common/base/installation.h"
+
 namespace misa::cli {
 namespace {
 
@@ -45,9 +47,7 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
 }
 
 std::string ExecutableOf(std::string_view service) {
-  std::error_code error;
-  return std::filesystem::read_symlink("/proc/self/exe", error).parent_path() /
-         absl::StrCat("misa-", service);
+  return ProgramDirectory() / absl::StrCat("misa-", service);
 }
 
 }  // namespace

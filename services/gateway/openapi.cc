@@ -131,7 +131,14 @@ class ApiDocument {
     }
   }
 
-  std::string Text() const { return document_.dump(1) + '\n'; }
+  std::string Finish() && {
+    while (!unfinished_.empty()) {
+      const pb::Descriptor& type = *unfinished_.back();
+      unfinished_.pop_back();
+      AddProperties(type);
+    }
+    return document_.dump(1) + '\n';
+  }
 
  private:
   Json OperationOf(const rpc::Method& method, const std::string& tag) {
@@ -241,8 +248,14 @@ class ApiDocument {
 
   Json SchemaOf(const pb::Descriptor& type) {
     const std::string name = SchemaNameOf(type);
-    if (schemas().contains(name)) return ReferenceTo("schemas", name);
-    schemas()[name] = {{"type", "object"}, {"description", CommentOf(type)}};  // It may recur.
+    if (!schemas().contains(name)) {
+      schemas()[name] = {{"type", "object"}, {"description", CommentOf(type)}};
+      unfinished_.push_back(&type);
+    }
+    return ReferenceTo("schemas", name);
+  }
+
+  void AddProperties(const pb::Descriptor& type) {
     Json properties = Json::object();
     for (int i = 0; i < type.field_count(); ++i) {
       const pb::FieldDescriptor& field = *type.field(i);
@@ -255,8 +268,7 @@ class ApiDocument {
       }
       properties[field.name()] = std::move(schema);
     }
-    schemas()[name]["properties"] = std::move(properties);
-    return ReferenceTo("schemas", name);
+    schemas()[SchemaNameOf(type)]["properties"] = std::move(properties);
   }
 
   static std::string ChoiceOf(const pb::OneofDescriptor& choice) {
@@ -269,6 +281,7 @@ class ApiDocument {
   Json& schemas() { return document_["components"]["schemas"]; }
 
   Json document_ = Json::parse(kFrame);
+  std::vector<const pb::Descriptor*> unfinished_;  // Their schemas lack properties yet.
 };
 
 }  // namespace
@@ -287,7 +300,7 @@ absl::StatusOr<std::string> DescribeApi(std::string_view descriptors) {
     }
     for (int i = 0; i < file->service_count(); ++i) document.Add(*file->service(i));
   }
-  return document.Text();
+  return std::move(document).Finish();
 }
 
 }  // namespace misa::gateway

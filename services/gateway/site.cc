@@ -50,17 +50,17 @@ const FileType* FindFileType(const fs::path& file) {
 
 // No part starts with a dot, so it cannot leave a directory.
 bool IsPlainPath(std::string_view path) {
-  static const LazyRE2 kPlainPath = {R"((\w[\w.-]*/)*\w[\w.-]*)"};
-  return RE2::FullMatch(path, *kPlainPath);
+  static const LazyRE2 plain_path = {R"((\w[\w.-]*/)*\w[\w.-]*)"};
+  return RE2::FullMatch(path, *plain_path);
 }
 
 // The tile server as a Content-Security-Policy names it.
 absl::StatusOr<std::string> TileSourceOf(const std::string& url) {
   if (url.empty()) return "";
-  static const LazyRE2 kTileUrl = {R"((https?://(?:\{s\}\.)?[A-Za-z0-9.-]+(?::\d+)?)/\S*)"};
+  static const LazyRE2 tile_url = {R"((https?://(?:\{s\}\.)?[A-Za-z0-9.-]+(?::\d+)?)/\S*)"};
   std::string origin;
   const auto has = [&](std::string_view part) { return absl::StrContains(url, part); };
-  if (!RE2::FullMatch(url, *kTileUrl, &origin) || !has("{z}") || !has("{x}") ||
+  if (!RE2::FullMatch(url, *tile_url, &origin) || !has("{z}") || !has("{x}") ||
       !(has("{y}") || has("{-y}"))) {
     return InvalidArgument("INVALID_SETTING",
                            "MISA_TILE_URL must be like https://tiles.example.org/{z}/{x}/{y}.png.");

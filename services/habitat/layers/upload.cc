@@ -20,6 +20,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
+#include "common/base/installation.h"
 #include "common/base/settings.h"
 #include "common/base/text.h"
 #include "services/habitat/layers/store/tile_file.h"
@@ -114,11 +115,7 @@ absl::Status AwaitConverter(pid_t child, absl::FunctionRef<absl::Status()> check
 
 }  // namespace
 
-std::filesystem::path InstalledConverter() {
-  std::error_code error;
-  return std::filesystem::read_symlink("/proc/self/exe", error).parent_path() /
-         "misa-habitat-convert";
-}
+std::filesystem::path InstalledConverter() { return ProgramDirectory() / "misa-habitat-convert"; }
 
 absl::StatusOr<std::unique_ptr<LayerUpload>> LayerUpload::Start(v1::AddLayerRequest settings,
                                                                 TemporaryDirectory workspace) {

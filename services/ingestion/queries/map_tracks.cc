@@ -47,7 +47,7 @@ absl::StatusOr<std::optional<MapWindow>> ReadWindow(const v1::SimplifyTracksRequ
 
 absl::StatusOr<Simplifier::Options> ReadSimplifierOptions(
     const v1::SimplifyTracksRequest& request) {
-  if (!(request.zoom() >= 0 && request.zoom() <= kMaxZoom)) {
+  if (std::isnan(request.zoom()) || request.zoom() < 0 || request.zoom() > kMaxZoom) {
     return InvalidArgument("INVALID_ZOOM", absl::StrCat("zoom must be from 0 to ", kMaxZoom, "."));
   }
   const int point_count = request.max_point_count();

@@ -106,7 +106,7 @@ std::vector<double> Weigh(const std::vector<MapPoint>& points, double tolerance,
   if (weights.empty()) return weights;
   weights.front() = weights.back() = kIndispensable;
   std::vector<Line> lines = {
-      {0, points.size() - 1, kIndispensable, 3 * static_cast<int>(std::bit_width(points.size()))}};
+      {0, points.size() - 1, kIndispensable, 3 * std::bit_width(points.size())}};
   while (!lines.empty()) {
     const Line line = lines.back();
     lines.pop_back();

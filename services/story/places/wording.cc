@@ -10,15 +10,15 @@ namespace misa::story {
 namespace {
 
 bool TakesArticle(const PlaceName& place) {
-  static const LazyRE2 kCountries = {
+  static const LazyRE2 countries = {
       R"(Republic|United|Islands|Territor|Lands|Federated|Area$|Zone|Field$|Glacier$|^Isle of |)"
       R"(^(Bahamas|Comoros|Gambia|Maldives|Netherlands|Philippines|Seychelles)$)"};
-  static const LazyRE2 kIslands = {
+  static const LazyRE2 islands = {
       R"(Islands|Isles?\b|Archipelago|Group|Chain|Antilles|Indies|Hebrides|)"
       R"(^(Azores|Comoros|Cyclades|Peloponnese|Philippines|Seychelles|Tuamotus)$)"};
-  static const LazyRE2 kBareSeas = {
+  static const LazyRE2 bare_seas = {
       R"((?i)^(Lake|Bahía|Baía|Boca|Seno|Guba) |(Bay|Sound|Inlet|Entrance|Lake|fjord(en)?)$)"};
-  static const LazyRE2 kBareLands = {
+  static const LazyRE2 bare_lands = {
       R"(^(Cape|Dome|Jabal|Mount) |( Land|Antarctica|America|Asia|Beach)$|)"
       R"(^(Alaska|Anatolia|Balochistan|Banadir|Brittany|Calabria|Dalmatia|Entre Ríos|Fiordland|)"
       R"(Florida|Jutland|Kaokoland|Karelia|Kathiawar|Lapland|Mesopotamia|Normandy|Patagonia|)"
@@ -26,15 +26,15 @@ bool TakesArticle(const PlaceName& place) {
   switch (place.kind) {
     using enum PlaceKind;
     case kCountry:
-      return RE2::PartialMatch(place.name, *kCountries);
+      return RE2::PartialMatch(place.name, *countries);
     case kIsland:
-      return RE2::PartialMatch(place.name, *kIslands);
+      return RE2::PartialMatch(place.name, *islands);
     case kSea:
-      return !RE2::PartialMatch(place.name, *kBareSeas);
+      return !RE2::PartialMatch(place.name, *bare_seas);
     case kMountains:
     case kDesert:
     case kRegion:
-      return !RE2::PartialMatch(place.name, *kBareLands);
+      return !RE2::PartialMatch(place.name, *bare_lands);
     case kLake:
       return place.name.ends_with(" Sea") || place.name.ends_with(" Reservoir");
     case kRiver:
