@@ -13,6 +13,8 @@ dependencies:
   - libprotobuf=7.35.1
   - libabseil=20260526
   - libarrow=25
+  - libparquet=25
+  - libarchive
   - libxgboost=3.4.2=cpu*
   - libgdal-core=3.12
   - libgdal-netcdf
