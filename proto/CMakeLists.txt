@@ -32,6 +32,7 @@ add_library(misa_proto OBJECT
   misa/v1/story.proto
   misa/v1/story_report.proto
   misa/v1/suitability.proto
+  misa/v1/tables.proto
   misa/v1/training.proto
   misa/v1/types.proto)
 set_target_properties(misa_proto PROPERTIES UNITY_BUILD OFF) # The files share private names.

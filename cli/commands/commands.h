@@ -24,6 +24,14 @@ struct ImportFlags {
   double max_speed_kmh = 0;
   bool simulated = false;
   bool live = false;
+  bool dry_run = false;
+  std::string date_order;
+  std::string crs;
+  std::string encoding;
+  std::string animal;
+  std::vector<std::string> columns;
+  bool swap_coordinates = false;
+  bool skip_unreadable_rows = false;
 };
 
 // Fails, naming it, if a file cannot be opened.

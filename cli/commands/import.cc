@@ -35,6 +35,14 @@ absl::StatusOr<v1::ImportFilesResponse> Upload(const Session& session, const Imp
   settings.set_max_speed_kmh(flags.max_speed_kmh);
   settings.set_simulated(flags.simulated);
   settings.set_live(flags.live);
+  settings.set_dry_run(flags.dry_run);
+  settings.set_date_order(flags.date_order);
+  settings.set_crs(flags.crs);
+  settings.set_encoding(flags.encoding);
+  settings.set_animal(flags.animal);
+  settings.mutable_columns()->Assign(flags.columns.begin(), flags.columns.end());
+  settings.set_swap_coordinates(flags.swap_coordinates);
+  settings.set_skip_unreadable_rows(flags.skip_unreadable_rows);
   console::ProgressBar bar("Importing");
   return session.ingestion.Upload<v1::ImportFilesResponse, v1::ImportFilesRequest>(
       session.call, [&](rpc::Writer<v1::ImportFilesRequest>& writer) {

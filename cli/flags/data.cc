@@ -14,8 +14,28 @@ namespace {
 void AddImportOptions(App* command, ImportFlags& flags) {
   command->add_option("--reference", flags.references, "Movebank reference data for the files")
       ->allow_extra_args(false);
-  command->add_option("--time-zone", flags.time_zone, "Of times that state none (default UTC)")
+  command->add_option("--time-zone", flags.time_zone, "Of times that state none, such as UTC")
       ->check(CheckText);
+  command
+      ->add_option("--date-order", flags.date_order, "Of dates such as 01/02/03: dmy, mdy or ymd")
+      ->check(CheckText);
+  command->add_option("--crs", flags.crs, "Of coordinates that state none, such as EPSG:32612")
+      ->check(CheckText);
+  command->add_option("--encoding", flags.encoding, "Of text that is not Unicode or windows-1252")
+      ->check(CheckText);
+  command->add_option("--animal", flags.animal, "The one animal that all the rows are of")
+      ->check(CheckText);
+  command
+      ->add_option("--column", flags.columns,
+                   "Which column holds the time, date, latitude, longitude, x, y, animal, tag or "
+                   "taxon")
+      ->type_name("FIELD=NAME")
+      ->allow_extra_args(false)
+      ->check(CheckText);
+  command->add_flag("--swap-coordinates", flags.swap_coordinates,
+                    "Latitudes and longitudes are in each other's columns");
+  command->add_flag("--skip-unreadable-rows", flags.skip_unreadable_rows,
+                    "Leave them out, in place of refusing their file");
   command->add_option("--max-speed", flags.max_speed_kmh, "In km/h, in place of each taxon's limit")
       ->check(CLI::PositiveNumber);
 }
@@ -66,6 +86,8 @@ void AddImportAndExport(CommandLine& cli) {
       ->check(CheckText);
   AddImportOptions(import, flags);
   import->add_flag("--live", flags.live, "These are new fixes, so send out their alerts");
+  import->add_flag("--dry-run", flags.dry_run,
+                   "Show how the files would be read, and store nothing");
 
   App* out = cli.WithView(cli.InStudy(cli.root(), "export", "Write usable fixes as Movebank CSV",
                                       [&](const Session& s) { return Export(s, animals); }));

@@ -10,6 +10,7 @@ misa_library(misa_ingestion
     judging/judge.cc judging/merge.cc judging/speed_filter.cc judging/speed_limits.cc
     reading/columns.cc reading/csv_parser.cc reading/geojson_reader.cc reading/location_error.cc
     reading/readings.cc reading/reference_reader.cc reading/spool.cc reading/track_reader.cc
+    reading/tables.cc
     reading/unpacker.cc reading/upload.cc reading/values.cc
     storage/annotations.cc storage/catalog.cc storage/change_log.cc storage/chunk.cc
     storage/schema.cc storage/submissions.cc storage/tracks.cc

@@ -21,6 +21,17 @@ void SetCounts(const RowCounts& counts, auto& response) {
 
 }  // namespace
 
+ReadingOptions FromProto(const v1::ImportFilesRequest& request) {
+  return {.time_zone = request.time_zone(),
+          .date_order = request.date_order(),
+          .crs = request.crs(),
+          .encoding = request.encoding(),
+          .animal = request.animal(),
+          .columns = {request.columns().begin(), request.columns().end()},
+          .swap_coordinates = request.swap_coordinates(),
+          .skip_unreadable_rows = request.skip_unreadable_rows()};
+}
+
 absl::StatusOr<TrackQuery> FromProto(const v1::ReadTracksRequest& request) {
   ABSL_ASSIGN_OR_RETURN(const TimeRange times, ReadTimes(request));
   return TrackQuery{.animals = {request.animals().begin(), request.animals().end()},

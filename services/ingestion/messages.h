@@ -6,11 +6,13 @@
 #include "common/base/status.h"
 #include "misa/v1/ingestion.pb.h"
 #include "services/ingestion/queries/fixes.h"
+#include "services/ingestion/reading/reading_options.h"
 #include "services/ingestion/writing/corrections.h"
 #include "services/ingestion/writing/import.h"
 
 namespace misa::ingestion {
 
+ReadingOptions FromProto(const v1::ImportFilesRequest& request);
 absl::StatusOr<TrackQuery> FromProto(const v1::ReadTracksRequest& request);
 absl::StatusOr<TimeRange> FromProto(const v1::HideFixesRequest& request);
 absl::StatusOr<TimeRange> FromProto(const v1::RestoreFixesRequest& request);

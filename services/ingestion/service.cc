@@ -105,8 +105,9 @@ absl::StatusOr<v1::ImportFilesResponse> IngestionService::ImportFiles(
   const ImportOptions options{piece.study(), piece.max_speed_kmh(), piece.simulated(),
                               piece.live()};
   ABSL_RETURN_IF_ERROR(CheckImportOptions(options));
-  ABSL_ASSIGN_OR_RETURN(const TimeParser times, TimeParser::Create(piece.time_zone()));
-  Upload upload(editor_->spool_directory(), times, absl::Now());
+  ABSL_ASSIGN_OR_RETURN(Tables tables,
+                        Tables::Create(editor_->spool_directory(), FromProto(piece), absl::Now()));
+  Upload upload(std::move(tables));
   while (true) {
     if (!piece.file_name().empty()) {
       ABSL_RETURN_IF_ERROR(upload.StartFile(piece.file_name()));

@@ -17,6 +17,17 @@
 
 namespace misa::ingestion {
 
+// The reason of the error for a table with no header of tracks or of reference data.
+inline constexpr std::string_view kNoTrackColumns = "NO_TRACK_COLUMNS";
+
+// What is known of a table apart from its rows.
+struct TableSource {
+  // Such as "a.zip/b.csv". Its last part names the animal if nothing else does.
+  std::string file;
+  std::string animal;          // For a table that names none. May be empty.
+  bool times_are_utc = false;  // Those that state no zone, by the rules of the file's format.
+};
+
 struct Header {
   std::string file;
   int64_t line = 1;

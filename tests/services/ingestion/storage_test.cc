@@ -20,7 +20,7 @@ class StorageTest : public IngestionTest {
  public:
   absl::StatusOr<ImportReport> ImportChecking(std::string_view rows,
                                               const CancelCheck& check) const {
-    Upload upload(directory.path(), Must(TimeParser::Create("")), absl::Now());
+    Upload upload(Must(Tables::Create(directory.path(), {}, absl::Now())));
     Must(upload.Add(absl::StrCat(kHeader, "\n", rows)));
     return ingestion::Import(*editor, {.study = "s"}, Must(std::move(upload).Finish()), check);
   }
