@@ -13,6 +13,8 @@ add_library(misa_proto OBJECT
   misa/v1/doctor.proto
   misa/v1/facts.proto
   misa/v1/events.proto
+  misa/v1/export.proto
+  misa/v1/features.proto
   misa/v1/field_pack.proto
   misa/v1/habitat.proto
   misa/v1/habitat_model.proto

@@ -20,7 +20,8 @@ TABLE = [
     (
         MEMBERS,
         CALLERS,
-        """Ingestion: GetStudy ListAnimals ReadTracks SimplifyTracks ExportFixes ListSeasons;
+        """Ingestion: GetStudy ListAnimals ReadTracks SimplifyTracks ExportFixes ListSeasons
+            ExportSeasons;
         Route: ForecastRoute; Memory: FindSimilarJourneys; Story: GetCard ListCards""",
     ),
     (MEMBERS, MEMBERS, "Ingestion: SubmitFixes"),
@@ -28,13 +29,13 @@ TABLE = [
         VIEWERS,
         VIEWERS,
         """Ingestion: ListTags ListDeployments ListSeasonCorrections ListAreas ListAreaUses
-            ListAreaVisits;
+            ListAreaVisits ExportTable;
         Habitat: ListLayers SampleLayers AnnotateFixes ScorePoints ScoreTrack GetResponseCurves
             DrawMap ListStopoverSites ListModels;
-        Route: BatchForecastRoutes ListModels;
+        Route: BatchForecastRoutes ExportForecasts ListModels;
         Memory: RecallMemories ListMemories ListMemoryCollections;
         Anomaly: DetectAnomalies ListSeasonScores ListAlerts WatchAlerts ListAreaWarnings
-            ListModels;
+            ExportAlerts ListModels;
         Story: GetFactSheet ListEventDocuments SearchEvents GetBriefing""",
     ),
     (
