@@ -25,6 +25,7 @@ add_library(misa_proto OBJECT
   misa/v1/memory.proto
   misa/v1/memory_benchmark.proto
   misa/v1/monitoring.proto
+  misa/v1/movebank.proto
   misa/v1/recall_report.proto
   misa/v1/report.proto
   misa/v1/route.proto

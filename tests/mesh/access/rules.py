@@ -52,6 +52,14 @@ TABLE = [
             AddEventDocument DeleteEventDocument""",
     ),
     (
+        EDITORS,
+        EDITORS,
+        """Ingestion: ListMovebankLinks SyncMovebankLink; Habitat: SetTrainingSchedule;
+        Route: SetTrainingSchedule; Anomaly: SetTrainingSchedule""",
+    ),
+    (OWNERS, OWNERS, "Ingestion: DeleteMovebankLink"),
+    (SERVER_OWNERS, SERVER_OWNERS, "Ingestion: AddMovebankLink AcceptMovebankTerms"),
+    (
         OWNERS,
         OWNERS,
         """Access: CreateToken ListTokens RevokeToken;
