@@ -18,6 +18,7 @@ add_library(misa_proto OBJECT
   misa/v1/field_pack.proto
   misa/v1/habitat.proto
   misa/v1/habitat_model.proto
+  misa/v1/imports.proto
   misa/v1/ingestion.proto
   misa/v1/journeys.proto
   misa/v1/layers.proto

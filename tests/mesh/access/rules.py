@@ -43,7 +43,7 @@ TABLE = [
         EDITORS,
         """Ingestion: ImportFiles AppendFixes ListSetAsideRows HideFixes RestoreFixes UpdateAnimal
             TrimDeployment CorrectSeason DeleteSeasonCorrection ImportAreas DeleteArea
-            ListSubmissions ReviewSubmission WatchChanges;
+            ListSubmissions ReviewSubmission WatchChanges ListImports UndoImport;
         Habitat: AddLayer DeleteLayer TrainModel ActivateModel GetJob ListJobs CancelJob;
         Route: TrainModel ActivateModel GetJob ListJobs CancelJob;
         Memory: StoreMemories ForgetMemories;
