@@ -11,6 +11,7 @@ misa_library(misa_cli
           commands/story.cc commands/story_text.cc
           commands/briefing.cc commands/events.cc commands/tokens.cc
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
+          import_files.cc
   PUBLIC misa_console misa_geotiff misa_server)
 
 misa_library(misa_doctor

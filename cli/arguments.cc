@@ -34,8 +34,15 @@ absl::StatusOr<v1::Area> ParseArea(const std::string& text) {
 }
 
 std::string StudyNameOf(const std::string& path) {
+  std::error_code error;
+  if (std::filesystem::is_directory(path, error))
+    return std::filesystem::canonical(path, error).filename();
   std::string name = std::filesystem::path(path).filename();
-  for (const std::string_view suffix : {".gz", ".csv", ".txt", ".reference", "-reference-data"}) {
+  for (const std::string_view suffix :
+       {".gz",      ".bz2", ".xz",  ".zst", ".tgz",       ".tar",
+        ".zip",     ".7z",  ".csv", ".tsv", ".txt",       ".xlsx",
+        ".parquet", ".gpx", ".kml", ".kmz", ".geojson",   ".json",
+        ".gpkg",    ".shp", ".dbf", ".cpg", ".reference", "-reference-data"}) {
     if (name.size() > suffix.size() && absl::EndsWithIgnoreCase(name, suffix)) {
       name.resize(name.size() - suffix.size());
     }

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -26,6 +27,15 @@ inline absl::Status UnreadableFile(int error_number, const std::string& path) {
                          absl::ErrnoToStatus(error_number, "Cannot read " + path).message());
 }
 
+struct NamedFile {
+  std::string path;  // "-" is standard input.
+  std::string name;  // What the server calls it.
+};
+
+inline NamedFile NamedAfterPath(const std::string& path) {
+  return {path, path == "-" ? "standard input" : std::filesystem::path(path).filename().native()};
+}
+
 // Sends files as one upload, and shows how much of it has gone. A Piece has `file_name`, `data` and
 // `finish`.
 template <typename Piece>
@@ -34,14 +44,19 @@ class Uploader {
   Uploader(rpc::Writer<Piece>& writer, Piece settings, console::ProgressBar& bar)
       : writer_(writer), piece_(std::move(settings)), bar_(bar) {}
 
-  // "-" is standard input.
   absl::Status SendAll(const std::vector<std::string>& paths) {
-    for (const std::string& path : paths) {
+    std::vector<NamedFile> files(paths.size());
+    std::ranges::transform(paths, files.begin(), NamedAfterPath);
+    return SendAll(files);
+  }
+
+  absl::Status SendAll(const std::vector<NamedFile>& files) {
+    for (const auto& [path, name] : files) {
       std::error_code unknown;  // A pipe has no size.
       const uintmax_t size = std::filesystem::file_size(path, unknown);
       if (!unknown) total_bytes_ += size;
     }
-    for (const std::string& path : paths) ABSL_RETURN_IF_ERROR(Send(path));
+    for (const auto& [path, name] : files) ABSL_RETURN_IF_ERROR(Send(path, name));
     piece_.set_finish(true);
     bar_.Update(1, "storing");
     return writer_.Write(piece_);
@@ -54,13 +69,11 @@ class Uploader {
     void operator()(FILE* file) const { std::fclose(file); }
   };
 
-  absl::Status Send(const std::string& path) {
+  absl::Status Send(const std::string& path, const std::string& name) {
     const std::unique_ptr<FILE, Close> file(path == "-" ? fdopen(dup(STDIN_FILENO), "rb")
                                                         : std::fopen(path.c_str(), "rb"));
     if (file == nullptr) return UnreadableFile(errno, path);
-    piece_.set_file_name(path == "-"
-                             ? "standard input"
-                             : ToValidUtf8(std::filesystem::path(path).filename().native()));
+    piece_.set_file_name(ToValidUtf8(name));
     do {
       std::string& data = *piece_.mutable_data();
       data.resize(kPieceBytes);

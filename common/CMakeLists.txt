@@ -17,6 +17,13 @@ misa_library(misa_geo
 find_package(ZLIB REQUIRED)
 misa_library(misa_geotiff SOURCES geo/geotiff.cc PUBLIC misa_base PRIVATE ZLIB::ZLIB)
 
+find_package(PROJ CONFIG REQUIRED)
+misa_library(misa_proj SOURCES geo/proj_data.cc PUBLIC misa_base PRIVATE PROJ::proj ${CMAKE_DL_LIBS})
+
+misa_library(misa_process
+  SOURCES process/child.cc process/descriptors.cc process/sandbox.cc
+  PUBLIC misa_base)
+
 misa_library(misa_track
   SOURCES track/season_corrections.cc track/season_outline.cc track/seasons.cc track/simulator.cc
           track/stays.cc track/visits.cc

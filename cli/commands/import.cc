@@ -8,6 +8,7 @@
 
 #include "cli/arguments.h"
 #include "cli/commands/commands.h"
+#include "cli/import_files.h"
 #include "cli/upload.h"
 #include "common/base/text.h"
 #include "common/console/format.h"
@@ -43,10 +44,11 @@ absl::StatusOr<v1::ImportFilesResponse> Upload(const Session& session, const Imp
   settings.mutable_columns()->Assign(flags.columns.begin(), flags.columns.end());
   settings.set_swap_coordinates(flags.swap_coordinates);
   settings.set_skip_unreadable_rows(flags.skip_unreadable_rows);
+  ABSL_ASSIGN_OR_RETURN(const std::vector<NamedFile> files, ListImportFiles(PathsOf(flags)));
   console::ProgressBar bar("Importing");
   return session.ingestion.Upload<v1::ImportFilesResponse, v1::ImportFilesRequest>(
       session.call, [&](rpc::Writer<v1::ImportFilesRequest>& writer) {
-        return Uploader(writer, settings, bar).SendAll(PathsOf(flags));
+        return Uploader(writer, settings, bar).SendAll(files);
       });
 }
 

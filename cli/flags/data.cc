@@ -78,7 +78,9 @@ void AddImportAndExport(CommandLine& cli) {
   auto& animals = cli.Keep<std::vector<std::string>>();
   App* import = cli.Client(cli.root(), "import", "Import tracks and reference data",
                            [&](const Session& s) { return Import(s, flags).status(); });
-  import->add_option("FILE", flags.files, "Movebank CSV, plain or gzip; - is standard input")
+  import
+      ->add_option("FILE", flags.files,
+                   "Tables, GIS files, archives or folders; - is standard input")
       ->required();
   import
       ->add_option("--study", cli.shared().study,

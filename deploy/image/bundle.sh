@@ -60,7 +60,9 @@ done
 mkdir -p "$tree"/{gateway/share,story/share/misa}
 mv "$tree/installed/share/misa/gazetteer" "$tree/story/share/misa"
 mv "$tree/installed/share/misa" "$tree/gateway/share"
-install -D -m 644 "$CONDA_PREFIX/share/proj/proj.db" -t "$tree/habitat/share/proj"
+for service in habitat ingestion; do
+  install -D -m 644 "$CONDA_PREFIX/share/proj/proj.db" -t "$tree/$service/share/proj"
+done
 for service in anomaly story; do
   install -D -m 644 "$CONDA_PREFIX/ssl/cacert.pem" -t "$tree/$service/share"
 done

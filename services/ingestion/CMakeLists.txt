@@ -1,17 +1,22 @@
 find_package(Arrow CONFIG REQUIRED)
+find_package(PROJ CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
+misa_library(misa_ingestion_text SOURCES rows/text.cc PUBLIC misa_base PRIVATE utf8_range::utf8_validity)
+add_subdirectory(containers)
+
 # The logic, which knows nothing of gRPC. Each folder uses only those before it.
 misa_library(misa_ingestion
   SOURCES
-    rows/cells.cc rows/digest.cc rows/records.cc rows/row.cc rows/text.cc
+    rows/cells.cc rows/digest.cc rows/records.cc rows/row.cc
     judging/judge.cc judging/merge.cc judging/speed_filter.cc judging/speed_limits.cc
     reading/columns.cc reading/csv_parser.cc reading/geojson_reader.cc reading/location_error.cc
     reading/readings.cc reading/reference_reader.cc reading/spool.cc reading/track_reader.cc
     reading/tables.cc
     reading/unpacker.cc reading/upload.cc reading/values.cc
+    reading/crs.cc
     storage/annotations.cc storage/catalog.cc storage/change_log.cc storage/chunk.cc
     storage/schema.cc storage/submissions.cc storage/tracks.cc
     writing/annotate.cc writing/chunk_writer.cc writing/commit.cc writing/corrections.cc
@@ -21,12 +26,13 @@ misa_library(misa_ingestion
     queries/paging.cc queries/read_tracks.cc queries/seasons.cc queries/study_metrics.cc
     queries/public_rules.cc queries/study_view.cc
     queries/map_tracks.cc queries/simplifier.cc
-  PUBLIC misa_rpc misa_storage
+  PUBLIC misa_containers misa_rpc misa_storage
   PRIVATE Arrow::arrow_shared utf8_range::utf8_validity ZLIB::ZLIB zstd::libzstd_shared
-          ${XXHASH_LIBRARY})
+          ${XXHASH_LIBRARY} misa_proj PROJ::proj)
 
 misa_library(misa_ingestion_service
   SOURCES area_handlers.cc messages.cc season_handlers.cc service.cc sharing_handlers.cc
   PUBLIC misa_ingestion misa_server)
 
 misa_program(misa-ingestion SOURCES main.cc PRIVATE misa_ingestion_service)
+add_dependencies(misa_ingestion_service misa-ingestion-convert)

@@ -107,7 +107,7 @@ absl::StatusOr<v1::ImportFilesResponse> IngestionService::ImportFiles(
   ABSL_RETURN_IF_ERROR(CheckImportOptions(options));
   ABSL_ASSIGN_OR_RETURN(Tables tables,
                         Tables::Create(editor_->spool_directory(), FromProto(piece), absl::Now()));
-  Upload upload(std::move(tables));
+  Upload upload(std::move(tables), {editor_->spool_directory(), CheckOf(call)});
   while (true) {
     if (!piece.file_name().empty()) {
       ABSL_RETURN_IF_ERROR(upload.StartFile(piece.file_name()));

@@ -15,9 +15,9 @@ misa_library(misa_layer_store
 find_path(MISA_GDAL_PLUGIN_DIR gdal_netCDF.so PATH_SUFFIXES lib/gdalplugins REQUIRED)
 misa_library(misa_layer_convert
   SOURCES convert/convert.cc convert/dates.cc convert/georeference.cc convert/legend.cc
-          convert/sandbox.cc convert/source.cc convert/timing.cc convert/values.cc
-  PUBLIC misa_layer_store
-  PRIVATE GDAL::GDAL -l:gdal_netCDF.so PROJ::proj re2::re2 ${CMAKE_DL_LIBS})
+          convert/source.cc convert/timing.cc convert/values.cc
+  PUBLIC misa_layer_store misa_process
+  PRIVATE GDAL::GDAL -l:gdal_netCDF.so misa_proj PROJ::proj re2::re2)
 target_link_directories(misa_layer_convert INTERFACE ${MISA_GDAL_PLUGIN_DIR})
 misa_program(misa-habitat-convert SOURCES convert/main.cc PRIVATE misa_layer_convert)
 
@@ -29,7 +29,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS land.bin)
 misa_library(misa_layers
   SOURCES annotation.cc catalog.cc land.cc png.cc tiled_layer.cc upload.cc
   PUBLIC misa_geotiff misa_layer_store misa_training
-  PRIVATE PNG::PNG ZLIB::ZLIB)
+  PRIVATE misa_process PNG::PNG ZLIB::ZLIB)
 target_include_directories(misa_layers SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 misa_library(misa_layer_handlers SOURCES ../layer_handlers.cc PUBLIC misa_layers)

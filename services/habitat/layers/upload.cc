@@ -1,16 +1,13 @@
 #include "services/habitat/layers/upload.h"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <chrono>
 #include <cmath>
-#include <csignal>
 #include <semaphore>
 #include <utility>
 
@@ -21,8 +18,8 @@
 #include "absl/time/clock.h"
 
 #include "common/base/installation.h"
-#include "common/base/settings.h"
 #include "common/base/text.h"
+#include "common/process/child.h"
 #include "services/habitat/layers/store/tile_file.h"
 
 namespace misa::habitat {
@@ -73,34 +70,14 @@ absl::Status CheckLayerSettings(const v1::AddLayerRequest& settings) {
   return absl::OkStatus();
 }
 
-// Of this process's environment, which holds secrets, the child gets only where libraries are.
-absl::StatusOr<pid_t> SpawnConverter(std::string program, std::string directory) {
-  std::string libraries = "LD_LIBRARY_PATH=" + TextSetting("LD_LIBRARY_PATH");
-  const std::array<char*, 3> arguments = {program.data(), directory.data(), nullptr};
-  const std::array<char*, 2> environment = {libraries.data(), nullptr};
-  pid_t child = 0;
-  const int error =
-      posix_spawn(&child, program.c_str(), nullptr, nullptr, arguments.data(), environment.data());
-  if (error == 0) return child;
-  return absl::InternalError(absl::ErrnoToStatus(error, "Cannot start " + program).message());
-}
-
-absl::Status AwaitConverter(pid_t child, absl::FunctionRef<absl::Status()> check) {
-  absl::Cleanup killer = [child] {
-    kill(child, SIGKILL);
-    waitpid(child, nullptr, 0);
-  };
+absl::Status AwaitConverter(ChildProcess& child, absl::FunctionRef<absl::Status()> check) {
   const absl::Time deadline = absl::Now() + kMaxConversionTime;
-  int status = 0;
-  while (waitpid(child, &status, WNOHANG) == 0) {
-    ABSL_RETURN_IF_ERROR(check());
-    if (absl::Now() > deadline) {
-      return InvalidArgument("RASTER_TOO_LARGE",
-                             "Reading the raster took over an hour. Crop it, or make it coarser.");
-    }
-    absl::SleepFor(absl::Milliseconds(2));
-  }
-  std::move(killer).Cancel();
+  const auto check_in_time = [&] {
+    if (absl::Now() <= deadline) return check();
+    return InvalidArgument("RASTER_TOO_LARGE",
+                           "Reading the raster took over an hour. Crop it, or make it coarser.");
+  };
+  ABSL_ASSIGN_OR_RETURN(const int status, child.Wait(check_in_time));
   if (WIFSIGNALED(status)) {
     return InvalidArgument(
         "RASTER_UNREADABLE",
@@ -157,7 +134,7 @@ absl::StatusOr<v1::AddLayerResponse> LayerUpload::Convert(const std::filesystem:
   static std::counting_semaphore<kMaxConversionCount> turns(kMaxConversionCount);
   while (!turns.try_acquire_for(std::chrono::milliseconds(50))) ABSL_RETURN_IF_ERROR(check());
   const absl::Cleanup releaser = [] { turns.release(); };
-  ABSL_ASSIGN_OR_RETURN(const pid_t child, SpawnConverter(converter, workspace_.path()));
+  ABSL_ASSIGN_OR_RETURN(ChildProcess child, ChildProcess::Start(converter, {workspace_.path()}));
   ABSL_RETURN_IF_ERROR(AwaitConverter(child, check));
 
   const std::filesystem::path outcome = workspace_.path() / kOutcomeFile;

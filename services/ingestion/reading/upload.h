@@ -1,24 +1,32 @@
 #ifndef MISA_SERVICES_INGESTION_READING_UPLOAD_H_
 #define MISA_SERVICES_INGESTION_READING_UPLOAD_H_
 
-#include <cstdint>
-#include <optional>
-#include <string>
+#include <filesystem>
+#include <functional>
+#include <memory>
 #include <string_view>
 
 #include "common/base/status.h"
 #include "services/ingestion/reading/contents.h"
 #include "services/ingestion/reading/tables.h"
-#include "services/ingestion/reading/unpacker.h"
 
 namespace misa::ingestion {
 
-// Reads the files of one import as their bytes come in. After an error it must not be used again.
+struct UploadOptions {
+  std::filesystem::path directory;  // For nameless files. Empty for the system's temporary one.
+  // Asked many times a second while files are converted. Its error ends the upload.
+  std::function<absl::Status()> check = [] { return absl::OkStatus(); };
+};
+
+// Reads the files of one import, of any kind. Text is read as its bytes come in, and the rest by
+// Finish(). After an error it must not be used again.
+//
+// A name with a slash is that of a file in a folder. What has no tracks in a folder, an archive or
+// a workbook is skipped with a warning, as long as something else in there has some.
 class Upload {
  public:
-  explicit Upload(Tables tables);
-  Upload(const Upload&) = delete;
-  Upload& operator=(const Upload&) = delete;
+  explicit Upload(Tables tables, UploadOptions options = {});
+  ~Upload();
 
   // Ends the current file, if there is one.
   absl::Status StartFile(std::string_view name);
@@ -29,13 +37,9 @@ class Upload {
   absl::StatusOr<Contents> Finish() &&;
 
  private:
-  absl::Status EndFile();
-  absl::Status AddText(std::string_view text);
+  class Sorter;
 
-  Tables tables_;
-  int file_count_ = 0;
-  int64_t text_bytes_ = 0;
-  std::optional<Unpacker> unpacker_;
+  const std::unique_ptr<Sorter> sorter_;
 };
 
 }  // namespace misa::ingestion

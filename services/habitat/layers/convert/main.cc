@@ -18,14 +18,16 @@
 #include "absl/strings/str_cat.h"
 
 #include "common/base/files.h"
+#include "common/process/sandbox.h"
 #include "services/habitat/layers/convert/convert.h"
-#include "services/habitat/layers/convert/sandbox.h"
 #include "services/habitat/layers/convert/source.h"
 
 namespace misa::habitat {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr uint64_t kMaxMemoryBytes = uint64_t{4} << 30;
 
 int CreateOutput(const fs::path& path) {
   return open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0600);
@@ -48,7 +50,7 @@ absl::StatusOr<v1::AddLayerResponse> ConvertInSandbox(const fs::path& directory,
   if (tiles < 0) return absl::ErrnoToStatus(errno, "Cannot create the layer's file");
   ABSL_ASSIGN_OR_RETURN(std::vector<int> kept, PrepareGdal());
   kept.insert(kept.end(), {outcome, tiles});
-  ABSL_RETURN_IF_ERROR(EnterSandbox(kept));
+  ABSL_RETURN_IF_ERROR(EnterSandbox(kept, kMaxMemoryBytes));
   try {
     TileWriter writer(tiles);
     return ConvertUpload(order, upload, writer);

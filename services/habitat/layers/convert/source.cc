@@ -3,11 +3,9 @@
 #include <cpl_conv.h>
 #include <cpl_string.h>
 #include <cpl_vsi.h>
-#include <dlfcn.h>
 #include <gdal.h>
 #include <gdal_frmts.h>
 #include <ogr_srs_api.h>
-#include <proj.h>
 
 #include <algorithm>
 #include <array>
@@ -22,10 +20,10 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 
+#include "common/geo/proj_data.h"
+
 namespace misa::habitat {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr int64_t kGdalCacheBytes = 512 << 20;
 constexpr int kMaxBandCount = 65'536;
@@ -115,18 +113,11 @@ std::vector<TimeBounds> ReadTimeBounds(const std::string& path, const std::strin
 }  // namespace
 
 absl::StatusOr<std::vector<int>> PrepareGdal() {
-  // The conda environment and the image both keep share/ beside lib/.
-  Dl_info library = {};
-  dladdr(reinterpret_cast<void*>(&proj_info), &library);
-  const fs::path data =
-      (fs::path(library.dli_fname).parent_path() / "../share/proj").lexically_normal();
-  const std::array<const char*, 2> paths = {data.c_str(), nullptr};
-  if (std::error_code error; fs::exists(data / "proj.db", error)) {
+  if (const std::filesystem::path data = geo::ProjDataDirectory(); !data.empty()) {
+    const std::array<const char*, 2> paths = {data.c_str(), nullptr};
     OSRSetPROJSearchPaths(paths.data());
-    proj_context_set_search_paths(nullptr, 1, paths.data());
   }
   CPLSetErrorHandler(CPLQuietErrorHandler);
-  proj_log_level(nullptr, PJ_LOG_NONE);
   CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
   CPLSetConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "EMPTY_DIR");
   GDALSetCacheMax64(kGdalCacheBytes);
@@ -134,20 +125,9 @@ absl::StatusOr<std::vector<int>> PrepareGdal() {
   GDALRegister_netCDF();
 
   OGRSpatialReferenceH wgs84 = OSRNewSpatialReference(nullptr);
-  const bool found = OSRImportFromEPSG(wgs84, 4326) == OGRERR_NONE;
+  OSRImportFromEPSG(wgs84, 4326);  // GDAL opens the database at its first use.
   OSRRelease(wgs84);
-  const char* const database = proj_context_get_database_path(nullptr);
-  if (!found || database == nullptr) {
-    return absl::InternalError(absl::StrCat("PROJ's database is not in ", data.native(), "."));
-  }
-  std::vector<int> descriptors;
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator("/proc/self/fd", error)) {
-    if (fs::equivalent(entry.path(), database, error)) {
-      descriptors.push_back(std::stoi(entry.path().filename()));
-    }
-  }
-  return descriptors;
+  return geo::OpenProjDatabase();
 }
 
 absl::StatusOr<std::unique_ptr<Source>> Source::Open(std::string name, std::string_view bytes,

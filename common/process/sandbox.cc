@@ -1,4 +1,4 @@
-#include "services/habitat/layers/convert/sandbox.h"
+#include "common/process/sandbox.h"
 
 #include <linux/audit.h>
 #include <linux/filter.h>
@@ -20,7 +20,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 
-namespace misa::habitat {
+namespace misa {
 namespace {
 
 #ifdef __x86_64__
@@ -31,7 +31,6 @@ constexpr uint32_t kArchitecture = AUDIT_ARCH_AARCH64;
 #error "The sandbox does not know this architecture."
 #endif
 
-constexpr rlim_t kMaxMemoryBytes = rlim_t{4} << 30;  // The mapped upload does not count.
 constexpr rlim_t kMaxFileBytes = rlim_t{64} << 30;
 
 // None of these takes a path, an address or another process.
@@ -71,19 +70,19 @@ absl::Status SandboxUnavailable(int error_number) {
   return FailedPrecondition(
       "SANDBOX_UNAVAILABLE",
       absl::ErrnoToStatus(error_number,
-                          "Rasters are read only in a sandbox, which needs /proc and "
+                          "Such files are read only in a sandbox, which needs /proc and "
                           "a kernel with seccomp filters. Setting it up failed")
           .message());
 }
 
 }  // namespace
 
-absl::Status EnterSandbox(absl::Span<const int> kept) {
+absl::Status EnterSandbox(absl::Span<const int> kept, [[maybe_unused]] uint64_t max_memory_bytes) {
   Lower(RLIMIT_CORE, 0);
   Lower(RLIMIT_FSIZE, kMaxFileBytes);
   std::signal(SIGXFSZ, SIG_IGN);
 #ifndef ABSL_HAVE_ADDRESS_SANITIZER  // It has mapped terabytes already.
-  Lower(RLIMIT_DATA, kMaxMemoryBytes);
+  Lower(RLIMIT_DATA, max_memory_bytes);
 #endif
   std::vector<int> unwanted;
   std::error_code error;
@@ -105,4 +104,4 @@ absl::Status EnterSandbox(absl::Span<const int> kept) {
   return absl::OkStatus();
 }
 
-}  // namespace misa::habitat
+}  // namespace misa

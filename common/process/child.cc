@@ -1,0 +1,58 @@
+#include "common/process/child.h"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <utility>
+
+#include "absl/time/clock.h"
+
+#include "common/base/settings.h"
+
+namespace misa {
+
+absl::StatusOr<ChildProcess> ChildProcess::Start(const std::filesystem::path& program,
+                                                 std::vector<std::string> arguments, int input,
+                                                 int output) {
+  arguments.insert(arguments.begin(), program);
+  std::vector<char*> words(arguments.size() + 1);
+  std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
+  std::string libraries = "LD_LIBRARY_PATH=" + TextSetting("LD_LIBRARY_PATH");
+  const std::array<char*, 2> environment = {libraries.data(), nullptr};
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (input >= 0) posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  if (output >= 0) posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  pid_t id = 0;
+  const int error =
+      posix_spawn(&id, program.c_str(), &actions, nullptr, words.data(), environment.data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (error == 0) return ChildProcess(id);
+  return absl::InternalError(
+      absl::ErrnoToStatus(error, "Cannot start " + program.native()).message());
+}
+
+ChildProcess::ChildProcess(ChildProcess&& other) noexcept : id_(std::exchange(other.id_, 0)) {}
+
+ChildProcess::~ChildProcess() {
+  if (id_ == 0) return;
+  kill(id_, SIGKILL);
+  waitpid(id_, nullptr, 0);
+}
+
+absl::StatusOr<int> ChildProcess::Wait(absl::FunctionRef<absl::Status()> check) {
+  int status = 0;
+  while (waitpid(id_, &status, WNOHANG) == 0) {
+    ABSL_RETURN_IF_ERROR(check());
+    absl::SleepFor(absl::Milliseconds(2));
+  }
+  id_ = 0;
+  return status;
+}
+
+}  // namespace misa
