@@ -9,7 +9,7 @@ misa_library(misa_cli
           commands/memory.cc commands/similar.cc
           up/llama_server.cc up/model_source.cc
           commands/story.cc commands/story_text.cc
-          commands/briefing.cc commands/events.cc commands/tokens.cc
+          commands/briefing.cc commands/events.cc commands/tokens.cc commands/undo.cc
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
           import_files.cc
   PUBLIC misa_console misa_geotiff misa_server)

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cli/commands/commands.h"
+#include "cli/commands/undo.h"
 #include "cli/flags/command_line.h"
 #include "cli/up/up.h"
 #include "common/server/config.h"
@@ -95,6 +96,17 @@ void AddImportAndExport(CommandLine& cli) {
                                       [&](const Session& s) { return Export(s, animals); }));
   out->remove_option(out->get_option("--json"));
   out->add_option("--animal", animals, "Only these animals")->check(CheckText);
+}
+
+void AddPastImports(CommandLine& cli) {
+  auto& id = cli.Keep<std::string>();
+  App* imports = cli.InStudy(cli.root(), "imports", "List or undo imports", ListImports);
+  cli.InStudy(imports, "list", "List the imports that can be undone", ListImports);
+  cli.InStudy(imports, "undo", "Take back an import's rows and reference data",
+              [&](const Session& s) { return UndoImport(s, id); })
+      ->add_option("IMPORT", id, "Its number")
+      ->required()
+      ->check(CheckText);
 }
 
 void AddStudies(CommandLine& cli) {
@@ -192,6 +204,7 @@ void AddDeployments(CommandLine& cli) {
 void AddDataCommands(CommandLine& cli) {
   AddUp(cli);
   AddImportAndExport(cli);
+  AddPastImports(cli);
   AddStudies(cli);
   AddAnimals(cli);
   AddFixes(cli);

@@ -18,10 +18,11 @@ misa_library(misa_ingestion
     reading/unpacker.cc reading/upload.cc reading/values.cc
     reading/crs.cc
     storage/annotations.cc storage/catalog.cc storage/change_log.cc storage/chunk.cc
-    storage/schema.cc storage/submissions.cc storage/tracks.cc
+    storage/import_log.cc storage/packing.cc storage/schema.cc storage/submissions.cc storage/tracks.cc
     writing/annotate.cc writing/chunk_writer.cc writing/commit.cc writing/corrections.cc
     writing/draft.cc writing/editor.cc writing/import.cc writing/live.cc writing/placement.cc
-    writing/reference_data.cc writing/revise.cc writing/stage.cc writing/warnings.cc
+    writing/reference_data.cc writing/revise.cc writing/stage.cc writing/undo.cc
+    writing/warnings.cc
     queries/areas.cc queries/change_feed.cc queries/export_csv.cc queries/lists.cc
     queries/paging.cc queries/read_tracks.cc queries/seasons.cc queries/study_metrics.cc
     queries/public_rules.cc queries/study_view.cc
@@ -32,6 +33,7 @@ misa_library(misa_ingestion
 
 misa_library(misa_ingestion_service
   SOURCES area_handlers.cc messages.cc season_handlers.cc service.cc sharing_handlers.cc
+          undo_handlers.cc
   PUBLIC misa_ingestion misa_server)
 
 misa_program(misa-ingestion SOURCES main.cc PRIVATE misa_ingestion_service)

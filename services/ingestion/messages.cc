@@ -90,6 +90,7 @@ v1::ImportFilesResponse ToProto(const ImportReport& report) {
   for (const SpeedLimit& limit : report.speed_limits) *response.add_speed_limits() = ToProto(limit);
   response.mutable_warnings()->Add(report.warnings.begin(), report.warnings.end());
   response.set_changed(report.changed);
+  response.set_import_id(report.import_id);
   return response;
 }
 

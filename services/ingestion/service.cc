@@ -26,6 +26,12 @@ using rpc::Call;
 // How soon a watch notices that its client has gone. A write wakes it at once.
 constexpr absl::Duration kWatchCheckInterval = absl::Milliseconds(250);
 
+absl::StatusOr<v1::Study> Describe(Sql& sql, StudyRecord record, const View& view) {
+  ABSL_ASSIGN_OR_RETURN(const StudyView study,
+                        StudyView::Open(sql, std::move(record), view, absl::Now()));
+  return study.DescribeStudy();
+}
+
 }  // namespace
 
 IngestionService::IngestionService(std::unique_ptr<storage::Database> database,
@@ -35,6 +41,7 @@ IngestionService::IngestionService(std::unique_ptr<storage::Database> database,
       seasons_(*database_, *editor_),
       areas_(*database_, *editor_),
       sharing_(*database_, *editor_),
+      undoing_(*database_, *editor_),
       metrics_(std::bind_front(CollectStudyMetrics, std::ref(*database_))) {}
 
 IngestionService::~IngestionService() = default;
@@ -69,6 +76,7 @@ void IngestionService::AddHandlers(rpc::Router& router) {
   seasons_.AddHandlers(router);
   areas_.AddHandlers(router);
   sharing_.AddHandlers(router);
+  undoing_.AddHandlers(router);
 }
 
 absl::StatusOr<v1::Study> IngestionService::DescribeStudy(const Call& call,
@@ -81,9 +89,7 @@ absl::StatusOr<v1::Study> IngestionService::DescribeStudyById(const Call& call,
                                                               std::string_view id) const {
   return database_->Read([&](Sql& sql) -> absl::StatusOr<v1::Study> {
     ABSL_ASSIGN_OR_RETURN(StudyRecord record, catalog::GetStudyById(sql, id));
-    ABSL_ASSIGN_OR_RETURN(const StudyView study,
-                          StudyView::Open(sql, std::move(record), call.view, absl::Now()));
-    return study.DescribeStudy();
+    return Describe(sql, std::move(record), call.view);
   });
 }
 
@@ -102,8 +108,14 @@ absl::StatusOr<v1::ImportFilesResponse> IngestionService::ImportFiles(
     const Call& call, rpc::Reader<v1::ImportFilesRequest>& reader) const {
   v1::ImportFilesRequest piece;
   ABSL_RETURN_IF_ERROR(rpc::ReadPiece(reader, piece));
-  const ImportOptions options{piece.study(), piece.max_speed_kmh(), piece.simulated(),
-                              piece.live()};
+  ImportOptions options{piece.study(), piece.max_speed_kmh(), piece.simulated(), piece.live()};
+  v1::Study study;
+  if (piece.dry_run()) {
+    options.dry_run = [&](Sql& sql, const StudyRecord& record) -> absl::Status {
+      ABSL_ASSIGN_OR_RETURN(study, Describe(sql, record, call.view));
+      return absl::OkStatus();
+    };
+  }
   ABSL_RETURN_IF_ERROR(CheckImportOptions(options));
   ABSL_ASSIGN_OR_RETURN(Tables tables,
                         Tables::Create(editor_->spool_directory(), FromProto(piece), absl::Now()));
@@ -111,6 +123,7 @@ absl::StatusOr<v1::ImportFilesResponse> IngestionService::ImportFiles(
   while (true) {
     if (!piece.file_name().empty()) {
       ABSL_RETURN_IF_ERROR(upload.StartFile(piece.file_name()));
+      options.AddSource(piece.file_name());
     }
     ABSL_RETURN_IF_ERROR(upload.Add(piece.data()));
     if (piece.finish()) break;
@@ -119,8 +132,11 @@ absl::StatusOr<v1::ImportFilesResponse> IngestionService::ImportFiles(
   ABSL_ASSIGN_OR_RETURN(Contents contents, std::move(upload).Finish());
   ABSL_ASSIGN_OR_RETURN(const ImportReport report,
                         Import(*editor_, options, std::move(contents), CheckOf(call)));
+  if (!options.dry_run) {
+    ABSL_ASSIGN_OR_RETURN(study, DescribeStudyById(call, report.study_id));
+  }
   v1::ImportFilesResponse response = ToProto(report);
-  ABSL_ASSIGN_OR_RETURN(*response.mutable_study(), DescribeStudyById(call, report.study_id));
+  *response.mutable_study() = std::move(study);
   return response;
 }
 

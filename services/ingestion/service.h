@@ -15,6 +15,7 @@
 #include "services/ingestion/area_handlers.h"
 #include "services/ingestion/season_handlers.h"
 #include "services/ingestion/sharing_handlers.h"
+#include "services/ingestion/undo_handlers.h"
 
 namespace misa::ingestion {
 
@@ -31,6 +32,7 @@ class IngestionService final : public Service {
 
   const SeasonHandlers& seasons() const { return seasons_; }
   const AreaHandlers& areas() const { return areas_; }
+  const UndoHandlers& undoing() const { return undoing_; }
 
   absl::StatusOr<v1::ImportFilesResponse> ImportFiles(
       const rpc::Call& call, rpc::Reader<v1::ImportFilesRequest>& reader) const;
@@ -84,6 +86,7 @@ class IngestionService final : public Service {
   const SeasonHandlers seasons_;
   const AreaHandlers areas_;
   const SharingHandlers sharing_;
+  const UndoHandlers undoing_;
   const metrics::Collector metrics_;
 };
 

@@ -3,19 +3,16 @@
 #include "services/ingestion/rows/bytes.h"
 
 namespace misa::ingestion {
-namespace {
 
-absl::Status InvalidToken() {
+absl::Status InvalidPageToken() {
   return InvalidArgument(
       "INVALID_PAGE_TOKEN",
       "page_token must be the next_page_token of this list. Start again without.");
 }
 
-}  // namespace
-
 absl::StatusOr<Page> ReadPage(int size, std::string_view token) {
   Page page{.size = size};
-  if (!absl::WebSafeBase64Unescape(token, &page.after)) return InvalidToken();
+  if (!absl::WebSafeBase64Unescape(token, &page.after)) return InvalidPageToken();
   return page;
 }
 
@@ -24,7 +21,7 @@ absl::StatusOr<ItemKey> ItemKey::Decode(std::string_view bytes) {
   ByteReader reader(bytes);
   ItemKey key{std::string(reader.String()), std::string(reader.String()),
               static_cast<int64_t>(reader.Varint()), reader.Varint()};
-  if (!reader.ok() || !reader.done()) return InvalidToken();
+  if (!reader.ok() || !reader.done()) return InvalidPageToken();
   return key;
 }
 

@@ -21,6 +21,8 @@ namespace misa::ingestion {
 // default.
 inline constexpr size_t kMaxPageBytes = 2 << 20;
 
+absl::Status InvalidPageToken();
+
 // The page that a request asks for. An empty token is the first page.
 absl::StatusOr<Page> ReadPage(int size, std::string_view token);
 

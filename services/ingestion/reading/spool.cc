@@ -24,6 +24,7 @@ struct Prefix {
   double latitude;
   double longitude;
   int64_t event_id;
+  int64_t import_number;
   float error_m;
   int32_t file;
   uint32_t cells_size;
@@ -96,6 +97,7 @@ absl::Status Spool::Add(std::string_view animal, int file, const Row& row) {
                       .latitude = row.place.latitude,
                       .longitude = row.place.longitude,
                       .event_id = row.event_id,
+                      .import_number = row.import_number,
                       .error_m = row.error_m,
                       .file = file,
                       .cells_size = static_cast<uint32_t>(row.cells.size()),
@@ -173,6 +175,7 @@ absl::StatusOr<bool> Spool::Cursor::Next(Arrival& arrival) {
   row.time_ms = prefix.time_ms;
   row.place = {prefix.latitude, prefix.longitude};
   row.event_id = prefix.event_id;
+  row.import_number = prefix.import_number;
   row.error_m = prefix.error_m;
   UnpackFlags(prefix.flags, row);
   row.tag.assign(tag, prefix.tag_size);

@@ -73,9 +73,10 @@ struct Row {
   bool operator==(const Row&) const = default;
 
   int64_t time_ms = 0;
-  geo::LatLng place;     // 0,0 is no position.
-  int64_t event_id = 0;  // Movebank's; 0 when unknown.
-  float error_m = 0;     // About one standard deviation; 0 when unknown.
+  geo::LatLng place;          // 0,0 is no position.
+  int64_t event_id = 0;       // Movebank's; 0 when unknown.
+  int64_t import_number = 0;  // Of the latest import that added or altered it; 0 for a live fix.
+  float error_m = 0;          // About one standard deviation; 0 when unknown.
   Verdict verdict = Verdict::kUsable;
   Mark file_mark = Mark::kNone;  // By the data's owner, in the file.
   Mark user_mark = Mark::kNone;  // By a correction in MISA. Imports leave it alone.

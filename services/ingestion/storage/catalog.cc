@@ -6,6 +6,7 @@
 
 #include "services/ingestion/rows/bytes.h"
 #include "services/ingestion/rows/text.h"
+#include "services/ingestion/storage/packing.h"
 
 namespace misa::ingestion::catalog {
 namespace {
@@ -22,24 +23,6 @@ constexpr std::string_view kSelectAnimals =
 constexpr std::string_view kSelectDeployments =
     "SELECT d.id, tag, from_reference_data, stated_start_ms, stated_end_ms, trimmed_start_ms, "
     "trimmed_end_ms, d.attributes, a.id FROM deployments d JOIN animals a ON uid = animal_uid ";
-
-std::string Pack(const Attributes& attributes) {
-  ByteWriter packed;
-  for (const auto& [name, value] : attributes) {
-    packed.String(name);
-    packed.String(value);
-  }
-  return std::string(packed.bytes());
-}
-
-Attributes UnpackAttributes(std::string_view bytes) {
-  Attributes attributes;
-  for (ByteReader reader(bytes); !reader.done();) {
-    const std::string_view name = reader.String();
-    attributes.emplace(name, reader.String());
-  }
-  return attributes;
-}
 
 StudyRecord ToStudy(const storage::Row& row) {
   StudyRecord study{.id = row.Text(0),
@@ -219,7 +202,7 @@ absl::Status SaveStudy(Sql& sql, const StudyRecord& study) {
 
 absl::Status DeleteStudy(Sql& sql, const StudyRecord& study) {
   ABSL_RETURN_IF_ERROR(sql.Execute(
-      "INSERT INTO loose_blobs SELECT c.id FROM chunks c JOIN animals ON uid = animal_uid "
+      "INSERT INTO loose_blobs (id) SELECT c.id FROM chunks c JOIN animals ON uid = animal_uid "
       "WHERE study_id = $1",
       study.id));
   return sql.Execute("DELETE FROM studies WHERE id = $1", study.id);
@@ -283,7 +266,8 @@ absl::StatusOr<std::optional<AnimalRecord>> LoadAnimal(Sql& sql, const StudyReco
 absl::Status SaveAnimal(Sql& sql, const StudyRecord& study, const AnimalRecord& animal) {
   const TimeRange no_fixes;
   ABSL_RETURN_IF_ERROR(sql.Execute(
-      "INSERT INTO animals VALUES ($1, $2, $3, $4, $5, $6, 0, 0, $7, $8, $9, 0, 0) "
+      "INSERT INTO animals VALUES ($1, $2, $3, $4, $5, $6, 0, 0, $7, $8, $9, 0, "
+      "(SELECT COUNT(*) FROM hidden_animal_ids WHERE study_id = $2 AND id = $3)) "
       "ON CONFLICT (uid) "
       "DO UPDATE SET id = $3, taxon = $4, taxon_source = $5, excluded_from_training = $6, "
       "attributes = $9",
@@ -307,7 +291,17 @@ absl::Status SaveAnimal(Sql& sql, const StudyRecord& study, const AnimalRecord& 
 
 absl::Status DeleteAnimal(Sql& sql, const AnimalRecord& animal) {
   ABSL_RETURN_IF_ERROR(sql.Execute(
-      "INSERT INTO loose_blobs SELECT id FROM chunks WHERE animal_uid = $1", animal.uid));
+      "INSERT INTO loose_blobs (id) SELECT id FROM chunks WHERE animal_uid = $1", animal.uid));
+  ABSL_RETURN_IF_ERROR(
+      sql.Execute("DELETE FROM hidden_animal_ids WHERE (study_id, id) IN "
+                  "(SELECT study_id, id FROM animals WHERE uid = $1)",
+                  animal.uid));
+  ABSL_RETURN_IF_ERROR(sql.Execute(
+      "INSERT INTO hidden_animal_ids SELECT study_id, id FROM (SELECT study_id, id FROM animals "
+      "WHERE uid = $1 UNION SELECT study_id, id FROM former_animal_ids WHERE animal_uid = $1) ids "
+      "WHERE EXISTS (SELECT 1 FROM animals WHERE uid = $1 AND hidden_from_public <> 0) "
+      "ON CONFLICT DO NOTHING",
+      animal.uid));
   return sql.Execute("DELETE FROM animals WHERE uid = $1", animal.uid);
 }
 
@@ -328,6 +322,13 @@ absl::Status SaveTag(Sql& sql, const StudyRecord& study, std::string_view id,
       "INSERT INTO tags VALUES ($1, $2, $3) ON CONFLICT (study_id, id) DO UPDATE "
       "SET attributes = $3",
       study.id, id, Blob{Pack(attributes)});
+}
+
+absl::Status DeleteUndeployedTag(Sql& sql, const StudyRecord& study, std::string_view id) {
+  return sql.Execute(
+      "DELETE FROM tags WHERE study_id = $1 AND id = $2 AND NOT EXISTS "
+      "(SELECT 1 FROM deployments WHERE study_id = $1 AND tag = $2)",
+      study.id, id);
 }
 
 absl::StatusOr<std::vector<StoredDeployment>> ListDeployments(Sql& sql, const StudyRecord& study,

@@ -77,12 +77,15 @@ absl::StatusOr<std::optional<AnimalRecord>> LoadAnimal(Sql& sql, const StudyReco
 
 // Also adds its deployments' tags, and takes over any deployment or former id that it names.
 absl::Status SaveAnimal(Sql& sql, const StudyRecord& study, const AnimalRecord& animal);
+// If it was hidden from the public, so is any animal that is later made under one of its ids.
 absl::Status DeleteAnimal(Sql& sql, const AnimalRecord& animal);
 
 absl::StatusOr<std::map<std::string, Attributes>> ListTags(Sql& sql, const StudyRecord& study,
                                                            const Page& page);
 absl::Status SaveTag(Sql& sql, const StudyRecord& study, std::string_view id,
                      const Attributes& attributes);
+// Leaves a tag that has a deployment.
+absl::Status DeleteUndeployedTag(Sql& sql, const StudyRecord& study, std::string_view id);
 
 // An empty `animal_uid` stands for every animal.
 absl::StatusOr<std::vector<StoredDeployment>> ListDeployments(Sql& sql, const StudyRecord& study,

@@ -81,6 +81,28 @@ void TakeColumn(ByteReader& reader, absl::Span<Row> rows, Setter set) {
   }
 }
 
+// Writes a field that seldom changes, as the length and the value of each run.
+template <typename Value>
+void PutRuns(absl::Span<const Row> rows, Value Row::* field, auto put, ByteWriter& out) {
+  for (size_t start = 0, end = 0; start < rows.size(); start = end) {
+    while (end < rows.size() && rows[end].*field == rows[start].*field) ++end;
+    out.Varint(end - start);
+    (out.*put)(rows[start].*field);
+  }
+}
+
+template <typename Value>
+absl::Status TakeRuns(ByteReader& reader, auto take, absl::Span<Row> rows, Value Row::* field) {
+  while (!rows.empty()) {
+    const uint64_t run = reader.Varint();
+    const auto value = (reader.*take)();
+    if (!reader.ok() || run > rows.size()) return Damaged();
+    for (Row& row : rows.first(run)) row.*field = value;
+    rows.remove_prefix(run);
+  }
+  return absl::OkStatus();
+}
+
 ByteWriter PackFixes(absl::Span<const Row> rows) {
   ByteWriter out;
   out.Varint(rows.size());
@@ -90,11 +112,8 @@ ByteWriter PackFixes(absl::Span<const Row> rows) {
   PutColumn<uint64_t>(rows, out, [](const Row& row) { return row.event_id; });
   PutColumn<uint32_t>(rows, out, [](const Row& row) { return row.error_m; });
   PutColumn<uint16_t>(rows, out, PackFlags);
-  for (size_t start = 0, end = 0; start < rows.size(); start = end) {
-    while (end < rows.size() && rows[end].tag == rows[start].tag) ++end;
-    out.Varint(end - start);
-    out.String(rows[start].tag);
-  }
+  PutRuns(rows, &Row::tag, &ByteWriter::String, out);
+  PutRuns(rows, &Row::import_number, &ByteWriter::Varint, out);
   return out;
 }
 
@@ -115,13 +134,8 @@ absl::StatusOr<std::vector<Row>> UnpackFixes(std::string_view bytes) {
   TakeColumn<uint32_t>(reader, rows,
                        [](Row& row, uint32_t word) { row.error_m = std::bit_cast<float>(word); });
   TakeColumn<uint16_t>(reader, rows, [](Row& row, uint16_t word) { UnpackFlags(word, row); });
-  for (absl::Span<Row> rest = rows; !rest.empty();) {
-    const uint64_t run = reader.Varint();
-    const std::string_view tag = reader.String();
-    if (!reader.ok() || run > rest.size()) return Damaged();
-    for (Row& row : rest.first(run)) row.tag = tag;
-    rest.remove_prefix(run);
-  }
+  ABSL_RETURN_IF_ERROR(TakeRuns(reader, &ByteReader::String, rows, &Row::tag));
+  ABSL_RETURN_IF_ERROR(TakeRuns(reader, &ByteReader::Varint, rows, &Row::import_number));
   return result;
 }
 

@@ -147,9 +147,55 @@ CREATE TABLE submissions (
 CREATE INDEX submissions_by_study ON submissions (study_id, position);
 )sql";
 
+// What undoing an import needs. The rows that it altered stay in loose blobs, for as long as one of
+// its traces holds them.
+constexpr std::string_view kVersion4 = R"sql(
+CREATE TABLE imports (
+  study_id TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+  number BIGINT NOT NULL,
+  time_ms BIGINT NOT NULL,
+  source TEXT NOT NULL,
+  row_count BIGINT NOT NULL,
+  stored_count BIGINT NOT NULL,
+  max_speed_kmh DOUBLE PRECISION NOT NULL,
+  prior_max_speed_kmh DOUBLE PRECISION NOT NULL,
+  PRIMARY KEY (study_id, number));
+
+CREATE TABLE import_traces (
+  id TEXT PRIMARY KEY,
+  study_id TEXT NOT NULL,
+  number BIGINT NOT NULL,
+  animal_uid TEXT NOT NULL REFERENCES animals ON DELETE CASCADE,
+  start_ms BIGINT NOT NULL,
+  end_ms BIGINT NOT NULL,
+  made_animal INTEGER NOT NULL,
+  prior_record BYTEA NOT NULL,
+  FOREIGN KEY (study_id, number) REFERENCES imports ON DELETE CASCADE);
+CREATE INDEX traces_by_import ON import_traces (study_id, number);
+CREATE INDEX traces_by_animal ON import_traces (animal_uid, number);
+
+CREATE TABLE import_tags (
+  study_id TEXT NOT NULL,
+  number BIGINT NOT NULL,
+  tag TEXT NOT NULL,
+  made_tag INTEGER NOT NULL,
+  prior_attributes BYTEA NOT NULL,
+  PRIMARY KEY (study_id, number, tag),
+  FOREIGN KEY (study_id, number) REFERENCES imports ON DELETE CASCADE);
+
+ALTER TABLE loose_blobs ADD COLUMN held_by TEXT REFERENCES import_traces ON DELETE SET NULL;
+CREATE INDEX loose_blobs_by_holder ON loose_blobs (held_by);
+
+-- The ids of deleted animals that were hidden from the public. One that comes back is hidden again.
+CREATE TABLE hidden_animal_ids (
+  study_id TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+  id TEXT NOT NULL,
+  PRIMARY KEY (study_id, id));
+)sql";
+
 }  // namespace
 
-std::vector<std::string_view> SchemaSteps() { return {kVersion1, kVersion2, kVersion3}; }
+std::vector<std::string_view> SchemaSteps() { return {kVersion1, kVersion2, kVersion3, kVersion4}; }
 
 absl::StatusOr<std::unique_ptr<storage::Database>> OpenDatabase(
     const std::filesystem::path& directory) {

@@ -74,7 +74,7 @@ absl::Status ReplaceChunks(Sql& sql, std::string_view animal_uid, const Slice& b
   for (const ChunkInfo& chunk : Difference(before, after)) {
     ABSL_RETURN_IF_ERROR(sql.Execute("DELETE FROM chunks WHERE animal_uid = $1 AND end_ms = $2",
                                      animal_uid, chunk.times.end_ms));
-    ABSL_RETURN_IF_ERROR(sql.Execute("INSERT INTO loose_blobs VALUES ($1)", chunk.id));
+    ABSL_RETURN_IF_ERROR(sql.Execute("INSERT INTO loose_blobs (id) VALUES ($1)", chunk.id));
   }
   for (const auto& [id, times, totals, jump_count] : Difference(after, before)) {
     ABSL_RETURN_IF_ERROR(
@@ -245,7 +245,7 @@ absl::StatusOr<Slice> LoadSlice(Sql& sql, std::string_view animal_uid, TimeRange
 absl::Status AddBlob(Sql& sql, std::string_view chunk_id, const EncodedChunk& chunk) {
   ABSL_RETURN_IF_ERROR(sql.Execute("INSERT INTO chunk_blobs VALUES ($1, $2, $3)", chunk_id,
                                    storage::Blob{chunk.fixes}, storage::Blob{chunk.cells}));
-  return sql.Execute("INSERT INTO loose_blobs VALUES ($1)", chunk_id);
+  return sql.Execute("INSERT INTO loose_blobs (id) VALUES ($1)", chunk_id);
 }
 
 absl::Status Replace(Sql& sql, std::string_view animal_uid, const Slice& before,
@@ -256,8 +256,9 @@ absl::Status Replace(Sql& sql, std::string_view animal_uid, const Slice& before,
 }
 
 absl::StatusOr<bool> DeleteLooseBlobs(Sql& sql) {
-  ABSL_ASSIGN_OR_RETURN(const auto rows,
-                        sql.Query("SELECT id FROM loose_blobs LIMIT $1", kBlobsPerDeletion));
+  ABSL_ASSIGN_OR_RETURN(
+      const auto rows,
+      sql.Query("SELECT id FROM loose_blobs WHERE held_by IS NULL LIMIT $1", kBlobsPerDeletion));
   for (const storage::Row& row : rows) {
     ABSL_RETURN_IF_ERROR(sql.Execute("DELETE FROM chunk_blobs WHERE id = $1", row.Text(0)));
     ABSL_RETURN_IF_ERROR(sql.Execute("DELETE FROM loose_blobs WHERE id = $1", row.Text(0)));

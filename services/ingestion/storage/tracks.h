@@ -59,7 +59,7 @@ absl::Status AddBlob(Sql& sql, std::string_view chunk_id, const EncodedChunk& ch
 absl::Status Replace(Sql& sql, std::string_view animal_uid, const Slice& before,
                      const Slice& after);
 
-// Deletes a few loose blobs, and returns whether there may be more.
+// Deletes a few loose blobs that nothing holds, and returns whether there may be more.
 absl::StatusOr<bool> DeleteLooseBlobs(Sql& sql);
 
 }  // namespace tracks

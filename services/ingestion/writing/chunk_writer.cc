@@ -4,12 +4,6 @@
 #include <utility>
 
 namespace misa::ingestion {
-namespace {
-
-// Rows with very long cells make shorter chunks.
-constexpr size_t kMaxChunkCellBytes = 4 << 20;
-
-}  // namespace
 
 ChunkWriter::ChunkWriter(const Slice& before, bool live, ChunkStore& store)
     : before_(before),

@@ -14,6 +14,9 @@ namespace misa::ingestion {
 // A chunk is cut at this many rows, and may hold half as many again rather than leave a stub.
 inline constexpr size_t kChunkRows = 2048;
 
+// Rows with very long cells make shorter chunks.
+inline constexpr size_t kMaxChunkCellBytes = 4 << 20;
+
 // A longer tail is folded into the last chunk.
 inline constexpr size_t kMaxTailRows = 256;
 

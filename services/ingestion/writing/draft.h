@@ -40,6 +40,7 @@ struct AnimalDraft {
     Slice whole_track;
     Slice before;
     Slice after;
+    std::vector<std::string> prior_chunks;  // The rows that an import altered, as they were.
   };
   std::optional<Staged> staged;
   Tally tally;
@@ -51,6 +52,10 @@ class Draft {
   // For a study that does not exist, `stored_study` is absent and `study` is a new one.
   static absl::StatusOr<Draft> Load(Sql& sql, std::string_view study_name,
                                     const std::filesystem::path& spool_directory);
+
+  bool IsUndone(const Row& row) const {
+    return undone_import_number != 0 && row.import_number == undone_import_number;
+  }
 
   // By its current id. Fails with ANIMAL_NOT_FOUND.
   absl::StatusOr<AnimalDraft*> GetAnimal(std::string_view id);
@@ -68,6 +73,10 @@ class Draft {
   std::map<std::string, Attributes> stored_tags;
   std::map<std::string, Attributes> tags;
   std::deque<AnimalDraft> animals;
+
+  // At most one is not 0: the import that this edit is, or the one whose rows it takes out.
+  int64_t import_number = 0;
+  int64_t undone_import_number = 0;
 
   Spool spool;                                 // The rows to merge.
   std::vector<int> column_numbers;             // The study's number for each column of the files.

@@ -25,7 +25,8 @@ absl::StatusOr<std::unique_ptr<Editor>> Editor::Create(storage::Database& databa
 
 absl::StatusOr<Editor::Edited> Editor::Edit(std::string_view study, Cause cause,
                                             const CancelCheck& check,
-                                            absl::FunctionRef<absl::Status(Draft&)> plan) {
+                                            absl::FunctionRef<absl::Status(Draft&)> plan,
+                                            const Ending& ending) {
   ABSL_RETURN_IF_ERROR(CheckName(study, "The study's name"));
   const absl::MutexLock edit_lock(edit_mutex_);
   const auto set_journal = [this](std::optional<Journal> journal) {
@@ -48,13 +49,25 @@ absl::StatusOr<Editor::Edited> Editor::Edit(std::string_view study, Cause cause,
 
   const absl::MutexLock commit_lock(commit_mutex_);
   const Journal& journal = *journal_;
-  ABSL_ASSIGN_OR_RETURN(
-      const int64_t revision, database_.Write([&](Sql& sql) -> absl::StatusOr<int64_t> {
+  const absl::Status rolled_back = absl::AbortedError("This is a dry run.");
+  bool changed = false;
+  const absl::StatusOr<int64_t> revision =
+      database_.Write([&](Sql& sql) -> absl::StatusOr<int64_t> {
         ABSL_ASSIGN_OR_RETURN(const Changes changes, CommitDraft(sql, journal, draft));
-        return changes.empty() ? 0 : change_log::Add(sql, draft.study.id, cause, changes);
-      }));
-  Announce(revision);
-  return Edited{.draft = std::move(draft), .changed = revision != 0};
+        changed = !changes.empty();
+        if (changed) {
+          ABSL_RETURN_IF_ERROR(change_log::Add(sql, draft.study.id, cause, changes).status());
+        }
+        if (ending.then) {
+          ABSL_RETURN_IF_ERROR(ending.then(sql, draft, changed));
+        }
+        return ending.roll_back ? rolled_back : change_log::LatestRevision(sql);
+      });
+  if (revision.status() != rolled_back) {
+    ABSL_RETURN_IF_ERROR(revision.status());
+    Announce(*revision);
+  }
+  return Edited{.draft = std::move(draft), .changed = changed};
 }
 
 absl::StatusOr<Editor::Appended> Editor::Append(std::string_view study, LiveFixes fixes) {

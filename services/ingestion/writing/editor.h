@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -42,6 +43,13 @@ class Editor {
     int64_t revision = 0;
   };
 
+  // How an edit's transaction ends.
+  struct Ending {
+    // If set, runs once the draft is stored. It may write more, and log what it writes.
+    std::function<absl::Status(Sql&, const Draft&, bool changed)> then;
+    bool roll_back = false;  // For a dry run.
+  };
+
   // Deletes what an interrupted edit left behind. `database` must outlive the editor.
   static absl::StatusOr<std::unique_ptr<Editor>> Create(storage::Database& database,
                                                         std::filesystem::path spool_directory);
@@ -49,7 +57,8 @@ class Editor {
   // Lets `plan` change a draft of the study, judges the rows that this affects, and stores the
   // outcome. A correction cannot make a study.
   absl::StatusOr<Edited> Edit(std::string_view study, Cause cause, const CancelCheck& check,
-                              absl::FunctionRef<absl::Status(Draft&)> plan);
+                              absl::FunctionRef<absl::Status(Draft&)> plan,
+                              const Ending& ending = {nullptr, false});
 
   // Makes the study and the animal if they are new. Fixes that bring a study a new column, as its
   // first readings of a sensor do, wait for a running edit: that may be numbering columns too.
@@ -67,6 +76,7 @@ class Editor {
   // Returns once this editor has written a revision above `revision`, or on a timeout or a stop.
   void WaitForWrite(int64_t revision, absl::Duration timeout, const std::stop_token& stop);
 
+  storage::Database& database() const { return database_; }
   const std::filesystem::path& spool_directory() const { return spool_directory_; }
 
  private:

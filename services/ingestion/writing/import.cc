@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 
 #include "services/ingestion/reading/readings.h"
 #include "services/ingestion/rows/cells.h"
 #include "services/ingestion/rows/text.h"
 #include "services/ingestion/writing/reference_data.h"
+#include "services/ingestion/writing/undo.h"
 #include "services/ingestion/writing/warnings.h"
 
 namespace misa::ingestion {
@@ -47,7 +49,27 @@ absl::Status AddTracks(Contents& contents, Draft& draft) {
   return absl::OkStatus();
 }
 
+void Summarize(const Draft& draft, ImportReport& report) {
+  report.study_id = draft.study.id;
+  for (const AnimalDraft& animal : draft.animals) {
+    std::ranges::transform(report.counts, animal.tally.arrivals, report.counts.begin(),
+                           std::plus());
+    if (!animal.has_arrivals || animal.record.is_nobody()) continue;
+    ++report.animal_count;
+    report.speed_limits.insert(draft.LimitOf(animal));
+  }
+  CountRestAsDuplicates(report.row_count, report.counts);
+}
+
 }  // namespace
+
+void ImportOptions::AddSource(std::string_view file) {
+  constexpr size_t kMaxSourceBytes = 300;
+  constexpr std::string_view kMore = "…";
+  if (source.ends_with(kMore)) return;
+  absl::StrAppend(&source, source.empty() ? "" : ", ",
+                  source.size() + file.size() > kMaxSourceBytes ? kMore : file);
+}
 
 absl::Status CheckImportOptions(const ImportOptions& options) {
   ABSL_RETURN_IF_ERROR(CheckName(options.study, "The study's name"));
@@ -62,22 +84,29 @@ absl::StatusOr<ImportReport> Import(Editor& editor, const ImportOptions& options
     if (!draft.stored_study) draft.study.simulated = options.simulated;
     if (options.max_speed_kmh > 0) draft.study.max_speed_kmh = options.max_speed_kmh;
     report.deployment_count = ApplyReferenceData(contents.reference_rows, draft);
+    // Storing it raises the study's revision at least this far, so no other import gets it.
+    draft.import_number = draft.study.revision + 1;
     return AddTracks(contents, draft);
+  };
+  const auto then = [&](Sql& sql, const Draft& draft, bool changed) -> absl::Status {
+    Summarize(draft, report);
+    if (options.dry_run) {
+      ABSL_ASSIGN_OR_RETURN(const StudyRecord study, catalog::GetStudyById(sql, draft.study.id));
+      return options.dry_run(sql, study);
+    }
+    if (!changed) return absl::OkStatus();
+    report.import_id = absl::StrCat(draft.import_number);
+    return RememberImport(sql, draft,
+                          {.time_ms = absl::ToUnixMillis(absl::Now()),
+                           .source = options.source,
+                           .row_count = report.row_count,
+                           .stored_count = report.counts[static_cast<int>(Verdict::kUsable)]});
   };
   ABSL_ASSIGN_OR_RETURN(
       const Editor::Edited edited,
-      editor.Edit(options.study, options.live ? Cause::kLive : Cause::kImport, check, plan));
-
-  report.study_id = edited.draft.study.id;
+      editor.Edit(options.study, options.live ? Cause::kLive : Cause::kImport, check, plan,
+                  {.then = then, .roll_back = options.dry_run != nullptr}));
   report.changed = edited.changed;
-  for (const AnimalDraft& animal : edited.draft.animals) {
-    std::ranges::transform(report.counts, animal.tally.arrivals, report.counts.begin(),
-                           std::plus());
-    if (!animal.has_arrivals || animal.record.is_nobody()) continue;
-    ++report.animal_count;
-    report.speed_limits.insert(edited.draft.LimitOf(animal));
-  }
-  CountRestAsDuplicates(report.row_count, report.counts);
   AddWarnings(edited.draft, report.warnings);
   return report;
 }

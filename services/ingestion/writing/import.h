@@ -5,8 +5,10 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/time/time.h"
@@ -26,10 +28,16 @@ inline constexpr int kMaxLiveFixCount = 100'000;
 using RowCounts = std::array<int64_t, kVerdictCount>;
 
 struct ImportOptions {
+  // Names one more file in `source`, as far as that stays short.
+  void AddSource(std::string_view file);
+
   std::string study;
   double max_speed_kmh = 0;  // If above 0, it becomes the study's limit.
   bool simulated = false;    // For a new study.
   bool live = false;         // The rows are news, and are logged as live fixes.
+  std::string source;        // For the list of imports, such as the files' names.
+  // If set, nothing is stored, and this is shown the study as it would have been.
+  std::function<absl::Status(Sql&, const StudyRecord&)> dry_run;
 };
 
 // So that an upload can be refused before it is read.
@@ -38,6 +46,7 @@ absl::Status CheckImportOptions(const ImportOptions& options);
 struct ImportReport {
   std::string study_id;
   bool changed = false;
+  std::string import_id;  // For undoing it. Empty if nothing was stored.
   int64_t row_count = 0;
   RowCounts counts{};
   int animal_count = 0;

@@ -1,5 +1,6 @@
 #include "services/ingestion/writing/revise.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -69,11 +70,37 @@ class Instants {
       arrivals_.push_back(std::move(arrival_));
       ABSL_RETURN_IF_ERROR(FetchArrival());
     }
-    MergeInstant(absl::MakeSpan(arrivals_), entries);
+    if (change_.import_number == 0) {
+      MergeInstant(absl::MakeSpan(arrivals_), entries);
+    } else {
+      ABSL_RETURN_IF_ERROR(MergeImport(entries));
+    }
     return entries.size() > kMaxRowsPerInstant ? TooManyRows(time_ms) : absl::OkStatus();
   }
 
  private:
+  absl::Status MergeImport(std::vector<Entry>& entries) {
+    absl::Span<Arrival> arrivals(arrivals_);
+    const auto has_moved = [](const Arrival& arrival) { return arrival.file == Arrival::kNoFile; };
+    if (const size_t moved_count = std::ranges::count_if(arrivals, has_moved); moved_count > 0) {
+      std::ranges::stable_partition(arrivals, has_moved);
+      MergeInstant(arrivals.first(moved_count), entries);
+      arrivals.remove_prefix(moved_count);
+    }
+    if (arrivals.empty()) return absl::OkStatus();
+
+    std::vector<Entry> before = entries;
+    MergeInstant(arrivals, entries);
+    for (size_t e = 0; e < entries.size(); ++e) {
+      if (e < before.size()) {
+        if (entries[e].row == before[e].row) continue;
+        ABSL_RETURN_IF_ERROR(change_.keep_prior(std::move(before[e].row)));
+      }
+      entries[e].row.import_number = change_.import_number;
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status FetchArrival() {
     if (!change_.next_arrival) return absl::OkStatus();
     ABSL_ASSIGN_OR_RETURN(has_arrival_, change_.next_arrival(arrival_));

@@ -36,6 +36,10 @@ struct TrackChange {
   std::function<bool(const Row&)> leaves;
   // Changes the marks of a stored row, and returns whether it did.
   std::function<bool(Row&)> amend;
+  // If not 0, the rows that files add or alter get this number, and `keep_prior` takes each of the
+  // altered ones as it was.
+  int64_t import_number = 0;
+  std::function<absl::Status(Row)> keep_prior;
   // Whether the arrivals are live fixes, which may wait in the tail.
   bool live = false;
 };

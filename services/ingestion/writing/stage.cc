@@ -5,7 +5,9 @@
 #include <future>
 #include <utility>
 
+#include "common/base/random_id.h"
 #include "services/ingestion/rows/cells.h"
+#include "services/ingestion/writing/chunk_writer.h"
 #include "services/ingestion/writing/placement.h"
 #include "services/ingestion/writing/revise.h"
 
@@ -51,6 +53,38 @@ class StagedChunks final : public ChunkStore {
   std::deque<std::future<absl::Status>> saves_;  // Their destructors wait.
 };
 
+// Packs the rows that an import alters into chunks that belong to no track.
+class PriorRows {
+ public:
+  explicit PriorRows(ChunkStore& store) : store_(store) {}
+
+  absl::Status Add(Row row) {
+    cell_bytes_ += row.cells.size();
+    rows_.push_back(std::move(row));
+    const bool is_full = rows_.size() == kChunkRows || cell_bytes_ >= kMaxChunkCellBytes;
+    return is_full ? Save() : absl::OkStatus();
+  }
+
+  // Returns the chunks' ids.
+  absl::StatusOr<std::vector<std::string>> Finish() && {
+    if (!rows_.empty()) {
+      ABSL_RETURN_IF_ERROR(Save());
+    }
+    return std::move(ids_);
+  }
+
+ private:
+  absl::Status Save() {
+    cell_bytes_ = 0;
+    return store_.Save(ids_.emplace_back(RandomId()), std::exchange(rows_, {}));
+  }
+
+  ChunkStore& store_;
+  std::vector<Row> rows_;
+  size_t cell_bytes_ = 0;
+  std::vector<std::string> ids_;
+};
+
 class Stager {
  public:
   Stager(storage::Database& database, const CancelCheck& check, Draft& draft)
@@ -90,7 +124,7 @@ class Stager {
     if (!placement_.MayTakeRowsFrom(animal)) return absl::OkStatus();
     const auto move_rows = [&](absl::Span<Row> rows) -> absl::StatusOr<bool> {
       for (const Row& row : rows) {
-        if (!placement_.BelongsElsewhere(row, animal.record)) continue;
+        if (draft_.IsUndone(row) || !placement_.BelongsElsewhere(row, animal.record)) continue;
         animal.revisit.Include(row.time_ms);
         const AnimalDraft& owner = draft_.FindOrAddAnimal(placement_.OwnerOf(row));
         ABSL_RETURN_IF_ERROR(draft_.spool.Add(owner.record.id, Arrival::kNoFile, row));
@@ -118,17 +152,22 @@ class Stager {
       return absl::OkStatus();
     }));
     ABSL_ASSIGN_OR_RETURN(Spool::Cursor cursor, draft_.spool.Read(ids));
-    TrackChange change{
+    PriorRows prior_rows(store_);
+    const bool may_lose_rows = placement_.MayTakeRowsFrom(animal);
+    const TrackChange change{
         .animal = animal.record,
         .limit_kmh = draft_.LimitOf(animal).kmh,
         .next_arrival = [&](Arrival& arrival) { return NextArrival(cursor, animal, arrival); },
-        .amend = animal.amend};
-    if (placement_.MayTakeRowsFrom(animal)) {
-      change.leaves = [&](const Row& row) {
-        return placement_.BelongsElsewhere(row, animal.record);
-      };
-    }
+        .leaves =
+            [&](const Row& row) {
+              return draft_.IsUndone(row) ||
+                     (may_lose_rows && placement_.BelongsElsewhere(row, animal.record));
+            },
+        .amend = animal.amend,
+        .import_number = draft_.import_number,
+        .keep_prior = [&](Row row) { return prior_rows.Add(std::move(row)); }};
     ABSL_ASSIGN_OR_RETURN(staged.after, Revise(staged.before, change, store_, animal.tally));
+    ABSL_ASSIGN_OR_RETURN(staged.prior_chunks, std::move(prior_rows).Finish());
     return absl::OkStatus();
   }
 

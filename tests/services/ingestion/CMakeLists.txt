@@ -3,5 +3,5 @@ find_package(ZLIB REQUIRED)
 misa_test(ingestion_test
   SOURCES fixture.cc areas_test.cc import_test.cc model_test.cc queries_test.cc reading_test.cc
           readings_test.cc seasons_test.cc simplifier_test.cc
-          speed_filter_test.cc storage_test.cc
+          speed_filter_test.cc storage_test.cc undo_test.cc
   PRIVATE misa_ingestion_service ZLIB::ZLIB)
