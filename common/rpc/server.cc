@@ -192,7 +192,8 @@ class GrpcServer final : public Server {
     CallRecord record(*binding.method, "grpc", call.request_id);
 
     const std::string peer = IpAddressOf(context.peer());
-    const Caller caller{ReadToken(header), peer.empty() || IsLoopback(peer)};
+    const Caller caller{ReadToken(header),
+                        (peer.empty() || IsLoopback(peer)) && !SpeaksForAnother(header)};
     absl::Status status = Admit(options_.gate, caller, *binding.method, header, call);
     if (status.ok()) status = binding.handler(call, stream);
 
@@ -213,6 +214,16 @@ class GrpcServer final : public Server {
 Peer PeerOf(const Call& call) {
   return {IpAddressOf(call.server_context->peer()),
           std::bind_front(FindHeader, std::cref(call.server_context->client_metadata()))};
+}
+
+void HangUp(const Call& call) { call.server_context->TryCancel(); }
+
+bool SpeaksForAnother(const HeaderLookup& header, std::string_view own_origin) {
+  const std::string origin = header("origin");
+  const std::string site = header("sec-fetch-site");
+  return (!origin.empty() && origin != own_origin) ||
+         (!site.empty() && site != "same-origin" && site != "none") ||
+         !header("x-forwarded-for").empty() || !header("forwarded").empty();
 }
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const Router& router, Options options) {

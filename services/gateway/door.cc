@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/log/absl_log.h"
 #include "absl/memory/memory.h"
 
 #include "common/base/settings.h"
@@ -9,6 +10,11 @@
 #include "services/gateway/guarded_call.h"
 
 namespace misa::gateway {
+namespace {
+
+constexpr size_t kLeastSafeTokenLength = 16;
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<Door>> Door::Create(const std::filesystem::path& data_directory,
                                                    const Backends& backends) {
@@ -18,6 +24,9 @@ absl::StatusOr<std::unique_ptr<Door>> Door::Create(const std::filesystem::path& 
     return InvalidArgument("INVALID_SETTING",
                            "MISA_TOKEN is the word that stands for the public. Choose a secret.");
   }
+  ABSL_LOG_IF(WARNING, !owner_token.empty() && owner_token.size() < kLeastSafeTokenLength)
+      << "MISA_TOKEN is short enough to be guessed, and wrong tokens are not rate-limited. Set "
+         "MISA_TOKEN_FILE to a new file's path, and MISA writes a random one there.";
   ABSL_ASSIGN_OR_RETURN(ClientAddresses addresses,
                         ClientAddresses::Create(TextSetting("MISA_TRUSTED_PROXIES")));
   ABSL_ASSIGN_OR_RETURN(const auto public_options, PublicSide::Options::FromEnvironment());

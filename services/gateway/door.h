@@ -29,6 +29,10 @@ class Passage : public rpc::ClientStream {
  public:
   // So that a larger request need not be read.
   virtual size_t max_request_bytes() const = 0;
+
+  // Whether it is a public call that has outlasted its time. Its client must then be dropped, or
+  // one that stalls would keep a place of the public's for good. Safe to call from any thread.
+  virtual bool IsOverdue() const = 0;
 };
 
 // Thread-safe.

@@ -18,6 +18,14 @@ namespace {
 
 using google::protobuf::Message;
 
+// After a public call's deadline, so long is left for telling its client that it has passed.
+constexpr absl::Duration kFarewellTime = absl::Seconds(1);
+
+absl::Status StudyChanged() {
+  return Error(absl::StatusCode::kUnavailable, "STUDY_CHANGED",
+               "The study was changed, renamed or deleted during the call. Try again.");
+}
+
 template <typename Request>
 bool Takes(const rpc::Method& method) {
   return method.input_type() == Request::descriptor();
@@ -69,6 +77,7 @@ Door::GuardedCall::GuardedCall(Door& door, rpc::Call call, const rpc::Method& me
     : door_(door),
       method_(method),
       rule_(Rule::Of(method)),
+      public_deadline_(absl::Now() + door.public_side_.max_call_duration()),
       entry_(door.open_calls_, call.stop),
       call_(std::move(call)) {
   call_.stop = entry_.stop();
@@ -88,6 +97,10 @@ absl::Status Door::GuardedCall::Receive(const Arrival& arrival) {
 
 size_t Door::GuardedCall::max_request_bytes() const {
   return visit_ != nullptr ? kMaxPublicRequestBytes : rpc::kMaxMessageBytes;
+}
+
+bool Door::GuardedCall::IsOverdue() const {
+  return is_public_ && absl::Now() > public_deadline_ + kFarewellTime;
 }
 
 absl::Status Door::GuardedCall::Write(std::string message) {
@@ -175,7 +188,8 @@ absl::Status Door::GuardedCall::JudgeSubjects() {
 
 absl::Status Door::GuardedCall::BeginVisit(const std::string& client) {
   ABSL_ASSIGN_OR_RETURN(visit_, door_.public_side_.Admit(client));
-  call_.deadline = std::min(call_.deadline, absl::Now() + kMaxPublicCallDuration);
+  call_.deadline = std::min(call_.deadline, public_deadline_);
+  is_public_ = true;
   entry_.Amend([](OpenCalls::Grounds& grounds) { grounds.is_public = true; });
   return absl::OkStatus();
 }
@@ -188,18 +202,26 @@ absl::Status Door::GuardedCall::StartPublic(const std::string& request) {
   // A reply about no study in particular may depend on who asks.
   std::optional<std::string> key;
   if (rule_.scope == v1::SCOPE_UNSPECIFIED && !subjects_.open_ended) {
-    key = absl::StrCat(method_.full_name(), "/", rpc::ViewKey(call_.view));
-    rpc::Call present = call_;
-    present.view = {.is_public = true};
-    for (const std::string& id : verdict_.study_ids) {
-      ABSL_ASSIGN_OR_RETURN(const v1::Study study,
-                            rpc::GetStudyById(door_.backends_.ingestion(), present, id));
-      absl::StrAppend(&*key, id, "/", study.public_terms(), "/", study.public_digest(), "/");
-    }
-    absl::StrAppend(&*key, "\n", request);
+    ABSL_ASSIGN_OR_RETURN(key, CacheKey(request));
   }
   answer_ = visit_->Serve(call_, std::move(key), [this] { return StartAnswer(); });
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> Door::GuardedCall::CacheKey(const std::string& request) const {
+  std::string key = absl::StrCat(method_.full_name(), "/", rpc::ViewKey(call_.view));
+  rpc::Call present = call_;
+  present.view = {.is_public = true};
+  for (const std::string& id : verdict_.study_ids) {
+    ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                          rpc::GetStudyById(door_.backends_.ingestion(), present, id));
+    // Only now are all the call's grounds stated, so an unpublishing may have passed it by.
+    ABSL_RETURN_IF_ERROR(
+        JudgeInStudy(caller_, rule_, StudyStanding{id, study.published()}, StudyChanged())
+            .status());
+    absl::StrAppend(&key, id, "/", study.public_terms(), "/", study.public_digest(), "/");
+  }
+  return absl::StrCat(key, "\n", request);
 }
 
 absl::StatusOr<std::unique_ptr<rpc::ClientStream>> Door::GuardedCall::StartAnswer() const {
@@ -237,8 +259,7 @@ void Door::GuardedCall::Settle() {
         [&](const OpenCalls::Grounds& call) {
           return (call.is_public || frees_name) && call.studies.contains(name);
         },
-        Error(absl::StatusCode::kUnavailable, "STUDY_CHANGED",
-              "The study was changed, renamed or deleted during the call. Try again."));
+        StudyChanged());
   }
 }
 

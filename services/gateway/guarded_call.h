@@ -3,6 +3,7 @@
 #ifndef MISA_SERVICES_GATEWAY_GUARDED_CALL_H_
 #define MISA_SERVICES_GATEWAY_GUARDED_CALL_H_
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -22,6 +23,7 @@ class Door::GuardedCall final : public Passage {
   absl::Status Receive(const Arrival& arrival);
 
   size_t max_request_bytes() const override;
+  bool IsOverdue() const override;
   absl::Status Write(std::string message) override;
   void CloseWrites(std::optional<std::string> last) override;
   std::optional<std::string> Read() override;
@@ -36,6 +38,7 @@ class Door::GuardedCall final : public Passage {
 
   absl::Status BeginVisit(const std::string& client);
   absl::Status StartPublic(const std::string& request);
+  absl::StatusOr<std::string> CacheKey(const std::string& request) const;
   absl::StatusOr<std::unique_ptr<rpc::ClientStream>> StartAnswer() const;
 
   // OK unless what admitted the call no longer holds.
@@ -47,6 +50,8 @@ class Door::GuardedCall final : public Passage {
   Door& door_;
   const rpc::Method& method_;
   const Rule rule_;
+  const absl::Time public_deadline_;
+  std::atomic<bool> is_public_ = false;
   OpenCalls::Entry entry_;
   rpc::Call call_;
   Caller caller_;

@@ -83,6 +83,13 @@ void SetBody(const Request& request, std::string body, const std::string& type,
   response.set_content(std::move(packed).value_or(std::move(body)), type);
 }
 
+// A reply is made anew for each request. The library would answer a range of a stream with 416,
+// which `curl -C` and `wget -c` take to mean that their cut-off file is whole.
+void IgnoreRanges(const Request& request, Response& response) {
+  const_cast<Request&>(request).ranges.clear();  // The library's own object is not const.
+  response.set_header("Accept-Ranges", "none");
+}
+
 absl::Status ShuttingDown() {
   return Error(absl::StatusCode::kUnavailable, "DRAINING", "The gateway is shutting down.");
 }
@@ -94,7 +101,7 @@ absl::Status SendJson(const rpc::Method& method, const Request& request, const C
   std::string json;
   const size_t max_bytes = backend.max_request_bytes();
   const auto append = [&](const char* data, size_t size) {
-    return json.append(data, size).size() <= max_bytes;
+    return json.append(data, size).size() <= max_bytes && !backend.IsOverdue();
   };
   if (body != nullptr && !(*body)(append)) {
     return json.size() <= max_bytes ? CutOff() : TooLarge(max_bytes);
@@ -213,7 +220,10 @@ class HttplibServer final : public HttpServer {
     server_->set_pre_routing_handler([this](const Request& request, Response& response) {
       if (ServePage(request, response)) return httplib::Server::HandlerResponse::Handled;
       const absl::Status routed = CheckRoute(request);
-      if (routed.ok()) return httplib::Server::HandlerResponse::Unhandled;
+      if (routed.ok()) {
+        IgnoreRanges(request, response);
+        return httplib::Server::HandlerResponse::Unhandled;
+      }
       Refuse(routed, rpc::ReadRequestId(HeadersOf(request)), response);
       response.set_header("Connection", "close");
       return httplib::Server::HandlerResponse::Handled;

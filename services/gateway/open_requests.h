@@ -13,15 +13,15 @@
 
 namespace misa::gateway {
 
-// The HTTP requests under way. Thread-safe. It cancels those whose client has hung up, since a
-// thread that waits for a backend cannot notice that by itself.
+// Requests under way. Thread-safe. It cancels those that are abandoned, since a thread that waits
+// for a backend or for a client cannot notice that by itself.
 class OpenRequests {
  public:
   // Keeps one request on the list.
   class Entry {
    public:
-    Entry(OpenRequests& list, std::function<bool()> hung_up)
-        : list_(list), hung_up_(std::move(hung_up)) {
+    Entry(OpenRequests& list, std::function<bool()> is_abandoned)
+        : list_(list), is_abandoned_(std::move(is_abandoned)) {
       const absl::MutexLock lock(list_.mutex_);
       list_.entries_.insert(this);
     }
@@ -34,7 +34,7 @@ class OpenRequests {
    private:
     friend OpenRequests;
     OpenRequests& list_;
-    const std::function<bool()> hung_up_;
+    const std::function<bool()> is_abandoned_;
     std::stop_source cancel_;
   };
 
@@ -56,7 +56,7 @@ class OpenRequests {
     while (SleepUnlessStopped(absl::Milliseconds(500), stop)) {
       const absl::MutexLock lock(mutex_);
       for (Entry* entry : entries_) {
-        if (entry->hung_up_()) entry->cancel_.request_stop();
+        if (entry->is_abandoned_()) entry->cancel_.request_stop();
       }
     }
   }};

@@ -44,10 +44,12 @@ rpc::Gate GatewayService::MakeGate(const ServiceConfig& /*config*/) const {
 }
 
 absl::Status GatewayService::Forward(const rpc::Method& method, const rpc::Call& call,
-                                     rpc::ByteStream& caller) const {
+                                     rpc::ByteStream& caller) {
   const rpc::Peer peer = rpc::PeerOf(call);
   ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Passage> passage,
                         door_->Start(GrpcArrival(peer.ip_address, peer.header), call, method));
+  const OpenRequests::Entry watched(grpc_calls_, [&] { return passage->IsOverdue(); });
+  const std::stop_callback drop(watched.cancellation(), [&] { rpc::HangUp(call); });
   if (method.client_streaming()) {
     while (std::optional<std::string> request = caller.Read()) {
       if (!passage->Write(*std::move(request)).ok()) break;  // Its answer will say why.

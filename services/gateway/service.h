@@ -7,6 +7,7 @@
 #include "services/gateway/backends.h"
 #include "services/gateway/door.h"
 #include "services/gateway/http_server.h"
+#include "services/gateway/open_requests.h"
 
 namespace misa::gateway {
 
@@ -25,11 +26,11 @@ class GatewayService final : public Service {
       : backends_(config, ingestion) {}
 
   // Takes one gRPC call through the door.
-  absl::Status Forward(const rpc::Method& method, const rpc::Call& call,
-                       rpc::ByteStream& caller) const;
+  absl::Status Forward(const rpc::Method& method, const rpc::Call& call, rpc::ByteStream& caller);
 
   const Backends backends_;
   std::unique_ptr<Door> door_;
+  OpenRequests grpc_calls_;
   std::unique_ptr<HttpServer> http_;
 };
 

@@ -30,6 +30,11 @@ def test_files_go_up_and_come_down_over_http(mesh, name):
     assert mesh.call("/v1/fixes:export", study=name) == mesh.run("export", "--study", name)
 
 
+def test_a_download_that_is_resumed_starts_again_and_is_not_called_complete(mesh, study):
+    resumed = mesh.call("/v1/fixes:export", None, {"Range": "bytes=100-"}, study=study)
+    assert resumed == mesh.call("/v1/fixes:export", study=study)
+
+
 def test_a_large_upload_that_is_refused_early_still_gets_its_error(mesh, name):
     status, reply = mesh.http("/v1/files:import", b"a,b\n" * 5_000_000, study=name)
     assert status == 400
@@ -94,6 +99,7 @@ def test_metrics_show_every_services_rate_errors_and_latency(mesh, trained):
 
 def test_with_a_token_both_protocols_need_it(start_mesh):
     mesh = start_mesh("--no-demo", "--services", "ingestion", MISA_TOKEN="sesame")
+    assert "short enough to be guessed" in mesh.output()
     assert mesh.studies() == []
     assert mesh.http("/v1/studies", headers={"Authorization": "Bearer sesame"})[0] == 200
     assert mesh.refusal("/v1/tags") == mesh.refusal("/metrics") == (401, "TOKEN_REQUIRED")

@@ -10,6 +10,7 @@
 #include "absl/strings/str_split.h"
 
 #include "common/rpc/admission.h"
+#include "common/rpc/peer.h"
 
 namespace misa::gateway {
 namespace {
@@ -35,12 +36,8 @@ Arrival ReadArrival(const std::string& peer, std::string_view own_origin,
                     const rpc::HeaderLookup& header) {
   Arrival arrival{.peer = peer, .forwarded_for = header("x-forwarded-for")};
   if (!header(rpc::kAuthorizationHeader).empty()) arrival.token = rpc::ReadToken(header);
-  const std::string origin = header("origin");
-  const std::string site = header("sec-fetch-site");
-  arrival.is_local = (peer.empty() || rpc::IsLoopback(peer)) &&
-                     (origin.empty() || origin == own_origin) &&
-                     (site.empty() || site == "same-origin" || site == "none") &&
-                     arrival.forwarded_for.empty() && header("forwarded").empty();
+  arrival.is_local =
+      (peer.empty() || rpc::IsLoopback(peer)) && !rpc::SpeaksForAnother(header, own_origin);
   return arrival;
 }
 

@@ -19,6 +19,14 @@ void CountPublicCall(const std::string& outcome) {
       .Increment();
 }
 
+absl::StatusOr<absl::Duration> SecondsSetting(const std::string& variable, absl::Duration fallback,
+                                              int min_seconds) {
+  ABSL_ASSIGN_OR_RETURN(
+      const int seconds,
+      NumberSetting(variable, static_cast<int>(absl::ToInt64Seconds(fallback)), min_seconds, 3600));
+  return absl::Seconds(seconds);
+}
+
 }  // namespace
 
 class PublicSide::Visit::Stream final : public rpc::ClientStream {
@@ -38,6 +46,7 @@ class PublicSide::Visit::Stream final : public rpc::ClientStream {
   }
 
   std::optional<std::string> Read() override {
+    if (cached_ != nullptr) status_.Update(call_.Check());  // Otherwise the backend sees to it.
     if (!status_.ok()) return std::nullopt;
     if (cached_ != nullptr) {
       return read_count_ < cached_->size() ? std::optional((*cached_)[read_count_++])
@@ -116,16 +125,18 @@ absl::StatusOr<PublicSide::Options> PublicSide::Options::FromEnvironment() {
       options.limits.calls_per_second,
       NumberSetting("MISA_PUBLIC_CALLS_PER_SECOND",
                     static_cast<int>(options.limits.calls_per_second), 1, 100'000));
-  ABSL_ASSIGN_OR_RETURN(
-      const int seconds,
-      NumberSetting("MISA_PUBLIC_CACHE_SECONDS",
-                    static_cast<int>(absl::ToInt64Seconds(options.cache.life)), 0, 3600));
-  options.cache.life = absl::Seconds(seconds);
+  ABSL_ASSIGN_OR_RETURN(options.cache.life,
+                        SecondsSetting("MISA_PUBLIC_CACHE_SECONDS", options.cache.life, 0));
+  ABSL_ASSIGN_OR_RETURN(options.max_call_duration,
+                        SecondsSetting("MISA_PUBLIC_CALL_SECONDS", options.max_call_duration, 1));
   return options;
 }
 
 PublicSide::PublicSide(const Options& options)
-    : limiter_(options.limits), cache_(options.cache), metrics_([this](metrics::Samples& samples) {
+    : max_call_duration_(options.max_call_duration),
+      limiter_(options.limits),
+      cache_(options.cache),
+      metrics_([this](metrics::Samples& samples) {
         samples.Add("misa_public_cache_bytes", "The size of the cache of public replies.", {},
                     static_cast<double>(cache_.size_bytes()));
       }) {}

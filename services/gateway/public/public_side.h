@@ -20,7 +20,6 @@
 namespace misa::gateway {
 
 inline constexpr size_t kMaxPublicRequestBytes = 16 << 10;
-inline constexpr absl::Duration kMaxPublicCallDuration = absl::Minutes(2);
 
 // Thread-safe. It must outlive its visits, and each visit its stream.
 class PublicSide {
@@ -32,6 +31,7 @@ class PublicSide {
 
     RateLimiter::Options limits;
     ReplyCache::Options cache;
+    absl::Duration max_call_duration = absl::Minutes(2);
   };
 
   // One call, which counts against its client's limits while this lives.
@@ -60,6 +60,8 @@ class PublicSide {
   // Fails with RATE_LIMITED.
   absl::StatusOr<std::unique_ptr<Visit>> Admit(const std::string& client);
 
+  absl::Duration max_call_duration() const { return max_call_duration_; }
+
   // No reply that was asked for before this will be given from the cache.
   void ClearCache() { cache_.Clear(); }
 
@@ -67,6 +69,7 @@ class PublicSide {
   // So many public calls at a time are in the services, until their first response.
   static constexpr int kTurnCount = 4;
 
+  const absl::Duration max_call_duration_;
   RateLimiter limiter_;
   ReplyCache cache_;
   std::counting_semaphore<kTurnCount> turns_{kTurnCount};

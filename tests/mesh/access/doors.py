@@ -66,19 +66,22 @@ class Outcome:
 
 
 class GrpcDoor:
-    def __init__(self, mesh):
-        self.channel = grpc.insecure_channel(mesh.address, [("grpc.enable_http_proxy", 0)])
+    def __init__(self, mesh, *options):
+        self.channel = grpc.insecure_channel(
+            mesh.address, [("grpc.enable_http_proxy", 0), *options]
+        )
 
     def close(self):
         self.channel.close()
 
     def start(self, name, requests, headers):
-        """An iterator of serialised responses."""
+        """An iterator of serialised responses. Headers that repeat can be given as pairs."""
         method = methods()[name]
         request_class = message_factory.GetMessageClass(method.input_type)
         call = self.channel.stream_stream(f"/{method.containing_service.full_name}/{method.name}")
         pieces = (json_format.ParseDict(r, request_class()).SerializeToString() for r in requests)
-        return call(pieces, metadata=list(headers.items()), timeout=PATIENCE)
+        pairs = list(headers.items()) if isinstance(headers, dict) else headers
+        return call(pieces, metadata=pairs, timeout=PATIENCE)
 
     def call(self, name, request, headers):
         """Of a stream that never ends, it takes the first response."""

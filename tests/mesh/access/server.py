@@ -1,12 +1,14 @@
 """A mesh that has an owner's token, so that a caller with none is the public."""
 
 import itertools
+import re
 
 from doors import bearer
-from harness import Mesh
+from harness import Mesh, tracks_csv
 
 OWNER_TOKEN = "a-token-for-these-tests-alone"
 OWNER = bearer(OWNER_TOKEN)
+PUBLIC_VIEW = OWNER | {"misa-precision": "public"}
 TOKEN_NUMBERS = itertools.count()
 
 
@@ -39,3 +41,24 @@ class Server(Mesh):
         """The headers of a new token."""
         request = {"name": f"token {next(TOKEN_NUMBERS)}", "grants": list(grants)}
         return bearer(self.do("/v1/tokens:create", request)["secret"])
+
+    def stranger(self):
+        """The headers of a token that owns a study of its own."""
+        study = self.add_study(f"elsewhere {next(TOKEN_NUMBERS)}", tracks_csv(animals=1, days=1))
+        return self.token(grant("owner", study["name"]))
+
+    def write_card(self, study, animal):
+        """Asks as an editor does, who sees precise data."""
+        request = {"study": study, "animal": animal, "use_template": True}
+        return self.do("/v1/cards:write", request)["card"]
+
+    def publish_card(self, study, animal):
+        card = self.write_card(study, animal)
+        self.do(
+            "/v1/cards:publish", {"study": study, "card": card["id"], "version": card["version"]}
+        )
+        return card["id"]
+
+    def cache_hits(self):
+        found = re.search(r'misa_public_calls_total{outcome="hit".* (\d+)', self.do("/metrics"))
+        return int(found[1]) if found else 0

@@ -20,10 +20,11 @@ def test_no_rpc_answers_another_site(mesh, headers):
     assert mesh.refusal("/metrics", None, headers)[0] == 401
 
 
-def test_nor_does_the_grpc_port(mesh):
+@pytest.mark.parametrize("headers", [{"origin": "null"}, {"x-forwarded-for": "192.0.2.7"}])
+def test_nor_does_the_grpc_port_answer_a_page_or_a_proxy(mesh, headers):
     door = GrpcDoor(mesh)
-    assert door.call("Access.GetCaller", {}, {}).reason == "OK"
-    assert door.call("Access.GetCaller", {}, {"origin": "null"}).reason == "TOKEN_REQUIRED"
+    assert door.call("Monitoring.DescribeServices", {}, {}).reason == "OK"
+    assert {door.call(name, {}, headers).reason for name in methods()} == {"TOKEN_REQUIRED"}
     door.close()
 
 

@@ -33,11 +33,9 @@ class World:
 
     def __init__(self, server, published):
         self.server, self.jobs = server, {}
-        self.study, other = (f"{word}-{next(WORLD_NUMBERS)}" for word in ("walked", "other"))
+        self.study = f"walked-{next(WORLD_NUMBERS)}"
         server.add_study(self.study, TINY, published=published)
-        server.add_study(other, TINY)
-        self.callers = {"anonymous": {}, "stranger": server.token(grant("owner", other))}
-        self.callers["server-owner"] = OWNER
+        self.callers = {"anonymous": {}, "stranger": server.stranger(), "server-owner": OWNER}
         for role in IN_THE_STUDY:
             self.callers[role] = server.token(grant(role, self.study))
             self.callers[f"all-{role}"] = server.token(grant(role))
