@@ -2,15 +2,24 @@
 
 import os
 import sys
+from pathlib import Path
 
 import grpc
 from misa.v1 import route_pb2, route_pb2_grpc
 
 
+def connect(address: str) -> grpc.Channel:
+    if not address.startswith("tls://"):
+        return grpc.insecure_channel(address)
+    authority = os.environ.get("MISA_TLS_CA")
+    trust = grpc.ssl_channel_credentials(Path(authority).read_bytes() if authority else None)
+    return grpc.secure_channel(address.removeprefix("tls://"), trust)
+
+
 def main(study: str, animal: str) -> None:
     token = os.environ.get("MISA_TOKEN")
     metadata = [("authorization", f"Bearer {token}")] if token else []
-    with grpc.insecure_channel(os.environ.get("MISA_ADDRESS", "127.0.0.1:50051")) as channel:
+    with connect(os.environ.get("MISA_ADDRESS", "127.0.0.1:50051")) as channel:
         request = route_pb2.ForecastRouteRequest(study=study, animal=animal, horizon_days=14)
         try:
             route = route_pb2_grpc.RouteServiceStub(channel)

@@ -11,6 +11,7 @@
 #include "common/console/table.h"
 #include "common/rpc/study_tracks.h"
 #include "misa/v1/ingestion.pb.h"
+#include "misa/v1/training.pb.h"
 
 namespace misa::cli {
 namespace {
@@ -21,6 +22,23 @@ std::string NameHidden(const auto& items, auto name_of) {
     if (item.hidden_from_public()) names.push_back((item.*name_of)());
   }
   return names.empty() ? "none" : absl::StrJoin(names, ", ");
+}
+
+// A model stops serving when the view's rules change, and nothing else would tell the owner.
+std::string DescribePublicForecasts(const Session& session, const v1::Study& study) {
+  v1::ListModelsRequest request;
+  request.set_study(study.name());
+  const auto all = session.route.ListAll<v1::ListModelsResponse>(session.call, request);
+  if (!all.ok()) return absl::StrCat("unknown. ", all.status().message());
+  std::vector<int> versions;
+  for (const v1::Model& model : all->models()) {
+    if (model.serving() && model.public_view() && !model.has_as_of_time() &&
+        model.public_terms() == study.public_terms()) {
+      versions.push_back(model.version());
+    }
+  }
+  if (!versions.empty()) return absl::StrCat("by model version ", absl::StrJoin(versions, ", "));
+  return "by a baseline, until `misa train route --public` makes a model of this view";
 }
 
 // `study` is as the public view shows it.
@@ -44,6 +62,7 @@ absl::StatusOr<std::string> DescribePublicSide(const Session& session, const v1:
       study.public_grid_degrees(),
       "°.\nHidden animals: ", NameHidden(animals.animals(), &v1::Animal::id),
       "\nHidden areas:   ", NameHidden(areas.areas(), &v1::NamedArea::name),
+      "\nForecasts:      ", DescribePublicForecasts(session, study),
       "\nCitation:       ", or_unset(study.citation()),
       "\nLicence:        ", or_unset(study.license()),
       "\n`misa studies set` changes the delay, the grid, the citation and the licence.");

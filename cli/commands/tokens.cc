@@ -8,7 +8,6 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
-#include "common/base/settings.h"
 #include "common/console/format.h"
 #include "common/console/table.h"
 #include "misa/v1/access.pb.h"
@@ -143,12 +142,20 @@ absl::Status ShowCaller(const Session& session) {
   }
 }
 
-void WarnIfAnonymous(const Session& session) {
-  if (session.flags.is_public || !SecretSetting("MISA_TOKEN").value_or("").empty()) return;
+void WarnIfOnlyPublic(const Session& session) {
+  if (session.flags.is_public) return;
   const absl::StatusOr<v1::GetCallerResponse> caller = AskWhoCalls(session);
-  if (caller.ok() && caller->kind() == v1::GetCallerResponse::KIND_ANONYMOUS) {
-    console::Warn("MISA_TOKEN is not set, so you see only the public view of published studies.");
-  }
+  if (!caller.ok()) return;  // The command's own call will say why.
+  const std::string& study = session.flags.study;
+  const bool sees_precisely = std::ranges::any_of(caller->grants(), [&](const v1::Grant& grant) {
+    return grant.role() != v1::ROLE_CONTRIBUTOR &&
+           (grant.all_studies() || study.empty() || grant.study() == study);
+  });
+  if (sees_precisely) return;
+  console::Warn(
+      caller->kind() == v1::GetCallerResponse::KIND_ANONYMOUS
+          ? "With no token in MISA_TOKEN, you see only the public view of published studies."
+          : "Your token is no viewer's here, so you see only the public view.");
 }
 
 }  // namespace misa::cli

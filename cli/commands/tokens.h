@@ -26,8 +26,8 @@ absl::Status RevokeToken(const Session& session, const std::string& token);
 
 absl::Status ShowCaller(const Session& session);
 
-// So that nobody who forgot their token takes rounded places for precise ones.
-void WarnIfAnonymous(const Session& session);
+// So that nobody who lacks a token, or a viewer's role, takes rounded places for precise ones.
+void WarnIfOnlyPublic(const Session& session);
 
 }  // namespace misa::cli
 

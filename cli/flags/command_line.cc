@@ -5,6 +5,7 @@
 
 #include "cli/commands/tokens.h"
 #include "cli/flags/help.h"
+#include "common/base/settings.h"
 #include "common/base/text.h"
 #include "common/console/format.h"
 #include "common/server/config.h"
@@ -32,6 +33,8 @@ int CommandLine::Run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app_.exit(error) == 0 ? 0 : kUsageExitCode;
   }
+  // A token that is given for one command wins over the owner's, which a container sets for all.
+  if (!TextSetting("MISA_TOKEN").empty()) SetVariable("MISA_TOKEN_FILE", std::nullopt);
   return console::Conclude(action_());
 }
 
@@ -50,7 +53,7 @@ App* CommandLine::Client(App* parent, const std::string& name, const std::string
                          ClientAction action) {
   App* command = Command(parent, name, help, [this, action = std::move(action)]() -> absl::Status {
     ABSL_ASSIGN_OR_RETURN(const Session session, Session::Open(shared_));
-    WarnIfAnonymous(session);
+    WarnIfOnlyPublic(session);
     return action(session);
   });
   command->add_flag("--json", shared_.json, "Print JSON");

@@ -6,8 +6,10 @@ import json
 import math
 import os
 import re
+import shutil
 import signal
 import subprocess
+import sys
 import time
 import urllib.error
 import urllib.parse
@@ -49,6 +51,14 @@ def tracks_csv(animals=4, days=60, per_day=2, longitude=10.0, name="a{}"):
 def fix(day, latitude=40.0, longitude=10.0):
     when = START + timedelta(days=day)
     return {"time": f"{when:%Y-%m-%dT%H:%M:%SZ}", "latitude": latitude, "longitude": longitude}
+
+
+def python_example(directory):
+    """Sets it up there as docs/api.md says, and gives the command that runs it."""
+    protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT / 'proto'}"]
+    outputs = ["--python_out=.", "--grpc_python_out=."]
+    subprocess.run([*protoc, *outputs, *ROOT.glob("proto/misa/v1/*")], cwd=directory, check=True)
+    return [sys.executable, shutil.copy(ROOT / "examples/forecast.py", directory)]
 
 
 class Mesh:

@@ -3,10 +3,9 @@
 import re
 import shutil
 import subprocess
-import sys
 
 import pytest
-from harness import ROOT, Mesh, fix, tracks_csv
+from harness import ROOT, Mesh, fix, python_example, tracks_csv
 from openapi_schema_validator import OAS30Validator, oas30_format_checker
 from openapi_spec_validator import validate
 
@@ -90,11 +89,7 @@ def example(request, tmp_path_factory):
         if not shutil.which("Rscript") or subprocess.run(probe).returncode != 0:
             pytest.skip("no R with httr2 and jsonlite")
         return ["Rscript", ROOT / "examples/forecast.R"]
-    directory = tmp_path_factory.mktemp("python")
-    protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT / 'proto'}"]
-    outputs = ["--python_out=.", "--grpc_python_out=."]
-    subprocess.run([*protoc, *outputs, *ROOT.glob("proto/misa/v1/*")], cwd=directory, check=True)
-    return [sys.executable, shutil.copy(ROOT / "examples/forecast.py", directory)]
+    return python_example(tmp_path_factory.mktemp("python"))
 
 
 def run(example, mesh, *arguments, **settings):

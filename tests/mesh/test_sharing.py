@@ -111,9 +111,9 @@ def test_a_public_model_stops_serving_when_something_that_it_saw_is_hidden(mesh,
 
     mesh.run("train", "route", "--study", study, "--public")
     assert version() == 1
-    mesh.run("public", "hide", "--study", study, "--animal", "a1")
+    assert "by a baseline" in mesh.run("public", "hide", "--study", study, "--animal", "a1")
     assert version() == 0
-    mesh.run("public", "show", "--study", study, "--animal", "a1")
+    assert "by model version 1" in mesh.run("public", "show", "--study", study, "--animal", "a1")
     assert version() == 1
 
 

@@ -4,7 +4,7 @@ import subprocess
 import urllib.request
 
 import pytest
-from harness import MISA, PATIENCE, tracks_csv, wait_for
+from harness import MISA, PATIENCE, python_example, tracks_csv, wait_for
 from server import OWNER, OWNER_TOKEN
 
 
@@ -43,6 +43,12 @@ def test_both_ports_speak_only_tls(start_server, settings, tmp_path):
     assert "MISA_TLS_CA" in server.error("studies")
     server.environment["MISA_TLS_CA"] = str(tmp_path / "root.pem")
     assert server.load("s", tracks_csv())["animal_count"] == 4
+    server.environment["MISA_SYNC_TOKEN"] = OWNER_TOKEN
+    to = ["--to", server.environment["MISA_ADDRESS"], "--to-study", "copy", "--create"]
+    assert server.json("field", "sync", "--study", "s", *to)["stored_count"] == 480
+    example = [*python_example(tmp_path), "s", "a0"]
+    refused = subprocess.run(example, env=server.environment, capture_output=True, text=True)
+    assert "route service" in refused.stderr  # The gateway's answer, since this mesh has none.
     server.environment["MISA_ADDRESS"] = f"tls://127.0.0.1:{grpc_port}"
     assert "must name that host" in server.error("studies")
     server.environment["MISA_ADDRESS"] = f"localhost:{grpc_port}"

@@ -58,10 +58,23 @@ def test_the_commands_make_list_and_revoke_a_token(server, ours, theirs, monkeyp
     assert server.refusal("/v1/caller", None, bearer(secret)) == (401, "TOKEN_INVALID")
 
 
-def test_a_command_with_no_token_says_that_it_shows_the_public_view(server, ours, monkeypatch):
+def test_a_command_says_when_it_shows_only_the_public_view(server, ours, theirs, monkeypatch):
+    def warns(headers):
+        token = headers.get("authorization", "").removeprefix("Bearer ")
+        monkeypatch.setitem(server.environment, "MISA_TOKEN", token)
+        return "only the public view" in server.attempt("export", "--study", ours).stderr
+
     server.update(ours, published=True)
-    monkeypatch.delitem(server.environment, "MISA_TOKEN")
-    assert "only the public view" in server.attempt("export", "--study", ours).stderr
+    grants = [grant("contributor", ours), grant("owner", theirs)], [grant("viewer", ours)]
+    assert [warns(one) for one in ({}, *(server.token(*g) for g in grants))] == [True, True, False]
+
+
+def test_a_token_given_to_a_command_wins_over_the_owners_file(start_mesh, tmp_path):
+    mesh = start_mesh("--no-demo", "--services", "ingestion", MISA_TOKEN_FILE=str(tmp_path / "new"))
+    assert mesh.run("token") == (tmp_path / "new").read_text()
+    assert "server's owner" in mesh.run("tokens", "whoami")
+    mesh.environment["MISA_TOKEN"] = "anonymous"
+    assert "You are the public" in mesh.run("tokens", "whoami")
 
 
 def test_a_token_is_stored_hashed_and_outlives_a_crash(start_server):
