@@ -93,6 +93,7 @@ def test_the_page_needs_no_token_and_is_fenced_in(start_mesh, tmp_path):
 def test_a_malformed_tile_address_is_refused_by_name(tmp_path, url):
     settings = {"MISA_TILE_URL": url, "MISA_DATA": str(tmp_path), "MISA_MESH_SECRET": "secret"}
     settings |= {"MISA_LISTEN_ADDRESS": f"unix:{tmp_path}/s", "MISA_HTTP_ADDRESS": "127.0.0.1:0"}
+    settings["MISA_INGESTION_ADDRESS"] = f"unix:{tmp_path}/absent"
     gateway = MISA.with_name("misa-gateway")
     result = subprocess.run(gateway, env=settings, capture_output=True, text=True, timeout=PATIENCE)
     assert result.returncode != 0
