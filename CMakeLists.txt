@@ -20,6 +20,9 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 # Otherwise CMake pads the path with empty entries, which stand for the current directory.
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
+# Torch caches this, and from the second configuration on it would add -pthread to every command.
+unset(THREADS_HAVE_PTHREAD_ARG CACHE)
+
 # These come before Torch, whose CMake files may define an empty protobuf::libprotobuf.
 find_package(absl CONFIG REQUIRED)
 find_package(Protobuf CONFIG REQUIRED)
