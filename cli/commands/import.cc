@@ -52,11 +52,26 @@ absl::StatusOr<v1::ImportFilesResponse> Upload(const Session& session, const Imp
       });
 }
 
-std::string Describe(const v1::ImportFilesResponse& report) {
+std::string DescribeTable(const v1::TableReading& table) {
+  std::string text = table.file();
+  if (table.table_count() > 1) absl::StrAppend(&text, " and ", table.table_count() - 1, " more");
+  if (!table.layout().empty()) absl::StrAppend(&text, " (", table.layout(), ")");
+  std::string_view separator = "\n  Columns: ";
+  for (const v1::ColumnUse& use : table.columns()) {
+    absl::StrAppend(&text, std::exchange(separator, ", "), use.field(), " \"", use.column(), "\"");
+  }
+  for (const std::string& assumption : table.assumptions())
+    absl::StrAppend(&text, "\n  ", assumption);
+  return text + "\n";
+}
+
+std::string Describe(const v1::ImportFilesResponse& report, bool dry_run) {
   const v1::Study& study = report.study();
-  std::string text = absl::StrCat("Read ", Count(report.row_count(), "row"), " of ",
-                                  Count(report.animal_count(), "animal"), ": ",
-                                  Count(report.stored_count(), "new fix"));
+  std::string text;
+  for (const v1::TableReading& table : report.tables()) text += DescribeTable(table);
+  absl::StrAppend(&text, "Read ", Count(report.row_count(), "row"), " of ",
+                  Count(report.animal_count(), "animal"), ": ",
+                  Count(report.stored_count(), "new fix"));
   const std::map<std::string, int64_t> set_aside(report.set_aside().begin(),
                                                  report.set_aside().end());
   std::string_view separator = ". Set aside: ";
@@ -73,6 +88,7 @@ std::string Describe(const v1::ImportFilesResponse& report) {
   }
   for (const std::string& warning : report.warnings())
     absl::StrAppend(&text, "Note: ", warning, "\n");
+  if (dry_run) return text + "This was a dry run, so nothing was stored.";
   if (report.changed() && !set_aside.empty()) {
     absl::StrAppend(&text, "To see the rows that were set aside: `misa fixes set-aside --study ",
                     console::ShellWord(study.name()), "`\n");
@@ -94,7 +110,7 @@ absl::Status CheckReadable(const ImportFlags& flags) {
 absl::StatusOr<v1::ImportFilesResponse> Import(const Session& session, const ImportFlags& flags) {
   ABSL_RETURN_IF_ERROR(CheckReadable(flags));
   ABSL_ASSIGN_OR_RETURN(v1::ImportFilesResponse report, Upload(session, flags));
-  ABSL_RETURN_IF_ERROR(session.Show(report, Describe(report)));
+  ABSL_RETURN_IF_ERROR(session.Show(report, Describe(report, flags.dry_run)));
   return report;
 }
 

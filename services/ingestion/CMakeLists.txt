@@ -1,5 +1,7 @@
 find_package(Arrow CONFIG REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(PROJ CONFIG REQUIRED)
+find_package(re2 CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
@@ -14,7 +16,10 @@ misa_library(misa_ingestion
     judging/judge.cc judging/merge.cc judging/speed_filter.cc judging/speed_limits.cc
     reading/columns.cc reading/csv_parser.cc reading/geojson_reader.cc reading/location_error.cc
     reading/readings.cc reading/reference_reader.cc reading/spool.cc reading/track_reader.cc
-    reading/tables.cc
+    reading/column_names.cc reading/csv_splitter.cc reading/name_reader.cc reading/notation.cc
+    reading/place_reader.cc reading/preamble.cc reading/reading_settings.cc reading/table_body.cc
+    reading/table_scanner.cc reading/tables.cc reading/text_decoder.cc reading/time_reader.cc
+    reading/written_time.cc
     reading/unpacker.cc reading/upload.cc reading/values.cc
     reading/crs.cc
     storage/annotations.cc storage/catalog.cc storage/change_log.cc storage/chunk.cc
@@ -29,7 +34,7 @@ misa_library(misa_ingestion
     queries/map_tracks.cc queries/simplifier.cc
   PUBLIC misa_containers misa_rpc misa_storage
   PRIVATE Arrow::arrow_shared utf8_range::utf8_validity ZLIB::ZLIB zstd::libzstd_shared
-          ${XXHASH_LIBRARY} misa_proj PROJ::proj)
+          ${XXHASH_LIBRARY} misa_proj PROJ::proj Iconv::Iconv re2::re2)
 
 misa_library(misa_ingestion_service
   SOURCES area_handlers.cc messages.cc season_handlers.cc service.cc sharing_handlers.cc

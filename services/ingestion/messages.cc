@@ -81,6 +81,24 @@ AnimalUpdate FromProto(const v1::UpdateAnimalRequest& request) {
   return update;
 }
 
+v1::ImportFilesResponse DescribeReading(const Contents& contents) {
+  v1::ImportFilesResponse response;
+  response.set_skipped_row_count(contents.skipped_row_count);
+  for (const TableReport& report : contents.tables) {
+    v1::TableReading& table = *response.add_tables();
+    table.set_file(report.file);
+    table.set_table_count(report.table_count);
+    table.set_layout(report.layout);
+    for (const auto& [field, column] : report.columns) {
+      v1::ColumnUse& use = *table.add_columns();
+      use.set_field(field);
+      use.set_column(column);
+    }
+    table.mutable_assumptions()->Add(report.assumptions.begin(), report.assumptions.end());
+  }
+  return response;
+}
+
 v1::ImportFilesResponse ToProto(const ImportReport& report) {
   v1::ImportFilesResponse response;
   response.set_row_count(report.row_count);

@@ -20,7 +20,9 @@ absl::StatusOr<Trim> FromProto(const v1::TrimDeploymentRequest& request);
 StudyUpdate FromProto(const v1::UpdateStudyRequest& request);
 AnimalUpdate FromProto(const v1::UpdateAnimalRequest& request);
 
-// Leaves `study` unset.
+// Sets only `tables` and `skipped_row_count`.
+v1::ImportFilesResponse DescribeReading(const Contents& contents);
+// Leaves those and `study` unset.
 v1::ImportFilesResponse ToProto(const ImportReport& report);
 v1::AppendFixesResponse ToProto(const AppendReport& report);
 

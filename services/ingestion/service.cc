@@ -130,12 +130,13 @@ absl::StatusOr<v1::ImportFilesResponse> IngestionService::ImportFiles(
     ABSL_RETURN_IF_ERROR(rpc::ReadPiece(reader, piece));
   }
   ABSL_ASSIGN_OR_RETURN(Contents contents, std::move(upload).Finish());
+  v1::ImportFilesResponse response = DescribeReading(contents);
   ABSL_ASSIGN_OR_RETURN(const ImportReport report,
                         Import(*editor_, options, std::move(contents), CheckOf(call)));
   if (!options.dry_run) {
     ABSL_ASSIGN_OR_RETURN(study, DescribeStudyById(call, report.study_id));
   }
-  v1::ImportFilesResponse response = ToProto(report);
+  response.MergeFrom(ToProto(report));
   *response.mutable_study() = std::move(study);
   return response;
 }

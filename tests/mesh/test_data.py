@@ -11,7 +11,7 @@ def fix_count(mesh, study, *flags):
 
 def test_real_files_give_the_counts_that_pandas_gives(mesh, real_data):
     with (real_data / "expected.tsv").open() as file:
-        cases = [c for c in csv.DictReader(file, delimiter="\t") if c["file"].startswith("tracks/")]
+        cases = [c for c in csv.DictReader(file, delimiter="\t") if ".csv" in c["file"]]
     assert cases
     for case in cases:
         study = case["file"]
@@ -28,8 +28,28 @@ def test_real_files_give_the_counts_that_pandas_gives(mesh, real_data):
 
         exported = mesh.export(study)
         assert len(exported) == report["stored_count"], study
-        first = min(datetime.fromisoformat(row["timestamp"] + "Z") for row in exported)
-        assert first == datetime.fromisoformat(case["first_time"]), study
+        first = min(exported, key=lambda row: row["timestamp"])
+        time = datetime.fromisoformat(first["timestamp"] + "Z")
+        assert time == datetime.fromisoformat(case["first_time"]), study
+        place = [float(first["location-lat"]), float(first["location-long"])]
+        expected = [float(case["first_latitude"]), float(case["first_longitude"])]
+        assert place == pytest.approx(expected, abs=1e-5), study
+
+
+def test_flags_settle_what_a_file_leaves_open(mesh, name, tmp_path):
+    path = tmp_path / "wolves.txt"
+    path.write_text("Tier;Datum;Uhrzeit;x;y\nBo;01.02.2020;03:00;500000,0;0\n", "utf-16")
+    command = ["import", path, "--study", name, "--column", "animal=Tier"]
+    for flag, value in ("--date-order", "dmy"), ("--time-zone", "UTC+3"), ("--crs", "EPSG:32637"):
+        assert flag in mesh.error(*command)
+        command += [flag, value]
+    assert 'date "Datum"' in mesh.run(*command).stdout
+    (row,) = mesh.export(name)
+    assert (row["individual-local-identifier"], row["timestamp"]) == (
+        "Bo",
+        "2020-02-01 00:00:00.000",
+    )
+    assert float(row["location-long"]) == pytest.approx(39)
 
 
 def test_repeating_an_import_changes_nothing(mesh, study):

@@ -2,13 +2,23 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { count, dateTime, number } from "../../lib/format.js";
-import { dropZone, folded, numberIn, numberInput, row } from "../../lib/forms.js";
+import { dropZone, folded, numberIn, numberInput, relabel, row, withLabels } from "../../lib/forms.js";
 import { link } from "../../lib/links.js";
 import { showUpload } from "../../lib/panes.js";
 import { checkField, field, figures, notice, select, table, warnings } from "../../lib/widgets.js";
 import { REASONS, RESTORABLE, reasonName } from "./reasons.js";
 
 /** @import { Api } from "../../lib/api.js" */
+
+/** The options that refusals name by their flags. */
+const LABELS = {
+  "--time-zone": "Zone of times that state none",
+  "--date-order": "Order of dates",
+  "--crs": "Coordinate system",
+  "--animal": "The one animal",
+  "--swap-coordinates": "Latitude and longitude are swapped",
+  "--skip-unreadable-rows": "Leave out rows that cannot be read",
+};
 
 /** @param {import("../../routes.js").StudyContext} context */
 export async function importPane({ api, study }) {
@@ -40,7 +50,9 @@ export function importer(api, chooseStudy, onImported) {
           return packReport(reply);
         }
         const request = { ...settings, file_name: file.name };
-        const reply = await api.upload("/v1/files:import", request, file, onProgress);
+        const reply = await api
+          .upload("/v1/files:import", request, file, onProgress)
+          .catch(relabel(LABELS));
         onImported?.(study);
         return [...report(reply), nextSteps(study, reply)];
       });
@@ -64,17 +76,39 @@ export function timeZones() {
 }
 
 function importOptions() {
-  const zone = select(timeZones(), "UTC");
+  const zone = select([["", "As the file says"], ...timeZones()], "");
+  const order = select(
+    [
+      ["", "As the file shows"],
+      ["dmy", "Day, month, year"],
+      ["mdy", "Month, day, year"],
+      ["ymd", "Year, month, day"],
+    ],
+    "",
+  );
+  const crs = h("input", { type: "text", placeholder: "Such as EPSG:32612" });
+  const animal = h("input", { type: "text", placeholder: "As the file says" });
+  const swapped = h("input", { type: "checkbox" });
+  const skip = h("input", { type: "checkbox" });
   const speed = numberInput(undefined, { min: 0, placeholder: "By species" });
   const live = h("input", { type: "checkbox" });
   return {
     element: folded(
       "Options for the next files",
-      row(field("Zone of times that state none", zone), field("Speed limit, km/h", speed)),
+      row(field(LABELS["--time-zone"], zone), field(LABELS["--date-order"], order)),
+      row(field(LABELS["--crs"], crs), field(LABELS["--animal"], animal)),
+      row(field("Speed limit, km/h", speed)),
+      checkField(LABELS["--swap-coordinates"], swapped),
+      checkField(LABELS["--skip-unreadable-rows"], skip),
       checkField("These fixes are news, so send out their alerts", live),
     ),
     read: () => ({
-      time_zone: zone.value === "UTC" ? undefined : zone.value,
+      time_zone: zone.value,
+      date_order: order.value,
+      crs: crs.value.trim(),
+      animal: animal.value.trim(),
+      swap_coordinates: swapped.checked,
+      skip_unreadable_rows: skip.checked,
       max_speed_kmh: numberIn(speed),
       live: live.checked,
     }),
@@ -103,8 +137,16 @@ function report(reply) {
       h("p", {}, `Reference data of ${count(deployment_count, "deployment")}.`),
     reasons.length > 0 && table(["Set aside as", "Rows", "Meaning"], reasons),
     limits.length > 0 && h("p", { class: "small" }, `Speed limit: ${limits.join("; ")}.`),
+    ...reply.tables.map(reading),
     ...warnings(reply.warnings),
   ];
+}
+
+/** @param {V1.TableReading} used */
+function reading({ layout, columns, assumptions }) {
+  const uses = columns.map((use) => `${use.field} “${use.column}”`).join(", ");
+  const sentences = [`Columns${layout && ` (${layout})`}: ${uses}.`, ...assumptions];
+  return h("p", { class: "small" }, withLabels(sentences.join(" "), LABELS));
 }
 
 /**

@@ -1,4 +1,4 @@
-// What the columns of a file mean, by a table of their names.
+// What the columns of a table mean.
 
 #ifndef MISA_SERVICES_INGESTION_READING_COLUMNS_H_
 #define MISA_SERVICES_INGESTION_READING_COLUMNS_H_
@@ -9,45 +9,28 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/strings/ascii.h"
+#include "absl/types/span.h"
 
+#include "services/ingestion/reading/column_names.h"
 #include "services/ingestion/reading/table.h"
+#include "services/ingestion/reading/values.h"
 
 namespace misa::ingestion {
 
-enum class Field {
-  kTime,
-  kLatitude,
-  kLongitude,
-  kAnimal,
-  kTag,
-  kTaxon,
-  kVisible,
-  kOutlier,
-  kValid,
-  kEventId,
-  kSensor,
-  kSemiMajorM,
-  kSemiMinorM,
-  kErrorM,
-  kArgosClass,
-  kDop,
-  kMortality,
-  kActivity,
-  kTemperature,
-  kVoltage,
-  kDeployment,
-  kDeployOn,
-  kDeployOff,
+// A user's word that a field is in the column of this name, or in none if it is empty.
+struct ColumnChoice {
+  Field field = Field::kTime;
+  std::string name;
 };
-inline constexpr int kFieldCount = static_cast<int>(Field::kDeployOff) + 1;
 
-// Finds the fields in a header. Names match whatever their case and punctuation.
+// Finds the fields in a header.
 class Columns {
  public:
-  explicit Columns(const Header& header);
+  // A choice counts if the header has its column.
+  explicit Columns(const Header& header, absl::Span<const ColumnChoice> choices = {});
 
   bool Has(Field field) const { return !All(field).empty(); }
+  bool IsChosen(Field field) const { return is_chosen_[static_cast<int>(field)]; }
 
   // The columns that hold a field, from the most preferred name to the least.
   const std::vector<int>& All(Field field) const { return columns_[static_cast<int>(field)]; }
@@ -57,25 +40,42 @@ class Columns {
 
   // The cell in that column without spaces around it; empty if there is no such column.
   std::string_view Cell(TextRow row, Field field) const {
-    return Has(field) ? absl::StripAsciiWhitespace(row[Of(field)]) : std::string_view();
+    return Has(field) ? Trimmed(row[Of(field)]) : std::string_view();
   }
 
   // The first cell among all the field's columns that is not blank.
   std::string_view FirstFilledCell(TextRow row, Field field) const;
 
-  // A fault if the field's cell is too long for a name.
-  std::optional<CellFault> CheckNameLength(TextRow row, Field field) const;
+  // Null if the layout is not a known one.
+  const Layout* layout() const { return layout_; }
+  bool is_movebank() const { return layout_ != nullptr && layout_->name == kMovebank; }
 
-  // A distinct name to keep each column under: in the web spelling, if the file has the API's.
-  const std::vector<std::string>& kept_names() const { return kept_names_; }
+  bool HasTimes() const;
+  bool HasPlaces() const;
+
+  // How many fields were found.
+  int field_count() const;
 
  private:
+  std::vector<int>& Mutable(Field field) { return columns_[static_cast<int>(field)]; }
+  void Choose(Field field, std::optional<int> column);
+
   std::array<std::vector<int>, kFieldCount> columns_;
-  std::vector<std::string> kept_names_;
+  std::array<bool, kFieldCount> is_chosen_{};
+  const Layout* layout_ = nullptr;
 };
 
-// The names that a field goes by, for a message.
-std::string NamesOf(Field field);
+// A column that is read as a field.
+struct UsedColumn {
+  Field field = Field::kTime;
+  int column = 0;
+};
+
+// A fault if the cell is too long for a name.
+Fault CheckNameLength(TextRow row, int column);
+
+// A distinct name to keep each column under: in the web spelling, if the file has the API's.
+std::vector<std::string> KeptNames(const Header& header);
 
 }  // namespace misa::ingestion
 

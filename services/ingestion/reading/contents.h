@@ -11,6 +11,7 @@
 #include "absl/container/flat_hash_set.h"
 
 #include "services/ingestion/reading/spool.h"
+#include "services/ingestion/reading/table.h"
 #include "services/ingestion/rows/records.h"
 
 namespace misa::ingestion {
@@ -40,6 +41,8 @@ struct Contents {
   std::vector<std::string> columns;            // Names the column numbers in the rows' cells.
   std::vector<std::vector<int>> file_columns;  // Those numbers, for each file of tracks.
   std::vector<ReferenceRow> reference_rows;
+  int64_t skipped_row_count = 0;  // Not in `row_count`.
+  std::vector<TableReport> tables;
   std::vector<std::string> warnings;
 };
 

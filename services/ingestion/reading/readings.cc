@@ -17,16 +17,17 @@ namespace {
 // Movebank has millivolts, and makers' files often volts. No tag runs on 100 V or on 0.1 V.
 constexpr double kLeastMillivolts = 100;
 
-std::optional<bool> ParseMortality(std::string_view text) {
+std::optional<bool> ParseMortality(std::string_view text, bool is_coded) {
   using absl::EqualsIgnoreCase;
   if (EqualsIgnoreCase(text, "dead") || absl::StartsWithIgnoreCase(text, "mortality")) return true;
   if (EqualsIgnoreCase(text, "alive") || EqualsIgnoreCase(text, "normal")) return false;
-  return ParseTruth(text);
+  return is_coded && ParseNumber(text) ? std::nullopt : ParseTruth(text);
 }
 
-void ReadCell(Field field, std::string_view text, TagReadings& readings) {
+void ReadCell(Field field, bool is_coded, std::string_view text, TagReadings& readings) {
   if (field == Field::kMortality) {
-    if (const std::optional<bool> mortality = ParseMortality(text)) readings.mortality = mortality;
+    if (const std::optional<bool> mortality = ParseMortality(text, is_coded))
+      readings.mortality = mortality;
     return;
   }
   const std::optional<double> number = ParseNumber(text);
@@ -41,10 +42,12 @@ void ReadCell(Field field, std::string_view text, TagReadings& readings) {
 }  // namespace
 
 ReadingColumns::ReadingColumns(const std::vector<std::string>& study_columns) {
-  const Columns columns({.columns = study_columns});
+  const Columns columns(Header{.columns = study_columns});
   for (const Field field :
        {Field::kMortality, Field::kActivity, Field::kTemperature, Field::kVoltage}) {
-    for (const int column : columns.All(field)) sources_.push_back({column, field});
+    for (const int column : columns.All(field)) {
+      sources_.push_back({column, field, MatchingKey(study_columns[column]) == "mortstatus"});
+    }
   }
   std::ranges::reverse(sources_);
 }
@@ -53,7 +56,7 @@ void ReadingColumns::Read(std::string_view cells, TagReadings& readings) const {
   for (const Source& source : sources_) {
     ForEachCell(cells, [&](int column, std::string_view text) {
       if (column == source.column)
-        ReadCell(source.field, absl::StripAsciiWhitespace(text), readings);
+        ReadCell(source.field, source.is_coded, absl::StripAsciiWhitespace(text), readings);
     });
   }
 }

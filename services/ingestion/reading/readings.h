@@ -27,6 +27,7 @@ class ReadingColumns {
   struct Source {
     int column = 0;
     Field field = Field::kMortality;
+    bool is_coded = false;  // Vectronic numbers its states, and its living animals have 1.
   };
 
   std::vector<Source> sources_;  // The least preferred first.

@@ -1,12 +1,13 @@
 #include "services/ingestion/reading/reference_reader.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
-#include "services/ingestion/reading/columns.h"
+#include "services/ingestion/reading/time_reader.h"
 
 namespace misa::ingestion {
 namespace {
@@ -18,16 +19,21 @@ constexpr std::array kReferenceFields = {Field::kAnimal,     Field::kTag,      F
 constexpr size_t kMaxAttributeBytesPerRow = 32 << 10;
 constexpr size_t kMaxAttributeBytesPerFile = 64 << 20;
 
-using Fault = std::optional<CellFault>;
-
 class ReferenceReader final : public TableReader {
  public:
-  ReferenceReader(const Header& header, TimeParser& times, Contents& contents)
-      : columns_(header), times_(times), rows_(contents.reference_rows) {}
+  ReferenceReader(const Header& header, const Notation& notation, const ReadingSettings& settings,
+                  Contents& contents)
+      : header_(header),
+        columns_(header),
+        kept_names_(KeptNames(header)),
+        notation_(notation),
+        zone_(settings.zone.value_or(absl::UTCTimeZone())),
+        rows_(contents.reference_rows) {}
 
   absl::StatusOr<Fault> Read(TextRow text) override {
     for (const Field field : {Field::kAnimal, Field::kTag, Field::kTaxon, Field::kDeployment}) {
-      if (Fault fault = columns_.CheckNameLength(text, field)) return fault;
+      if (!columns_.Has(field)) continue;
+      if (Fault fault = CheckNameLength(text, columns_.Of(field))) return fault;
     }
     ReferenceRow row{.animal = std::string(columns_.Cell(text, Field::kAnimal)),
                      .taxon = std::string(columns_.Cell(text, Field::kTaxon)),
@@ -51,14 +57,30 @@ class ReferenceReader final : public TableReader {
     return std::nullopt;
   }
 
+  absl::Status Finish(TableReport& report) const override {
+    report.layout = "reference data";
+    for (const Field field : kReferenceFields) {
+      if (!columns_.Has(field)) continue;
+      report.columns.emplace_back(LabelOf(field), header_.columns[columns_.Of(field)]);
+    }
+    if (columns_.Has(Field::kDeployOn) || columns_.Has(Field::kDeployOff)) {
+      report.assumptions.push_back(absl::StrCat("Times with no zone are in ", zone_.name(), "."));
+    }
+    return absl::OkStatus();
+  }
+
  private:
-  Fault ReadBound(TextRow text, Field field, int64_t& bound_ms) {
+  Fault ReadBound(TextRow text, Field field, int64_t& bound_ms) const {
     const std::string_view cell = columns_.Cell(text, field);
     if (IsMissing(cell)) return std::nullopt;
-    const absl::StatusOr<int64_t> time_ms = times_.Parse(cell);
-    if (!time_ms.ok())
-      return CellFault{columns_.Of(field), std::string(time_ms.status().message())};
-    bound_ms = *time_ms;
+    const int column = columns_.Of(field);
+    const std::optional<WrittenTime> time = ParseWrittenTime(cell);
+    if (!time || !time->has_date()) return UnreadableTime(text, column);
+    const std::optional<int> day = time->DayIn(notation_.date_order());
+    if (!day) return notation_.DateOutOfOrder(column);
+    bound_ms = *day * kMsPerDay + time->clock_ms.value_or(0);
+    if (!time->offset_ms) return MoveToUtc(zone_, column, bound_ms);
+    bound_ms -= *time->offset_ms;
     return std::nullopt;
   }
 
@@ -67,7 +89,7 @@ class ReferenceReader final : public TableReader {
     for (int column = 0; column < std::ssize(text); ++column) {
       const auto holds = [&](Field f) { return columns_.Has(f) && columns_.Of(f) == column; };
       if (text[column].empty() || std::ranges::any_of(kReferenceFields, holds)) continue;
-      const std::string& name = columns_.kept_names()[column];
+      const std::string& name = kept_names_[column];
       AttributesFor(name, row).emplace(name, text[column]);
       row_bytes += name.size() + text[column].size();
     }
@@ -89,30 +111,36 @@ class ReferenceReader final : public TableReader {
     return row.deployment.attributes;
   }
 
+  const Header header_;
   const Columns columns_;
-  TimeParser& times_;
+  const std::vector<std::string> kept_names_;
+  const Notation& notation_;
+  const absl::TimeZone zone_;
   std::vector<ReferenceRow>& rows_;
   size_t file_bytes_ = 0;
 };
 
 }  // namespace
 
-bool IsReferenceData(const Header& header) {
-  const Columns columns(header);
-  if (columns.Has(Field::kTime) || columns.Has(Field::kLatitude)) return false;
+bool IsReferenceData(const Header& header, const Columns& columns) {
+  if (columns.Has(Field::kTime) || columns.Has(Field::kLatitude) || columns.HasPlaces())
+    return false;
   if (!columns.Has(Field::kAnimal)) return false;
   // An animal alone is not enough: tracks in an unknown layout would pass for reference data.
   const auto is_of_animal_or_tag = [](std::string_view name) {
-    return absl::StartsWithIgnoreCase(name, "animal") || absl::StartsWithIgnoreCase(name, "tag");
+    return name.empty() || absl::StartsWithIgnoreCase(name, "animal") ||
+           absl::StartsWithIgnoreCase(name, "tag");
   };
   return columns.Has(Field::kDeployOn) || columns.Has(Field::kDeployOff) ||
          (columns.Has(Field::kTag) && columns.Has(Field::kDeployment)) ||
-         std::ranges::all_of(header.columns, is_of_animal_or_tag);
+         (std::ranges::all_of(header.columns, is_of_animal_or_tag) &&
+          std::ranges::count_if(header.columns, std::not_fn(&std::string::empty)) > 1);
 }
 
-std::unique_ptr<TableReader> MakeReferenceReader(const Header& header, TimeParser& times,
+std::unique_ptr<TableReader> MakeReferenceReader(const Header& header, const Notation& notation,
+                                                 const ReadingSettings& settings,
                                                  Contents& contents) {
-  return std::make_unique<ReferenceReader>(header, times, contents);
+  return std::make_unique<ReferenceReader>(header, notation, settings, contents);
 }
 
 }  // namespace misa::ingestion

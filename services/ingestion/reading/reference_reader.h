@@ -3,17 +3,20 @@
 
 #include <memory>
 
+#include "services/ingestion/reading/columns.h"
 #include "services/ingestion/reading/contents.h"
+#include "services/ingestion/reading/notation.h"
+#include "services/ingestion/reading/reading_settings.h"
 #include "services/ingestion/reading/table.h"
-#include "services/ingestion/reading/values.h"
 
 namespace misa::ingestion {
 
 // Whether a header is that of reference data: it names animals or tags, and has no times or places.
-bool IsReferenceData(const Header& header);
+bool IsReferenceData(const Header& header, const Columns& columns);
 
-// `times` and `contents` must outlive the reader.
-std::unique_ptr<TableReader> MakeReferenceReader(const Header& header, TimeParser& times,
+// `notation` and `contents` must outlive the reader.
+std::unique_ptr<TableReader> MakeReferenceReader(const Header& header, const Notation& notation,
+                                                 const ReadingSettings& settings,
                                                  Contents& contents);
 
 }  // namespace misa::ingestion

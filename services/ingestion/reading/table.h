@@ -4,11 +4,10 @@
 #define MISA_SERVICES_INGESTION_READING_TABLE_H_
 
 #include <cstdint>
-#include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/types/span.h"
@@ -34,28 +33,43 @@ struct Header {
   std::vector<std::string> columns;
 };
 
-// One cell for each column of the header, in valid UTF-8. A missing value is empty.
+// Cells in valid UTF-8. A missing value is empty.
 using TextRow = absl::Span<const std::string_view>;
 
-// An error about one cell. The file's reader adds the file, the line, the column and the value.
+// The reasons of faults that concern one row alone, which can therefore be left out.
+inline constexpr std::string_view kUnreadableRow = "UNREADABLE_FILE";
+inline constexpr std::string_view kRemarkRow = "REMARK";  // It has neither a time nor a place.
+
+// An error about one cell. The table's scanner adds the file, the line, the column and the value.
 struct CellFault {
   int column = 0;
   std::string cause;  // Follows the value: "is not a number. ...".
-  std::string_view reason = "UNREADABLE_FILE";
+  std::string_view reason = kUnreadableRow;
 };
 
-// Takes the rows of one file, other than blank ones, in order.
+using Fault = std::optional<CellFault>;
+
+// As TableReading in the API.
+struct TableReport {
+  std::string file;
+  int table_count = 1;
+  std::string layout;
+  std::vector<std::pair<std::string, std::string>> columns;  // A field, and its column's name.
+  std::vector<std::string> assumptions;
+};
+
+// Takes the rows below one header, other than blank ones, in order.
 class TableReader {
  public:
   virtual ~TableReader() = default;
 
-  // Gives a fault if the file is to blame, and fails if anything else is.
-  virtual absl::StatusOr<std::optional<CellFault>> Read(TextRow row) = 0;
-};
+  // `row` has one cell for each column. Gives a fault, and keeps nothing of the row, if the file is
+  // to blame. Fails if anything else is.
+  virtual absl::StatusOr<Fault> Read(TextRow row) = 0;
 
-// Chooses the reader for a file, or refuses the file.
-using TableReaderFactory =
-    std::function<absl::StatusOr<std::unique_ptr<TableReader>>(const Header&)>;
+  // Adds what it used and assumed. Fails if the rows as a whole prove an assumption wrong.
+  virtual absl::Status Finish(TableReport& report) const = 0;
+};
 
 }  // namespace misa::ingestion
 

@@ -1,50 +1,47 @@
 #include "services/ingestion/reading/tables.h"
 
+#include <algorithm>
 #include <optional>
+#include <tuple>
 #include <utility>
 
-#include "absl/functional/bind_front.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
-#include "common/base/csv.h"
-#include "services/ingestion/reading/columns.h"
 #include "services/ingestion/reading/csv_parser.h"
-#include "services/ingestion/reading/file_error.h"
-#include "services/ingestion/reading/reference_reader.h"
-#include "services/ingestion/reading/track_reader.h"
+#include "services/ingestion/reading/reading_settings.h"
+#include "services/ingestion/reading/table_scanner.h"
 
 namespace misa::ingestion {
+namespace {
+
+constexpr size_t kMaxReportCount = 100;
+
+void AddReport(TableReport report, std::vector<TableReport>& reports) {
+  const auto way_of = [](const TableReport& r) {
+    return std::tie(r.layout, r.columns, r.assumptions);
+  };
+  const auto same = std::ranges::find(reports, way_of(report), way_of);
+  if (same != reports.end()) {
+    ++same->table_count;
+  } else if (reports.size() < kMaxReportCount) {
+    reports.push_back(std::move(report));
+  }
+}
+
+}  // namespace
 
 struct Tables::State {
-  absl::StatusOr<std::unique_ptr<TableReader>> MakeReader(const Header& header) {
-    for (const std::string& column : header.columns) {
-      if (column.size() <= kMaxNameBytes) continue;
-      return FileError(
-          {header.file, header.line, column},
-          absl::StrCat("the name is longer than ", kMaxNameBytes, " bytes. Shorten it."),
-          "INVALID_NAME");
-    }
-    if (IsReferenceData(header)) return MakeReferenceReader(header, times, contents);
-    if (const Columns columns(header); columns.Has(Field::kTime)) {
-      const std::string& name = header.columns[columns.Of(Field::kTime)];
-      if (!absl::EqualsIgnoreCase(name, "timestamp")) foreign_time_column = name;
-    }
-    return MakeTrackReader(header, now_ms, times, contents);
-  }
-
-  int64_t now_ms;
-  TimeParser times;
+  ReadingSettings settings;
   Contents contents;
-  std::string foreign_time_column;  // Any but Movebank's, which is in UTC by definition.
-  std::optional<CsvParser> parser;
+  std::optional<TableScanner> scanner;
+  std::optional<CsvParser> parser;  // For a table of text.
+  int64_t line = 0;                 // For a table of cells.
 };
 
 absl::StatusOr<Tables> Tables::Create(const std::filesystem::path& directory,
                                       const ReadingOptions& options, absl::Time now) {
-  ABSL_ASSIGN_OR_RETURN(const TimeParser times, TimeParser::Create(options.time_zone));
-  return Tables(
-      std::make_unique<State>(absl::ToUnixMillis(now), times, Contents{.spool = Spool(directory)}));
+  ABSL_ASSIGN_OR_RETURN(ReadingSettings settings, ReadingSettings::Create(options, directory, now));
+  return Tables(std::make_unique<State>(std::move(settings), Contents{.spool = Spool(directory)}));
 }
 
 Tables::Tables(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -53,38 +50,44 @@ Tables& Tables::operator=(Tables&&) noexcept = default;
 Tables::~Tables() = default;
 
 void Tables::StartText(TableSource source) {
-  state_->parser.emplace(std::move(source.file),
-                         absl::bind_front(&State::MakeReader, state_.get()));
+  StartCells(std::move(source));
+  state_->parser.emplace(*state_->scanner, state_->settings.options.encoding);
 }
 
 absl::Status Tables::AddText(std::string_view bytes) { return state_->parser->Add(bytes); }
 
-void Tables::StartCells(TableSource source) { StartText(std::move(source)); }
-
-absl::Status Tables::AddRow(TextRow cells) {
-  return AddText(CsvLine(std::vector<std::string>(cells.begin(), cells.end())));
+void Tables::StartCells(TableSource source) {
+  state_->parser.reset();
+  state_->scanner.emplace(std::move(source), state_->settings, state_->contents);
+  state_->line = 0;
 }
 
-absl::Status Tables::EndTable() { return state_->parser->Finish(); }
+absl::Status Tables::AddRow(TextRow cells) {
+  return state_->scanner->Add(cells, ++state_->line, RowEnd::kLastCell);
+}
+
+absl::Status Tables::EndTable() {
+  std::vector<std::string> of_text;
+  if (state_->parser) {
+    ABSL_RETURN_IF_ERROR(state_->parser->Finish());
+    of_text = state_->parser->Assumptions();
+  }
+  ABSL_ASSIGN_OR_RETURN(std::vector<TableReport> reports, state_->scanner->Finish());
+  for (TableReport& report : reports) {
+    report.assumptions.insert(report.assumptions.begin(), of_text.begin(), of_text.end());
+    AddReport(std::move(report), state_->contents.tables);
+  }
+  return absl::OkStatus();
+}
 
 absl::StatusOr<Contents> Tables::Finish() && {
+  state_->parser.reset();
   Contents& contents = state_->contents;
-  if (contents.row_count == 0 && contents.reference_rows.empty()) {
-    return InvalidArgument("NO_ROWS",
-                           "There are no rows to import. Check that the export holds data.");
-  }
-  if (state_->times.met_serial_days()) {
-    contents.warnings.emplace_back(
-        "Times that are plain numbers were read as a spreadsheet's serial days, counted from "
-        "1899-12-30.");
-  }
-  if (state_->times.assumed_utc() && !state_->foreign_time_column.empty()) {
-    contents.warnings.push_back(
-        absl::StrCat("The times in ", Quoted(state_->foreign_time_column),
-                     " state no zone, and were read as UTC. If they are local, delete the study "
-                     "and import them with their time zone."));
-  }
-  return std::move(contents);
+  if (contents.row_count > 0 || !contents.reference_rows.empty()) return std::move(contents);
+  return InvalidArgument(
+      "NO_ROWS", absl::StrCat("There are no rows to import. ",
+                              contents.warnings.empty() ? "Check that the export holds data."
+                                                        : contents.warnings.front()));
 }
 
 }  // namespace misa::ingestion

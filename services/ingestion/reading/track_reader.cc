@@ -1,49 +1,74 @@
 #include "services/ingestion/reading/track_reader.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 
-#include "services/ingestion/reading/columns.h"
 #include "services/ingestion/reading/file_error.h"
 #include "services/ingestion/reading/location_error.h"
+#include "services/ingestion/reading/name_reader.h"
+#include "services/ingestion/reading/place_reader.h"
+#include "services/ingestion/reading/time_reader.h"
 #include "services/ingestion/rows/cells.h"
 
 namespace misa::ingestion {
 namespace {
-
-// A row holds these as values. Every other column is kept as text, even if MISA also reads it.
-constexpr std::array kConsumedFields = {Field::kTime,   Field::kLatitude, Field::kLongitude,
-                                        Field::kAnimal, Field::kTag,      Field::kTaxon,
-                                        Field::kVisible};
 
 struct KeptColumn {
   int number = 0;  // In Contents::columns.
   int column = 0;  // In the file.
 };
 
-using Fault = std::optional<CellFault>;
-
 class TrackReader final : public TableReader {
  public:
-  TrackReader(Columns columns, std::vector<KeptColumn> kept, int64_t now_ms, TimeParser& times,
-              Contents& contents)
-      : columns_(std::move(columns)),
-        kept_(std::move(kept)),
-        file_(static_cast<int>(contents.file_columns.size()) - 1),
-        now_ms_(now_ms),
-        times_(times),
-        contents_(contents) {}
+  TrackReader(const TableHead& head, NameReader names, Notation& notation,
+              const ReadingSettings& settings, Contents& contents)
+      : header_(head.header),
+        columns_(head.columns),
+        times_(header_, columns_,
+               {settings.zone, head.preamble.zone, head.preamble.names_zone,
+                head.source.times_are_utc},
+               notation),
+        places_(header_, columns_, settings),
+        names_(std::move(names)),
+        file_(static_cast<int>(contents.file_columns.size())),
+        now_ms_(settings.now_ms),
+        contents_(contents) {
+    notation.ReadFirstDateOf(times_.columns());
+  }
+
+  // A row holds some columns as values. Every other is kept as text, even if MISA also reads it.
+  absl::Status NumberKeptColumns() {
+    std::vector<bool> is_consumed(header_.columns.size());
+    for (const int column : ConsumedColumns()) {
+      const std::string& name = header_.columns[column];
+      if (std::ranges::count(header_.columns, name) > 1) {
+        return FileError({header_.file, header_.line, name},
+                         "it appears twice. Remove one of them.");
+      }
+      is_consumed[column] = true;
+    }
+    const std::vector<std::string> names = KeptNames(header_);
+    std::vector<int>& numbers = contents_.file_columns.emplace_back();
+    for (int column = 0; column < std::ssize(names); ++column) {
+      if (is_consumed[column]) continue;
+      ABSL_ASSIGN_OR_RETURN(const int number, NumberColumn(names[column], contents_.columns));
+      kept_.push_back({number, column});
+      numbers.push_back(number);
+    }
+    std::ranges::sort(kept_, {}, &KeptColumn::number);
+    return absl::OkStatus();
+  }
 
   absl::StatusOr<Fault> Read(TextRow text) override {
-    if (Fault fault = ReadTime(text)) return fault;
-    if (Fault fault = ReadPlace(text)) return fault;
+    if (Fault fault = ReadTimeAndPlace(text)) return fault;
     if (Fault fault = ReadMark(text)) return fault;
-    if (Fault fault = ReadNames(text)) return fault;
+    NameReader::Names names;
+    if (Fault fault = names_.Read(text, names)) return fault;
+    if (Fault fault = NoteAnimal(text, names)) return fault;
     if (!absl::SimpleAtoi(columns_.Cell(text, Field::kEventId), &row_.event_id)) row_.event_id = 0;
     row_.error_m = row_.has_position() ? EstimateErrorM(columns_, text) : 0;
     cells_.Clear();
@@ -52,47 +77,67 @@ class TrackReader final : public TableReader {
     }
     row_.cells = cells_.bytes();
     ++contents_.row_count;
-    ABSL_RETURN_IF_ERROR(contents_.spool.Add(columns_.Cell(text, Field::kAnimal), file_, row_));
+    ABSL_RETURN_IF_ERROR(contents_.spool.Add(names.animal, file_, row_));
     return std::nullopt;
+  }
+
+  absl::Status Finish(TableReport& report) const override {
+    if (columns_.layout() != nullptr) report.layout = columns_.layout()->name;
+    for (const std::vector<UsedColumn>& used :
+         {times_.used(), places_.used(), names_.used(),
+          Present({Field::kTaxon, Field::kVisible, Field::kSemiMajorM, Field::kErrorM,
+                   Field::kArgosClass, Field::kDop})}) {
+      for (const auto [field, column] : used) {
+        report.columns.emplace_back(LabelOf(field), header_.columns[column]);
+      }
+    }
+    times_.AddAssumptions(report.assumptions);
+    places_.AddAssumptions(report.assumptions);
+    return names_.Finish(header_, report.assumptions);
   }
 
  private:
-  Fault ReadTime(TextRow text) {
-    const absl::StatusOr<int64_t> time_ms = times_.Parse(columns_.Cell(text, Field::kTime));
-    if (!time_ms.ok()) {
-      return CellFault{columns_.Of(Field::kTime), std::string(time_ms.status().message())};
+  std::vector<UsedColumn> Present(std::initializer_list<Field> fields) const {
+    std::vector<UsedColumn> present;
+    for (const Field field : fields) {
+      if (columns_.Has(field)) present.push_back({field, columns_.Of(field)});
     }
-    row_.time_ms = *time_ms;
-    row_.future_dated = *time_ms > now_ms_ + kClockToleranceMs;
-    return std::nullopt;
+    return present;
   }
 
-  Fault ReadPlace(TextRow text) {
-    bool complete = true;
-    for (const auto& [field, limit, degrees] :
-         {std::tuple{Field::kLatitude, 90, &row_.place.latitude},
-          std::tuple{Field::kLongitude, 180, &row_.place.longitude}}) {
-      const std::string_view cell = columns_.Cell(text, field);
-      const std::optional<double> number = ParseNumber(cell);
-      if (number && std::abs(*number) <= limit) {
-        *degrees = *number;
-      } else if (IsMissing(cell)) {
-        complete = false;
-      } else {
-        return CellFault{
-            columns_.Of(field),
-            absl::StrCat("is not a number of degrees from -", limit, " to ", limit,
-                         ". Give WGS84 degrees with a decimal point, or leave it blank.")};
+  std::vector<int> ConsumedColumns() const {
+    std::vector<int> consumed = times_.columns();
+    consumed.resize(std::min<size_t>(consumed.size(), 1));
+    for (const std::vector<UsedColumn>& used :
+         {places_.used(), names_.used(), Present({Field::kTaxon, Field::kVisible})}) {
+      for (const auto [field, column] : used) {
+        // Of several names for an animal, a row holds only one.
+        const bool is_spare = field == Field::kAnimal && column != used.front().column;
+        if (!is_spare && field != Field::kCrs) consumed.push_back(column);
       }
     }
-    if (!complete) row_.place = {};
-    return std::nullopt;
+    return consumed;
+  }
+
+  Fault ReadTimeAndPlace(TextRow text) {
+    Fault place_fault = places_.Read(text, row_.place);
+    const auto has_digit = [&](int column) {
+      return std::ranges::any_of(text[column], absl::ascii_isdigit);
+    };
+    const bool has_place = place_fault ? has_digit(place_fault->column) : row_.has_position();
+    Fault time_fault = times_.Read(text, has_place, row_.time_ms);
+    if (!time_fault) {
+      row_.future_dated = row_.time_ms > now_ms_ + kClockToleranceMs;
+      return place_fault;
+    }
+    if (!has_place && time_fault->reason == kUnreadableRow) time_fault->reason = kRemarkRow;
+    return time_fault;
   }
 
   // Sets `truth` if any column of the field has a value, and to true if any is true.
   Fault ReadTruth(TextRow text, Field field, std::optional<bool>& truth) const {
     for (const int column : columns_.All(field)) {
-      const std::string_view cell = absl::StripAsciiWhitespace(text[column]);
+      const std::string_view cell = Trimmed(text[column]);
       if (cell.empty()) continue;
       if (const std::optional<bool> value = ParseTruth(cell)) {
         truth = *value || truth.value_or(false);
@@ -125,80 +170,50 @@ class TrackReader final : public TableReader {
     return std::nullopt;
   }
 
-  Fault ReadNames(TextRow text) {
-    for (const Field field : {Field::kAnimal, Field::kTag, Field::kTaxon}) {
-      if (Fault fault = columns_.CheckNameLength(text, field)) return fault;
+  Fault NoteAnimal(TextRow text, const NameReader::Names& names) {
+    if (columns_.Has(Field::kTaxon)) {
+      if (Fault fault = CheckNameLength(text, columns_.Of(Field::kTaxon))) return fault;
     }
-    const std::string_view id = columns_.Cell(text, Field::kAnimal);
-    row_.tag = columns_.Cell(text, Field::kTag);
-    row_.placed_by_tag = id.empty();
-    TrackedAnimal& animal = contents_.animals[id];
+    row_.tag = names.tag;
+    row_.placed_by_tag = names.animal.empty();
+    TrackedAnimal& animal = contents_.animals[names.animal];
     if (animal.taxon.empty()) animal.taxon = columns_.Cell(text, Field::kTaxon);
     if (!animal.tags.insert(row_.tag).second) return std::nullopt;
     if (++contents_.deployment_count <= kMaxDeploymentCount) return std::nullopt;
     return CellFault{
-        columns_.Of(columns_.Has(Field::kAnimal) ? Field::kAnimal : Field::kTag),
+        names_.used().empty() ? 0 : names_.used().front().column,
         absl::StrCat("passes the limit of ", kMaxDeploymentCount,
                      " pairs of an animal and a tag. Check that this column names them."),
         "TOO_MANY_DEPLOYMENTS"};
   }
 
+  const Header header_;
   const Columns columns_;
-  const std::vector<KeptColumn> kept_;  // By number.
+  TimeReader times_;
+  PlaceReader places_;
+  NameReader names_;
+  std::vector<KeptColumn> kept_;  // By number.
   const int file_;
   const int64_t now_ms_;
-  TimeParser& times_;
   Contents& contents_;
   // Used again for each row, along with their memory.
   Row row_;
   ByteWriter cells_;
 };
 
-absl::Status CheckHeader(const Header& header, const Columns& columns) {
-  const FileLocation where{header.file, header.line};
-  const Field identity = columns.Has(Field::kTag) ? Field::kTag : Field::kAnimal;
-  for (const auto& [field, what] : {std::pair{Field::kTime, "time"},
-                                    {Field::kLatitude, "latitude"},
-                                    {Field::kLongitude, "longitude"},
-                                    {identity, "animal"}}) {
-    if (columns.Has(field)) continue;
-    return FileError(where, absl::StrCat("the header ", Quoted(absl::StrJoin(header.columns, ",")),
-                                         " has no column for the ", what,
-                                         ". MISA reads Movebank's layout, with the header on the "
-                                         "first line. Name that column one of: ",
-                                         NamesOf(field), "."));
-  }
-  for (const Field field : kConsumedFields) {
-    if (!columns.Has(field)) continue;
-    const std::string& name = header.columns[columns.Of(field)];
-    if (std::ranges::count(header.columns, name) == 1) continue;
-    return FileError({header.file, header.line, name}, "it appears twice. Remove one of them.");
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<TableReader>> MakeTrackReader(const Header& header, int64_t now_ms,
-                                                             TimeParser& times,
+absl::StatusOr<std::unique_ptr<TableReader>> MakeTrackReader(const TableHead& head,
+                                                             Notation& notation,
+                                                             const ReadingSettings& settings,
                                                              Contents& contents) {
-  Columns columns(header);
-  ABSL_RETURN_IF_ERROR(CheckHeader(header, columns));
-  std::vector<KeptColumn> kept;
-  std::vector<int>& numbers = contents.file_columns.emplace_back();
-  for (int column = 0; column < std::ssize(header.columns); ++column) {
-    const auto holds = [&](Field field) {
-      return columns.Has(field) && columns.Of(field) == column;
-    };
-    if (std::ranges::any_of(kConsumedFields, holds)) continue;
-    ABSL_ASSIGN_OR_RETURN(const int number,
-                          NumberColumn(columns.kept_names()[column], contents.columns));
-    kept.push_back({number, column});
-    numbers.push_back(number);
-  }
-  std::ranges::sort(kept, {}, &KeptColumn::number);
-  return std::make_unique<TrackReader>(std::move(columns), std::move(kept), now_ms, times,
-                                       contents);
+  ABSL_ASSIGN_OR_RETURN(NameReader names,
+                        NameReader::Create(head.header, head.columns,
+                                           {settings.options.animal, head.preamble, head.source,
+                                            contents.reference_rows}));
+  auto reader = std::make_unique<TrackReader>(head, std::move(names), notation, settings, contents);
+  ABSL_RETURN_IF_ERROR(reader->NumberKeptColumns());
+  return reader;
 }
 
 }  // namespace misa::ingestion

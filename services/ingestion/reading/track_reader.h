@@ -1,20 +1,32 @@
 #ifndef MISA_SERVICES_INGESTION_READING_TRACK_READER_H_
 #define MISA_SERVICES_INGESTION_READING_TRACK_READER_H_
 
-#include <cstdint>
 #include <memory>
 
 #include "common/base/status.h"
+#include "services/ingestion/reading/columns.h"
 #include "services/ingestion/reading/contents.h"
+#include "services/ingestion/reading/notation.h"
+#include "services/ingestion/reading/preamble.h"
+#include "services/ingestion/reading/reading_settings.h"
 #include "services/ingestion/reading/table.h"
-#include "services/ingestion/reading/values.h"
 
 namespace misa::ingestion {
 
-// Makes the reader for a file of tracks, or says which column the header lacks. `times` and
-// `contents` must outlive it.
-absl::StatusOr<std::unique_ptr<TableReader>> MakeTrackReader(const Header& header, int64_t now_ms,
-                                                             TimeParser& times, Contents& contents);
+// All that comes before a table's rows.
+struct TableHead {
+  const TableSource& source;
+  const Preamble& preamble;
+  const Header& header;
+  const Columns& columns;  // They must have times and places.
+};
+
+// Makes the reader for a table of tracks, and tells `notation` which dates it reads. The last three
+// must outlive it.
+absl::StatusOr<std::unique_ptr<TableReader>> MakeTrackReader(const TableHead& head,
+                                                             Notation& notation,
+                                                             const ReadingSettings& settings,
+                                                             Contents& contents);
 
 }  // namespace misa::ingestion
 

@@ -3,47 +3,39 @@
 #ifndef MISA_SERVICES_INGESTION_READING_VALUES_H_
 #define MISA_SERVICES_INGESTION_READING_VALUES_H_
 
-#include <cstdint>
+#include <initializer_list>
 #include <optional>
+#include <string>
 #include <string_view>
 
-#include "absl/time/time.h"
-
-#include "common/base/status.h"
-
 namespace misa::ingestion {
+
+// Without spaces at either end, no-break spaces and byte-order marks included.
+std::string_view Trimmed(std::string_view text);
+
+// Whatever their case.
+bool IsAnyOf(std::string_view text, std::initializer_list<std::string_view> words);
 
 // Blank, or a word for a missing value such as NaN.
 bool IsMissing(std::string_view text);
 
-// A finite decimal number.
+// A finite decimal number. Its thousands may be grouped. A comma is its decimal mark wherever it
+// cannot be grouping them, so "1,5" is 1.5 and "1,500" is 1500.
 std::optional<double> ParseNumber(std::string_view text);
 
+// A number that is written with a decimal comma, such as "-1.234,5", as it would be with a point.
+std::optional<std::string> WithDecimalPoint(std::string_view text);
+
+// A whole number such as "1.500", as it would be with no points between its thousands.
+std::optional<std::string> WithoutGroupingPoints(std::string_view text);
+
+enum class Axis { kLatitude, kLongitude };
+
+// A number, or degrees with minutes and seconds, either of which may have a letter of the axis's
+// hemispheres: -47.5, 47.5°S or S 47°30'00". Its range is not checked.
+std::optional<double> ParseCoordinate(std::string_view text, Axis axis);
+
 std::optional<bool> ParseTruth(std::string_view text);
-
-// Reads times that put the year first, and spreadsheets' serial days. It never guesses the order of
-// day and month, or which of two moments a local time means.
-class TimeParser {
- public:
-  // `zone_name` is the IANA zone of times that state none; empty is UTC.
-  static absl::StatusOr<TimeParser> Create(std::string_view zone_name);
-
-  // Milliseconds since 1970. An error's message is a CellFault's cause.
-  absl::StatusOr<int64_t> Parse(std::string_view text);
-
-  bool met_serial_days() const { return met_serial_days_; }
-  // Whether a time stated no zone and none was given.
-  bool assumed_utc() const { return assumed_utc_; }
-
- private:
-  explicit TimeParser(std::optional<absl::TimeZone> zone) : zone_(zone) {}
-
-  absl::StatusOr<int64_t> FromLocal(int64_t clock_ms);
-
-  std::optional<absl::TimeZone> zone_;
-  bool met_serial_days_ = false;
-  bool assumed_utc_ = false;
-};
 
 }  // namespace misa::ingestion
 

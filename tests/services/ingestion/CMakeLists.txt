@@ -1,5 +1,9 @@
 find_package(ZLIB REQUIRED)
 
+misa_test(tables_test
+  SOURCES read_tables.cc tables_property_test.cc tables_test.cc
+  PRIVATE misa_ingestion)
+
 misa_test(ingestion_test
   SOURCES fixture.cc areas_test.cc import_test.cc model_test.cc queries_test.cc reading_test.cc
           readings_test.cc seasons_test.cc simplifier_test.cc

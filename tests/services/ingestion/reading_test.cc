@@ -57,7 +57,7 @@ TEST_F(ReadingTest, ReadsTimesWithOffsetsAndSerialDays) {
       "2020-01-01,1,1,a\n2020-01-01T01:00:00Z,1,1,a\n2020-01-01 04:00:00.000+02,1,1,a\n"
       "2019-12-31 23:30-03:30,1,1,a\n43831.25,1,1,a\n");
   EXPECT_THAT(Hours("a"), ElementsAre(0, 1, 2, 3, 6));
-  EXPECT_THAT(report.warnings(), ElementsAre(HasSubstr("serial days")));
+  EXPECT_THAT(report.tables(0).assumptions(), ::testing::Contains(HasSubstr("serial days")));
 }
 
 TEST_F(ReadingTest, AZoneAppliesOnlyToTimesThatStateNone) {
@@ -69,9 +69,18 @@ TEST_F(ReadingTest, AZoneAppliesOnlyToTimesThatStateNone) {
   EXPECT_EQ(Reason(TryImport({File("")}, "study: 's' time_zone: 'Mars'")), "INVALID_TIME_ZONE");
 }
 
-TEST_F(ReadingTest, SaysWhenItTakesAnotherLayoutsTimesForUtc) {
-  EXPECT_THAT(Import("date_time,lat,lon,animal\n2020-01-01 03:00,1,1,a\n").warnings(),
-              ElementsAre(HasSubstr("read as UTC")));
+TEST_F(ReadingTest, ReportsEachWayInWhichTablesWereRead) {
+  const std::string plain = File(Walk("a", 0, 1));
+  const auto report = Must(TryImport({plain, plain, "GMT;lat;lon\n2020-01-01;1;1\nThe end\n"}));
+  ASSERT_EQ(report.tables_size(), 2);
+  EXPECT_EQ(report.tables(0).layout(), "Movebank");
+  EXPECT_EQ(report.tables(0).table_count(), 2);
+  EXPECT_EQ(report.tables(1).file(), "3.csv");
+  EXPECT_EQ(report.tables(1).columns(0).field(), "time");
+  EXPECT_EQ(report.tables(1).columns(0).column(), "GMT");
+  EXPECT_THAT(report.tables(1).assumptions(),
+              ElementsAre(HasSubstr("semicolons"), HasSubstr("in UTC"), HasSubstr("file's name")));
+  EXPECT_EQ(report.skipped_row_count(), 1);
 }
 
 TEST_F(ReadingTest, NeverGuessesTheOrderOfDayAndMonth) {
@@ -86,8 +95,6 @@ TEST_F(ReadingTest, AFaultNamesTheFileTheLineTheColumnAndTheValue) {
               HasSubstr(R"("1.csv", line 40003, column "location-lat": "north" is not a number)"));
   EXPECT_THAT(Refusal(File(rows + "2020-01-01,1,1\n")),
               AllOf(HasSubstr("line 40003"), HasSubstr("has 3 cells")));
-  EXPECT_THAT(Refusal(File(rows + "2020-01-01,1,1,K\xf6ln\n")),
-              HasSubstr(R"(line 40003: the byte 0xf6 after "K" is not UTF-8)"));
 }
 
 TEST_F(ReadingTest, ARefusedUploadStoresNothing) {
@@ -107,12 +114,9 @@ TEST_F(ReadingTest, ARefusedUploadStoresNothing) {
   EXPECT_EQ(Must(service->ListStudies(call, {})).studies_size(), 0);
 }
 
-TEST_F(ReadingTest, OtherLayoutsAreRefusedByCause) {
-  EXPECT_THAT(Refusal("timestamp;location-lat\n"), HasSubstr("semicolons"));
-  EXPECT_THAT(Refusal("\xff\xfet"), HasSubstr("UTF-16"));
-  EXPECT_THAT(Refusal("PK\x03\x04"), HasSubstr("zip"));
-  EXPECT_THAT(Refusal("AnimalID,UTC_Date,Easting,Northing\n"), HasSubstr("no column for the time"));
-  EXPECT_THAT(Refusal("timestamp,latitude,longitude\n"), HasSubstr("no column for the animal"));
+TEST_F(ReadingTest, ATableThatLacksAColumnIsRefusedByIt) {
+  EXPECT_THAT(Refusal("timestamp;location-lat\n"), HasSubstr("--column longitude=NAME"));
+  EXPECT_THAT(Refusal("AnimalID,When,Easting,Northing\n"), HasSubstr("no column for the time"));
   EXPECT_THAT(Refusal(""), HasSubstr("empty"));
 }
 

@@ -43,6 +43,11 @@ class ReadingsTest : public IngestionTest {
   }
 };
 
+TEST_F(ReadingsTest, VectronicsCodeForALivingAnimalIsNoDeath) {
+  Import(absl::StrCat(kHeader, ",Mort. Status,Temp [°C],Temp [F]\n2020-01-01,50,1,a,1,4,39\n"));
+  EXPECT_THAT(Readings(), ElementsAre(TagReadings{.temperature_celsius = 4}));
+}
+
 TEST_F(ReadingsTest, ComeFromTheColumnsOfAFile) {
   Import(absl::StrCat(kHeader, ",Mort. Status,eobs:temperature,tag-voltage,activity-count\n",
                       "2020-01-01 00:00,50,1,a,,,,\n"

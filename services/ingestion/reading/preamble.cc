@@ -1,0 +1,31 @@
+#include "services/ingestion/reading/preamble.h"
+
+#include <algorithm>
+
+#include "services/ingestion/reading/column_names.h"
+#include "services/ingestion/reading/time_reader.h"
+#include "services/ingestion/reading/values.h"
+#include "services/ingestion/rows/text.h"
+
+namespace misa::ingestion {
+
+void Preamble::Add(TextRow row) {
+  for (size_t i = 0; i < row.size(); ++i) {
+    const size_t end = std::min(row[i].find_first_of(":="), row[i].size());
+    const std::optional<NameMatch> key = MatchName(row[i].substr(0, end));
+    if (!key) continue;
+    std::string_view value = Trimmed(row[i].substr(std::min(end + 1, row[i].size())));
+    if (value.empty() && i + 1 < row.size()) value = Trimmed(row[i + 1]);
+    if (IsMissing(value) || value.size() > kMaxNameBytes) continue;
+    if (key->field == Field::kTimeZone) {
+      zone = ParseZone(value);
+      names_zone = true;
+    }
+    // Two names side by side are headings of columns.
+    if (end == row[i].size() && MatchName(value)) continue;
+    if (key->field == Field::kAnimal) animal = value;
+    if (key->field == Field::kTag) tag = value;
+  }
+}
+
+}  // namespace misa::ingestion

@@ -1,0 +1,323 @@
+#include "services/ingestion/reading/time_reader.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+
+#include "common/base/times.h"
+#include "services/ingestion/rows/text.h"
+
+namespace misa::ingestion {
+namespace {
+
+// The years 1 to 9999, which the API can express.
+constexpr int64_t kFirstTimeMs = -62'135'596'800'000;
+constexpr int64_t kLastTimeMs = 253'402'300'799'999;
+
+bool IsNamedTimestamp(std::string_view name) {
+  return MatchingKey(name).starts_with("timestamp") && !ZoneOfName(name).is_local;
+}
+
+// Times in UTC come first, and local ones last.
+int ZoneRank(std::string_view name) {
+  const NamedZone zone = ZoneOfName(name);
+  if (zone.offset_ms || IsNamedTimestamp(name)) return 0;
+  return zone.is_local ? 2 : 1;
+}
+
+// The best column, and those that can complete its times because they are in no other zone.
+std::vector<UsedColumn> ChooseTimeColumns(const Header& header, const Columns& columns) {
+  std::vector<UsedColumn> all;
+  for (auto field = Field::kTime; field <= Field::kSecond;
+       field = static_cast<Field>(static_cast<int>(field) + 1)) {
+    for (const int column : columns.All(field)) all.push_back({field, column});
+  }
+  const UsedColumn lead = *std::ranges::min_element(all, {}, [&](UsedColumn use) {
+    return std::tuple(!columns.IsChosen(use.field), use.field > Field::kClock,
+                      ZoneRank(header.columns[use.column]));
+  });
+  const NamedZone lead_zone = ZoneOfName(header.columns[lead.column]);
+  std::erase_if(all, [&](UsedColumn use) {
+    const NamedZone zone = ZoneOfName(header.columns[use.column]);
+    if (use.field == Field::kTime) return use.column != lead.column;
+    return zone.is_stated() && lead_zone.is_stated() && zone != lead_zone;
+  });
+  std::ranges::stable_sort(all, {}, [&](UsedColumn use) {
+    return std::tuple(use.field, use.column != lead.column,
+                      ZoneOfName(header.columns[use.column]) != lead_zone);
+  });
+  all.erase(std::ranges::unique(all, {}, &UsedColumn::field).begin(), all.end());
+  // Beside a date, a column such as "Fix time" gives the time of day.
+  if (lead.field == Field::kDate && columns.Has(Field::kTime) && !columns.Has(Field::kClock)) {
+    const int column = columns.Of(Field::kTime);
+    if (!ZoneOfName(header.columns[column]).is_local) {
+      all.insert(all.begin() + 1, {Field::kClock, column});
+    }
+  }
+  return all;
+}
+
+std::optional<int> ParseCount(std::string_view text, int most) {
+  const std::optional<double> number = ParseNumber(Trimmed(text));
+  if (!number || *number < 0 || *number > most || *number != std::floor(*number))
+    return std::nullopt;
+  return static_cast<int>(*number);
+}
+
+}  // namespace
+
+std::optional<absl::TimeZone> ParseZone(std::string_view text) {
+  // An IANA name wins, so CET has summer time.
+  if (const std::optional<absl::TimeZone> zone = FindTimeZone(text)) return zone;
+  const std::optional<int64_t> offset_ms = ParseOffsetMs(text);
+  if (!offset_ms) return std::nullopt;
+  return absl::FixedTimeZone(*offset_ms / 1000);
+}
+
+Fault MoveToUtc(absl::TimeZone zone, int column, int64_t& time_ms) {
+  if (zone == absl::UTCTimeZone()) return std::nullopt;
+  const absl::TimeZone::CivilInfo clock = absl::UTCTimeZone().At(absl::FromUnixMillis(time_ms));
+  const absl::TimeZone::TimeInfo moment = zone.At(clock.cs);
+  if (moment.kind == absl::TimeZone::TimeInfo::UNIQUE) {
+    time_ms = absl::ToUnixMillis(moment.pre + clock.subsecond);
+    return std::nullopt;
+  }
+  return CellFault{
+      column,
+      absl::StrCat(
+          moment.kind == absl::TimeZone::TimeInfo::SKIPPED ? "does not occur" : "occurs twice",
+          " in ", zone.name(),
+          ", as the clocks changed. Add its offset, such as +01:00, or give a --time-zone "
+          "with no summer time, such as UTC+1.")};
+}
+
+CellFault UnreadableTime(TextRow row, int column) {
+  const std::string_view text = Trimmed(row[column]);
+  if (IsMissing(text)) return {column, "is blank, and a fix needs a time. Remove the row."};
+  if (IsDestroyedTime(text)) {
+    return {column,
+            "is what a spreadsheet left of a time, and the rest is lost. Import the original file, "
+            "or format the column as yyyy-mm-dd hh:mm:ss before you save it.",
+            "DESTROYED_TIME"};
+  }
+  if (const std::optional<WrittenTime> time = ParseWrittenTime(text); time && !time->has_date()) {
+    return {column, "has no date. Give the dates' column as --column date=NAME."};
+  }
+  return {column,
+          "is not a time that MISA can read. Write times as 2024-05-31 13:29:00, or give their "
+          "column as --column time=NAME."};
+}
+
+TimeReader::TimeReader(const Header& header, const Columns& columns, const ZoneClues& clues,
+                       const Notation& notation)
+    : notation_(notation), given_zone_(clues.given) {
+  for (const UsedColumn use : ChooseTimeColumns(header, columns)) {
+    sources_.push_back(MakeSource(use, header, columns, clues));
+  }
+  if (columns.is_movebank()) return;  // Any other such column is only kept from another file.
+  for (const Field field : {Field::kTime, Field::kSpareTime}) {
+    for (const int column : columns.All(field)) {
+      Source spare = MakeSource({Field::kTime, column}, header, columns, clues);
+      if (spare.zone && column != sources_.front().column) spares_.push_back(std::move(spare));
+    }
+  }
+  if (columns.Has(Field::kTimeZone)) zone_column_ = columns.Of(Field::kTimeZone);
+}
+
+TimeReader::Source TimeReader::MakeSource(UsedColumn use, const Header& header,
+                                          const Columns& columns, const ZoneClues& clues) {
+  const std::string& name = header.columns[use.column];
+  const NamedZone named = ZoneOfName(name);
+  const auto in = [&](std::optional<absl::TimeZone> zone, std::string evidence) {
+    return Source{use.field, use.column, named.offset_ms.has_value(), zone, std::move(evidence)};
+  };
+  const absl::TimeZone utc = absl::UTCTimeZone();
+  if (named.offset_ms) {
+    return in(absl::FixedTimeZone(*named.offset_ms / 1000),
+              absl::StrCat("the name ", Quoted(name), " says"));
+  }
+  if (clues.format_is_utc && !named.is_local) return in(utc, "the file's format has them");
+  if (clues.given) return in(clues.given, "given");
+  if (clues.preamble_names_zone) return in(clues.in_preamble, "the lines above the header say");
+  if (!named.is_local && columns.layout() != nullptr && columns.layout()->is_utc) {
+    return in(utc, absl::StrCat("the layout of ", columns.layout()->name, " has them"));
+  }
+  if (IsNamedTimestamp(name)) return in(utc, "is usual for a column named timestamp");
+  return in(std::nullopt, named.is_local ? "local" : "");
+}
+
+TimeReader::Source* TimeReader::Find(Field field) {
+  const auto source = std::ranges::find(sources_, field, &Source::field);
+  return source == sources_.end() ? nullptr : &*source;
+}
+
+Fault TimeReader::Read(TextRow row, bool has_place, int64_t& time_ms) {
+  Parts parts;
+  Fault fault = Gather(row, parts);
+  if (!fault) return Resolve(row, parts, time_ms);
+  if (has_place) return fault;
+  for (Source& spare : spares_) {
+    parts = {};
+    if (!AddCell(row, spare, parts) && parts.day) return Resolve(row, parts, time_ms);
+  }
+  return fault;
+}
+
+Fault TimeReader::Gather(TextRow row, Parts& parts) {
+  for (Source& source : sources_) {
+    if (source.field > Field::kClock) break;
+    if (source.field == Field::kDate && parts.day) continue;
+    if (Fault fault = AddCell(row, source, parts)) return fault;
+    if (parts.day && parts.clock_ms) return std::nullopt;
+  }
+  if (!parts.day) {
+    if (Fault fault = AddCountedDate(row, parts)) return fault;
+  }
+  return parts.clock_ms ? std::nullopt : AddCountedClock(row, parts);
+}
+
+Fault TimeReader::AddCell(TextRow row, Source& source, Parts& parts) {
+  const std::string_view text = Trimmed(row[source.column]);
+  const bool has_dates = parts.day || Find(Field::kDate) || Find(Field::kYear);
+  const bool is_clock = source.field > Field::kDate && has_dates;
+  std::optional<WrittenTime> time = is_clock ? ParseWrittenClock(text) : ParseWrittenTime(text);
+  if (!time && source.field == Field::kTime && has_dates) time = ParseWrittenClock(text);
+  if (!time) return UnreadableTime(row, source.column);
+  met_serial_days_ |= time->form == WrittenTime::Form::kSerialDay;
+  met_unix_times_ |= time->form == WrittenTime::Form::kUnixTime;
+  if (source.field == Field::kDate) {
+    // Many programs write a bare date with a time of midnight.
+    dates_have_clocks_ |= time->clock_ms.value_or(0) != 0;
+    const bool has_other = parts.clock_ms || Find(Field::kClock) || Find(Field::kHour);
+    if (has_other && !dates_have_clocks_) time->clock_ms.reset();
+  }
+  if (time->has_date() && !(parts.day && time->needs_order)) {
+    parts.day = time->DayIn(notation_.date_order());
+    if (!parts.day) return notation_.DateOutOfOrder(source.column);
+    parts.date_source = &source;
+  }
+  if (time->clock_ms) {
+    parts.clock_ms = time->clock_ms;
+    parts.offset_ms = time->offset_ms;
+    parts.has_vague_zone = time->has_vague_zone;
+    parts.clock_source = &source;
+  }
+  return std::nullopt;
+}
+
+Fault TimeReader::AddCountedDate(TextRow row, Parts& parts) {
+  Source* const year = Find(Field::kYear);
+  Source* const month = Find(Field::kMonth);
+  Source* const day = Find(month && Find(Field::kDay) ? Field::kDay : Field::kDayOfYear);
+  if (year == nullptr || day == nullptr) return UnreadableTime(row, sources_.front().column);
+  const auto text_of = [&](const Source& source) {
+    const std::optional<int> count = ParseCount(row[source.column], 9999);
+    return count ? absl::StrCat(absl::Dec(*count, absl::kZeroPad2))
+                 : std::string(row[source.column]);
+  };
+  std::string year_text = text_of(*year);
+  if (year_text.size() == 2) year_text.insert(0, year_text < "60" ? "20" : "19");
+  const bool has_month = day->field == Field::kDay;
+  const std::optional<WrittenTime> date = ParseWrittenTime(
+      absl::StrCat(year_text, "-", has_month ? text_of(*month) + "-" + text_of(*day) : "01-01"));
+  const std::optional<int> day_of_year = has_month ? 1 : ParseCount(row[day->column], 366);
+  if (!date || !date->has_date() || date->needs_order || day_of_year.value_or(0) == 0) {
+    return CellFault{day->column, "makes no date with the row's year and month. Correct them."};
+  }
+  parts.day = *date->days.front() + *day_of_year - 1;
+  parts.date_source = day;
+  year->gave_part = true;
+  if (has_month) month->gave_part = true;
+  return std::nullopt;
+}
+
+Fault TimeReader::AddCountedClock(TextRow row, Parts& parts) {
+  Source* const hour = Find(Field::kHour);
+  if (hour == nullptr) return std::nullopt;
+  if (!ParseNumber(Trimmed(row[hour->column]))) return AddCell(row, *hour, parts);
+  double seconds = 0;
+  for (const auto& [field, unit, most] :
+       {std::tuple{Field::kHour, 3600, 24}, {Field::kMinute, 60, 60}, {Field::kSecond, 1, 60}}) {
+    Source* const source = Find(field);
+    if (source == nullptr) break;
+    const std::optional<double> count = ParseNumber(Trimmed(row[source->column]));
+    if (!count || *count < 0 || *count > most) {
+      return CellFault{source->column, absl::StrCat("is not from 0 to ", most, ". Correct it.")};
+    }
+    seconds += *count * unit;
+    source->gave_part = true;
+  }
+  parts.clock_ms = std::llround(seconds * 1000);
+  parts.clock_source = hour;
+  return std::nullopt;
+}
+
+Fault TimeReader::Resolve(TextRow row, const Parts& parts, int64_t& time_ms) {
+  Source& date = *parts.date_source;
+  Source& clock = parts.clock_source != nullptr ? *parts.clock_source : date;
+  date.gave_part = clock.gave_part = true;
+  met_bare_dates_ |= !parts.clock_ms;
+  time_ms = *parts.day * kMsPerDay + parts.clock_ms.value_or(0) - parts.offset_ms.value_or(0);
+  if (!parts.offset_ms) {
+    // "Time" beside "UTC date" is in UTC.
+    const bool date_knows = date.states_zone || (!clock.zone && clock.zone_evidence.empty());
+    Source& source = !clock.states_zone && date_knows ? date : clock;
+    std::optional<absl::TimeZone> zone = source.zone;
+    if (parts.has_vague_zone || (zone_column_ && !source.states_zone)) {
+      zone = given_zone_;
+      if (!zone && zone_column_) zone = ParseZone(Trimmed(row[*zone_column_]));
+    }
+    if (!zone) {
+      return CellFault{clock.column,
+                       "is in a time zone that the file does not settle. Give it, as in "
+                       "--time-zone UTC or --time-zone America/Denver.",
+                       "TIME_ZONE_REQUIRED"};
+    }
+    source.gave_zone |= source.states_zone || given_zone_ || !zone_column_;
+    if (Fault fault = MoveToUtc(*zone, clock.column, time_ms)) return fault;
+  }
+  if (time_ms >= kFirstTimeMs && time_ms <= kLastTimeMs) return std::nullopt;
+  return UnreadableTime(row, date.column);
+}
+
+std::vector<UsedColumn> TimeReader::used() const {
+  std::vector<UsedColumn> used;
+  for (const Source& source : sources_) {
+    if (source.gave_part) used.push_back({source.field, source.column});
+  }
+  if (zone_column_ && !given_zone_) used.push_back({Field::kTimeZone, *zone_column_});
+  return used;
+}
+
+std::vector<int> TimeReader::columns() const {
+  std::vector<int> columns;
+  for (const std::vector<Source>* sources : {&sources_, &spares_}) {
+    for (const Source& source : *sources) {
+      if (source.field <= Field::kClock) columns.push_back(source.column);
+    }
+  }
+  return columns;
+}
+
+void TimeReader::AddAssumptions(std::vector<std::string>& assumptions) const {
+  if (met_serial_days_) {
+    assumptions.emplace_back("Times are a spreadsheet's serial days, counted from 1899-12-30.");
+  }
+  if (met_unix_times_) assumptions.emplace_back("Times are Unix times, counted from 1970 in UTC.");
+  if (met_bare_dates_) assumptions.emplace_back("A date with no time of day is at midnight.");
+  const auto source = std::ranges::find(sources_, true, &Source::gave_zone);
+  if (source != sources_.end() && source->zone) {
+    assumptions.push_back(absl::StrCat("Times are in ",
+                                       absl::StripPrefix(source->zone->name(), "Fixed/"), ", as ",
+                                       source->zone_evidence, "."));
+  }
+  if (std::ranges::any_of(spares_, &Source::gave_part)) {
+    assumptions.emplace_back("Rows with no place and no time of a fix take their other time.");
+  }
+}
+
+}  // namespace misa::ingestion
