@@ -40,3 +40,16 @@ misa_fuzzer(files
           ${containers}/convert/sheet_values.cc ${containers}/convert/workbook.cc
           ${containers}/convert/xml.cc services/ingestion/reading/geojson_reader.cc
   PRIVATE LibXml2::LibXml2)
+
+find_package(Iconv REQUIRED)
+find_package(PROJ CONFIG REQUIRED)
+find_package(re2 CONFIG REQUIRED)
+set(reading column_names columns crs csv_parser csv_splitter location_error name_reader notation
+            place_reader preamble reading_settings reference_reader spool table_body table_scanner
+            tables text_decoder time_reader track_reader values written_time)
+list(TRANSFORM reading REPLACE ".+" "services/ingestion/reading/\\0.cc")
+misa_fuzzer(tables
+  SOURCES ${reading} common/base/csv.cc common/base/times.cc common/geo/proj_data.cc
+          services/ingestion/rows/cells.cc services/ingestion/rows/row.cc
+          tests/services/ingestion/read_tables.cc
+  PRIVATE Iconv::Iconv PROJ::proj re2::re2)

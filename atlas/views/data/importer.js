@@ -60,7 +60,7 @@ export function importer(api, chooseStudy, onImported) {
   };
   const label = "Drop files of tracks here, or choose them";
   const hint =
-    "Movebank CSV, plain or gzip, its reference data, or a field pack. A repeat does no harm.";
+    "Tables, GIS files, archives or a field pack. Zip a shapefile's parts. A repeat does no harm.";
   return fill(
     h("div", { class: "stack" }),
     dropZone({ label, hint, multiple: true }, take),

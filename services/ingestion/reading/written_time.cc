@@ -244,7 +244,7 @@ WrittenTime FromMs(int64_t ms, WrittenTime::Form form) {
 
 // Rounds to the second, unless the text has the digits to give milliseconds.
 int64_t DaysToMs(double days, std::string_view text) {
-  const size_t mark = text.find_last_of(".,");
+  const size_t mark = text.find_last_not_of("0123456789");
   const int step_ms = mark != std::string_view::npos && text.size() - mark > 9 ? 1 : 1000;
   return std::llround(days * kMsPerDay / step_ms) * step_ms;
 }
