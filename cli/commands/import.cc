@@ -93,6 +93,10 @@ std::string Describe(const v1::ImportFilesResponse& report, bool dry_run) {
     absl::StrAppend(&text, "To see the rows that were set aside: `misa fixes set-aside --study ",
                     console::ShellWord(study.name()), "`\n");
   }
+  if (!report.import_id().empty()) {
+    absl::StrAppend(&text, "To undo this import: `misa imports undo ", report.import_id(),
+                    " --study ", console::ShellWord(study.name()), "`\n");
+  }
   return absl::StrCat(text, report.changed() ? "" : "Nothing changed. ", "The study ", Title(study),
                       " has ", Count(study.animal_count(), "animal"), " and ",
                       Count(study.fix_count(), "usable fix"), ".");
