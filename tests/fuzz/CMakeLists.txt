@@ -41,7 +41,7 @@ misa_fuzzer(files
           ${containers}/convert/xml.cc services/ingestion/reading/geojson_reader.cc
   PRIVATE LibXml2::LibXml2)
 
-find_package(Iconv REQUIRED)
+find_library(ICONV_LIBRARY iconv REQUIRED) # FindIconv would pair conda's header with the C library.
 find_package(PROJ CONFIG REQUIRED)
 find_package(re2 CONFIG REQUIRED)
 set(reading column_names columns crs csv_parser csv_splitter location_error name_reader notation
@@ -52,4 +52,4 @@ misa_fuzzer(tables
   SOURCES ${reading} common/base/csv.cc common/base/times.cc common/geo/proj_data.cc
           services/ingestion/rows/cells.cc services/ingestion/rows/row.cc
           tests/services/ingestion/read_tables.cc
-  PRIVATE Iconv::Iconv PROJ::proj re2::re2)
+  PRIVATE ${ICONV_LIBRARY} PROJ::proj re2::re2)
