@@ -1,5 +1,5 @@
 misa_library(misa_cli
-  SOURCES arguments.cc geojson.cc session.cc
+  SOURCES arguments.cc feature_text.cc geojson.cc session.cc commands/export.cc
           commands/animals.cc commands/fixes.cc commands/forecast.cc commands/import.cc
           commands/areas.cc commands/field_sync.cc commands/seasons.cc commands/sharing.cc
           commands/habitat_places.cc commands/habitat_scores.cc
@@ -12,7 +12,7 @@ misa_library(misa_cli
           commands/briefing.cc commands/events.cc commands/tokens.cc commands/undo.cc
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
           import_files.cc
-  PUBLIC misa_console misa_geotiff misa_server)
+  PUBLIC misa_console misa_geotiff misa_result_tables misa_server)
 
 misa_library(misa_doctor
   SOURCES doctor/compose_override.cc doctor/doctor.cc doctor/machine.cc doctor/problems.cc
@@ -30,7 +30,7 @@ misa_program(misa
   SOURCES main.cc flags/alerts.cc flags/command_line.cc flags/data.cc flags/habitat.cc
           flags/sharing.cc
           flags/layers.cc flags/memory.cc flags/models.cc flags/operations.cc flags/places.cc
-          flags/briefing.cc
+          flags/briefing.cc flags/export.cc
           flags/story.cc
   PRIVATE misa_cli misa_doctor CLI11::CLI11)
 target_compile_definitions(misa PRIVATE MISA_VERSION="${PROJECT_VERSION}")

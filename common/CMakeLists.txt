@@ -67,6 +67,16 @@ misa_library(misa_console
           console/habitat_report.cc console/progress_bar.cc console/skill_report.cc console/table.cc
   PUBLIC misa_device misa_rpc)
 
+misa_library(misa_features
+  SOURCES features/csv_writer.cc features/geojson_writer.cc features/geometry.cc
+          features/kml_writer.cc features/table.cc features/writer.cc
+  PUBLIC misa_rpc)
+
+misa_library(misa_result_tables
+  SOURCES features/alert_table.cc features/forecast_table.cc features/season_table.cc
+  PUBLIC misa_features
+  PRIVATE misa_console)
+
 if(route IN_LIST MISA_SERVICES OR anomaly IN_LIST MISA_SERVICES)
   add_subdirectory(torch)
 endif()

@@ -12,10 +12,11 @@
 #include "absl/time/clock.h"
 
 #include "cli/export.h"
-#include "common/base/csv.h"
+#include "cli/feature_text.h"
 #include "common/console/alert_report.h"
 #include "common/console/format.h"
 #include "common/console/table.h"
+#include "common/features/result_tables.h"
 #include "common/rpc/convert.h"
 #include "common/rpc/json.h"
 #include "misa/v1/anomaly.pb.h"
@@ -24,17 +25,14 @@
 namespace misa::cli {
 namespace {
 
+using console::EnumWords;
+
 constexpr absl::Duration kCheckPatience = absl::Seconds(30);
 constexpr absl::Duration kCheckPollInterval = absl::Milliseconds(100);
 constexpr absl::Duration kRewatchDelay = absl::Milliseconds(500);
 
 // A track that ends so long before the study's latest fix is no longer this morning's business.
 constexpr int kEndedTrackDays = 90;
-
-// "FATE_TAG_DROPPED" gives "tag dropped".
-std::string EnumWords(std::string_view name) {
-  return absl::StrReplaceAll(absl::AsciiStrToLower(name.substr(name.find('_') + 1)), {{"_", " "}});
-}
 
 std::string DecisionOf(const v1::Review& review) {
   if (review.decision() == v1::Review::DECISION_UNSPECIFIED) return "not reviewed";
@@ -147,31 +145,6 @@ absl::StatusOr<std::string> MorningList(const Session& session, const v1::Study&
   return text;
 }
 
-std::string AlertCsv(const v1::ListAlertsResponse& list) {
-  std::string csv =
-      "alert,animal,kind,area,state,start_time,detect_time,clear_time,notify_time,decision,fate,"
-      "note,latitude,longitude,explanation,simulated\n";
-  for (const v1::Alert& alert : list.alerts()) {
-    const v1::Anomaly& anomaly = alert.anomaly();
-    const v1::Review& review = alert.review();
-    csv += CsvLine({alert.id(), alert.animal(), console::KindName(anomaly.kind()), anomaly.area(),
-                    EnumWords(v1::Alert::State_Name(alert.state())),
-                    console::Instant(anomaly.start_time()), console::Instant(anomaly.detect_time()),
-                    anomaly.has_clear_time() ? console::Instant(anomaly.clear_time()) : "",
-                    alert.has_notify_time() ? console::Instant(alert.notify_time()) : "",
-                    review.decision() == v1::Review::DECISION_UNSPECIFIED
-                        ? ""
-                        : EnumWords(v1::Review::Decision_Name(review.decision())),
-                    review.fate() == v1::Review::FATE_UNSPECIFIED
-                        ? ""
-                        : EnumWords(v1::Review::Fate_Name(review.fate())),
-                    review.note(), NumberCell(anomaly.fix().latitude(), 6),
-                    NumberCell(anomaly.fix().longitude(), 6), anomaly.explanation(),
-                    TruthCell(alert.simulated())});
-  }
-  return csv;
-}
-
 std::string AlertHistory(const v1::Study& study, const v1::ListAlertsResponse& list) {
   console::Table table(
       {"alert", "animal", "what", "raised (UTC)", "ended", "state", "sent", "review", "note"});
@@ -233,7 +206,8 @@ absl::Status ListAlerts(const Session& session, const AlertFlags& flags) {
                         session.anomaly.ListAll<v1::ListAlertsResponse>(session.call, request));
   all.set_up_to_date(up_to_date);
   if (flags.csv) {
-    ABSL_RETURN_IF_ERROR(PrintFile(AlertCsv(all)));
+    const std::vector<v1::Alert> alerts(all.alerts().begin(), all.alerts().end());
+    ABSL_RETURN_IF_ERROR(PrintFile(ToCsv(features::AlertTable(alerts), study)));
   } else if (flags.all || session.flags.json) {
     ABSL_RETURN_IF_ERROR(session.Show(all, AlertHistory(study, all)));
   } else {

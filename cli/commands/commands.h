@@ -37,7 +37,6 @@ struct ImportFlags {
 // Fails, naming it, if a file cannot be opened.
 absl::Status CheckReadable(const ImportFlags& flags);
 absl::StatusOr<v1::ImportFilesResponse> Import(const Session& session, const ImportFlags& flags);
-absl::Status Export(const Session& session, const std::vector<std::string>& animals);
 
 // studies.cc
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <iostream>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -7,11 +6,13 @@
 
 #include "cli/arguments.h"
 #include "cli/commands/commands.h"
-#include "cli/geojson.h"
+#include "cli/export.h"
+#include "cli/feature_text.h"
 #include "common/console/format.h"
 #include "common/console/habitat_report.h"
 #include "common/console/skill_report.h"
 #include "common/console/table.h"
+#include "common/features/result_tables.h"
 #include "common/geo/sphere.h"
 #include "misa/v1/route.pb.h"
 
@@ -177,14 +178,14 @@ std::string DescribeMany(const Forecasts& forecasts) {
 }
 
 // `json` is what --json prints.
-absl::Status Print(const Forecasts& forecasts, const google::protobuf::Message& json,
-                   std::string_view format) {
+absl::Status Print(const Session& session, const Forecasts& forecasts,
+                   const google::protobuf::Message& json, std::string_view format) {
   if (format == "json") return console::PrintJson(json);
   if (format == "geojson") {
-    std::cout << ToGeoJson(forecasts) << '\n';
-  } else {
-    console::Say(forecasts.size() == 1 ? DescribeOne(forecasts.front()) : DescribeMany(forecasts));
+    ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
+    return PrintFile(ToGeoJson(features::ForecastTable(forecasts), study));
   }
+  console::Say(forecasts.size() == 1 ? DescribeOne(forecasts.front()) : DescribeMany(forecasts));
   return absl::OkStatus();
 }
 
@@ -211,7 +212,7 @@ absl::Status Forecast(const Session& session, const ForecastFlags& flags) {
     request.set_animal(animals.front());
     ABSL_ASSIGN_OR_RETURN(const auto forecast,
                           session.route.Ask<v1::ForecastRouteResponse>(session.call, request));
-    return Print({forecast}, forecast, format);
+    return Print(session, {forecast}, forecast, format);
   }
   if (animals.empty()) {
     ABSL_ASSIGN_OR_RETURN(animals, RecentAnimals(session, request.study()));
@@ -229,7 +230,7 @@ absl::Status Forecast(const Session& session, const ForecastFlags& flags) {
     }
   }
   if (forecasts.empty()) return failure;
-  ABSL_RETURN_IF_ERROR(Print(forecasts, batch, format));
+  ABSL_RETURN_IF_ERROR(Print(session, forecasts, batch, format));
   if (failure.ok()) return failure;
   return FailedPrecondition(
       ReasonOf(failure), absl::StrCat(console::Count(animals.size() - forecasts.size(), "animal"),

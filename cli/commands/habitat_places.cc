@@ -10,7 +10,7 @@
 #include "absl/strings/strip.h"
 
 #include "cli/commands/habitat.h"
-#include "cli/geojson.h"
+#include "cli/feature_text.h"
 #include "common/base/files.h"
 #include "common/console/format.h"
 #include "common/console/habitat_report.h"
@@ -194,7 +194,10 @@ absl::Status DrawHabitatMaps(const Session& session, const HabitatFlags& flags) 
 
 absl::Status ListStopoverSites(const Session& session, const HabitatFlags& flags) {
   ABSL_ASSIGN_OR_RETURN(const auto all, AskForSites(session, flags, {}));
-  if (flags.format == "geojson") return PrintData(ToGeoJson(all) + "\n", all.basis());
+  if (flags.format == "geojson") {
+    ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
+    return PrintData(ToGeoJson(SiteFeatures(all), study), all.basis());
+  }
   return session.Show(
       all, SitesTable(all, flags.limit, /*is_change=*/false) + console::DescribeBasis(all.basis()));
 }

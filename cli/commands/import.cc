@@ -1,6 +1,5 @@
 #include <unistd.h>
 
-#include <iostream>
 #include <map>
 #include <utility>
 
@@ -116,19 +115,6 @@ absl::StatusOr<v1::ImportFilesResponse> Import(const Session& session, const Imp
   ABSL_ASSIGN_OR_RETURN(v1::ImportFilesResponse report, Upload(session, flags));
   ABSL_RETURN_IF_ERROR(session.Show(report, Describe(report, flags.dry_run)));
   return report;
-}
-
-absl::Status Export(const Session& session, const std::vector<std::string>& animals) {
-  ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
-  if (study.simulated()) console::Warn("These fixes are simulated.");
-  v1::ExportFixesRequest request;
-  request.set_study(study.name());
-  request.mutable_animals()->Assign(animals.begin(), animals.end());
-  return session.ingestion.Stream<v1::ExportFixesResponse>(
-      session.call, request, [](const v1::ExportFixesResponse& piece) {
-        return std::cout << piece.data() ? absl::OkStatus()
-                                         : absl::ErrnoToStatus(errno, "Cannot write the export");
-      });
 }
 
 }  // namespace misa::cli

@@ -4,10 +4,10 @@
 
 #include "cli/arguments.h"
 #include "cli/export.h"
-#include "cli/geojson.h"
-#include "common/base/csv.h"
+#include "cli/feature_text.h"
 #include "common/console/format.h"
 #include "common/console/table.h"
+#include "common/features/result_tables.h"
 #include "common/rpc/convert.h"
 #include "common/rpc/study_seasons.h"
 #include "common/rpc/study_tracks.h"
@@ -16,8 +16,6 @@ namespace misa::cli {
 namespace {
 
 using Seasons = google::protobuf::RepeatedPtrField<v1::Season>;
-
-constexpr int kDegreeDecimals = 5;
 
 double DaysOf(const v1::Stopover& stopover) {
   return absl::ToDoubleHours(rpc::ToTime(stopover.end_time()) -
@@ -56,45 +54,6 @@ std::string StopoverTable(const Seasons& seasons) {
   return table.ToString();
 }
 
-std::string SeasonCsv(const Seasons& seasons) {
-  std::string csv =
-      "animal,kind,start_time,end_time,duration_days,distance_km,path_km,origin_latitude,"
-      "origin_longitude,destination_latitude,destination_longitude,stopover_count,stopover_days,"
-      "fix_count,longest_gap_days,open_start,open_end,start_corrected,end_corrected\n";
-  for (const v1::Season& season : seasons) {
-    double stopover_days = 0;
-    for (const v1::Stopover& stop : season.stopovers()) stopover_days += DaysOf(stop);
-    csv += CsvLine({season.animal(), std::string(NameOf(rpc::ToSeason(season).kind)),
-                    console::Instant(season.start_time()), console::Instant(season.end_time()),
-                    NumberCell(season.duration_days()), NumberCell(season.distance_km()),
-                    NumberCell(season.path_km()),
-                    NumberCell(season.origin().latitude(), kDegreeDecimals),
-                    NumberCell(season.origin().longitude(), kDegreeDecimals),
-                    NumberCell(season.destination().latitude(), kDegreeDecimals),
-                    NumberCell(season.destination().longitude(), kDegreeDecimals),
-                    absl::StrCat(season.stopovers_size()), NumberCell(stopover_days),
-                    absl::StrCat(season.fix_count()), NumberCell(season.longest_gap_days()),
-                    TruthCell(season.open_start()), TruthCell(season.open_end()),
-                    TruthCell(season.start_corrected()), TruthCell(season.end_corrected())});
-  }
-  return csv;
-}
-
-std::string StopoverCsv(const Seasons& seasons) {
-  std::string csv =
-      "animal,journey_start_time,start_time,end_time,duration_days,latitude,longitude\n";
-  for (const v1::Season& season : seasons) {
-    for (const v1::Stopover& stop : season.stopovers()) {
-      csv +=
-          CsvLine({season.animal(), console::Instant(season.start_time()),
-                   console::Instant(stop.start_time()), console::Instant(stop.end_time()),
-                   NumberCell(DaysOf(stop)), NumberCell(stop.place().latitude(), kDegreeDecimals),
-                   NumberCell(stop.place().longitude(), kDegreeDecimals)});
-    }
-  }
-  return csv;
-}
-
 // A request that holds the correction which the flags give.
 template <typename Request>
 absl::StatusOr<Request> CorrectionRequest(const Session& session, const SeasonFlags& flags) {
@@ -125,8 +84,10 @@ absl::Status ListSeasons(const Session& session, const SeasonFlags& flags) {
   ABSL_ASSIGN_OR_RETURN(const auto all,
                         session.ingestion.ListAll<v1::ListSeasonsResponse>(session.call, request));
   const Seasons& seasons = all.seasons();
-  if (flags.geojson) return PrintFile(ToGeoJson(all) + "\n");
-  if (flags.csv) return PrintFile(flags.stopovers ? StopoverCsv(seasons) : SeasonCsv(seasons));
+  if (flags.csv || flags.geojson) {
+    const auto table = flags.stopovers ? features::StopoverTable(all) : features::SeasonTable(all);
+    return PrintFile(flags.csv ? ToCsv(table, study) : ToGeoJson(table, study));
+  }
   return session.Show(all, flags.stopovers ? StopoverTable(seasons) : SeasonTable(seasons));
 }
 

@@ -7,7 +7,7 @@
 #include "cli/arguments.h"
 #include "cli/commands/memory.h"
 #include "cli/export.h"
-#include "cli/geojson.h"
+#include "cli/feature_text.h"
 #include "common/console/format.h"
 #include "common/rpc/convert.h"
 #include "misa/v1/journeys.pb.h"
@@ -77,7 +77,10 @@ absl::Status FindSimilar(const Session& session, const SimilarFlags& flags) {
   ABSL_ASSIGN_OR_RETURN(const SimilarRequest request, SimilarRequestOf(session, flags));
   ABSL_ASSIGN_OR_RETURN(const auto similar,
                         session.memory.Ask<v1::FindSimilarJourneysResponse>(session.call, request));
-  if (flags.geojson) return PrintFile(ToGeoJson(similar) + "\n");
+  if (flags.geojson) {
+    ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
+    return PrintFile(ToGeoJson(JourneyFeatures(similar), study));
+  }
   std::string text = SimilarText(similar);
   if (similar.matches().empty() && similar.later_count() > 0) {
     text += "\nOnly journeys that began earlier count, unless you add --include-later.";

@@ -70,6 +70,7 @@ App* AddEvaluateCommand(CommandLine& cli, const std::string& kind, const std::st
 
 // One for each file of this folder.
 void AddDataCommands(CommandLine& cli);
+void AddExportCommands(CommandLine& cli);  // AddDataCommands() calls it.
 void AddModelCommands(CommandLine& cli);
 void AddPlaceCommands(CommandLine& cli);
 void AddAlertCommands(CommandLine& cli);  // Adds to a group of AddPlaceCommands().

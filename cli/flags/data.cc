@@ -74,9 +74,8 @@ void AddUp(CommandLine& cli) {
   up->add_flag("--no-demo", flags.no_demo, "Start empty if there is no study");
 }
 
-void AddImportAndExport(CommandLine& cli) {
+void AddImport(CommandLine& cli) {
   auto& flags = cli.Keep<ImportFlags>();
-  auto& animals = cli.Keep<std::vector<std::string>>();
   App* import = cli.Client(cli.root(), "import", "Import tracks and reference data",
                            [&](const Session& s) { return Import(s, flags).status(); });
   import
@@ -91,11 +90,6 @@ void AddImportAndExport(CommandLine& cli) {
   import->add_flag("--live", flags.live, "These are new fixes, so send out their alerts");
   import->add_flag("--dry-run", flags.dry_run,
                    "Show how the files would be read, and store nothing");
-
-  App* out = cli.WithView(cli.InStudy(cli.root(), "export", "Write usable fixes as Movebank CSV",
-                                      [&](const Session& s) { return Export(s, animals); }));
-  out->remove_option(out->get_option("--json"));
-  out->add_option("--animal", animals, "Only these animals")->check(CheckText);
 }
 
 void AddPastImports(CommandLine& cli) {
@@ -203,8 +197,9 @@ void AddDeployments(CommandLine& cli) {
 
 void AddDataCommands(CommandLine& cli) {
   AddUp(cli);
-  AddImportAndExport(cli);
+  AddImport(cli);
   AddPastImports(cli);
+  AddExportCommands(cli);
   AddStudies(cli);
   AddAnimals(cli);
   AddFixes(cli);

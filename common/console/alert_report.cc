@@ -54,6 +54,10 @@ std::string HowLong(const v1::Alert& alert, absl::Time now) {
 
 }  // namespace
 
+std::string EnumWords(std::string_view name) {
+  return absl::StrReplaceAll(absl::AsciiStrToLower(name.substr(name.find('_') + 1)), {{"_", " "}});
+}
+
 std::string KindName(v1::Anomaly::Kind kind) {
   return absl::StrReplaceAll(
       absl::AsciiStrToLower(absl::StripPrefix(v1::Anomaly::Kind_Name(kind), "KIND_")),

@@ -13,6 +13,9 @@
 
 namespace misa::console {
 
+// "FATE_TAG_DROPPED" gives "tag dropped".
+std::string EnumWords(std::string_view name);
+
 // "stationary", "off route" and so on.
 std::string KindName(v1::Anomaly::Kind kind);
 

@@ -17,6 +17,6 @@ misa_library(misa_anomaly
           watch/watch.cc
           field/packs.cc
   PUBLIC misa_alerts misa_anomaly_model misa_server misa_training
-  PRIVATE misa_torch)
+  PRIVATE misa_result_tables misa_torch)
 
 misa_program(misa-anomaly SOURCES main.cc PRIVATE misa_anomaly misa_anomaly_tools)

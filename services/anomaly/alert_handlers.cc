@@ -1,10 +1,13 @@
 #include "services/anomaly/alert_handlers.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
+#include "common/features/relay.h"
+#include "common/features/result_tables.h"
 #include "common/rpc/convert.h"
 #include "services/anomaly/storage/alerts.h"
 
@@ -17,6 +20,23 @@ constexpr int kMaxWarningDays = 60;
 
 // How often a quiet stream makes sure that its study is still there.
 constexpr absl::Duration kDeletionLookInterval = absl::Seconds(10);
+
+constexpr absl::Duration kExportPatience = absl::Minutes(1);
+constexpr absl::Duration kExportPollInterval = absl::Milliseconds(100);
+
+// A file cannot say, as a list does, that it is not complete yet.
+absl::Status AwaitChecks(const Watch& watch, const rpc::Call& call, const v1::Study& study) {
+  for (const absl::Time deadline = absl::Now() + kExportPatience;
+       absl::Now() < deadline && !call.draining.stop_requested();
+       absl::SleepFor(kExportPollInterval)) {
+    ABSL_RETURN_IF_ERROR(call.Check());
+    ABSL_ASSIGN_OR_RETURN(const bool up_to_date, watch.IsUpToDate(study));
+    if (up_to_date) return absl::OkStatus();
+  }
+  return Error(absl::StatusCode::kUnavailable, "ALERTS_NOT_READY",
+               "Some animals are still being checked. Export again later, or see the alerts so far "
+               "with `misa alerts --all`.");
+}
 
 absl::Status CheckReview(const v1::ReviewAlertRequest& request) {
   const v1::Review& review = request.review();
@@ -55,6 +75,7 @@ absl::StatusOr<v1::Study> GetPreciseStudy(const rpc::Client& ingestion, const rp
 
 void AlertHandlers::AddTo(rpc::Router& router) const {
   router.Add(this, &AlertHandlers::ListAlerts);
+  router.Add(this, &AlertHandlers::ExportAlerts);
   router.Add(this, &AlertHandlers::ReviewAlert);
   router.Add(this, &AlertHandlers::WatchAlerts);
   router.Add(this, &AlertHandlers::SetAreaWarning);
@@ -81,6 +102,28 @@ absl::StatusOr<v1::ListAlertsResponse> AlertHandlers::ListAlerts(
   }
   response.mutable_alerts()->Assign(found.begin(), found.end());
   return response;
+}
+
+absl::Status AlertHandlers::ExportAlerts(const rpc::Call& call,
+                                         const v1::ExportAlertsRequest& request,
+                                         rpc::Writer<v1::ExportAlertsResponse>& writer) const {
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study,
+                        GetPreciseStudy(sources_.ingestion(), call, request.study()));
+  const auto& animals = request.animals();
+  for (const std::string& animal : animals) {
+    ABSL_RETURN_IF_ERROR(sources_.RequireAnimal(call, study, animal));
+  }
+  ABSL_RETURN_IF_ERROR(AwaitChecks(watch_, call, study));
+  const alerts::Query all{
+      .show_all = true, .as_of = call.view.as_of, .limit = std::numeric_limits<int>::max()};
+  ABSL_ASSIGN_OR_RETURN(std::vector<v1::Alert> found, database_.Read([&](Sql& sql) {
+    return alerts::List(sql, study, all, absl::Now());
+  }));
+  std::erase_if(found, [&](const v1::Alert& alert) {
+    return !animals.empty() && std::ranges::find(animals, alert.animal()) == animals.end();
+  });
+  return features::RelayExport(sources_.ingestion(), call, request, features::AlertTable(found),
+                               writer);
 }
 
 absl::StatusOr<v1::ReviewAlertResponse> AlertHandlers::ReviewAlert(

@@ -27,6 +27,8 @@ class AlertHandlers {
  private:
   absl::StatusOr<v1::ListAlertsResponse> ListAlerts(const rpc::Call& call,
                                                     const v1::ListAlertsRequest& request) const;
+  absl::Status ExportAlerts(const rpc::Call& call, const v1::ExportAlertsRequest& request,
+                            rpc::Writer<v1::ExportAlertsResponse>& writer) const;
   absl::StatusOr<v1::ReviewAlertResponse> ReviewAlert(const rpc::Call& call,
                                                       const v1::ReviewAlertRequest& request) const;
   absl::Status WatchAlerts(const rpc::Call& call, const v1::WatchAlertsRequest& request,

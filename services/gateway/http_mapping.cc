@@ -2,7 +2,10 @@
 
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "nlohmann/json.hpp"
 
 #include "common/rpc/json.h"
@@ -36,6 +39,16 @@ absl::Status MergeParameter(const std::string& name, const std::string& text, Me
   }
   request.MergeFrom(*part);
   return absl::OkStatus();
+}
+
+// RFC 8187, so that no name can end the header or add to it.
+std::string AttachmentNamed(std::string_view file_name) {
+  std::string header = "attachment; filename*=UTF-8''";
+  for (const unsigned char byte : file_name) {
+    const bool is_plain = absl::ascii_isalnum(byte) || absl::StrContains("-._", byte);
+    header += is_plain ? std::string(1, byte) : absl::StrFormat("%%%02X", byte);
+  }
+  return header;
 }
 
 }  // namespace
@@ -82,6 +95,20 @@ absl::StatusOr<std::string> WriteResponse(const rpc::Method& method, std::string
 std::string ContentTypeOf(const rpc::Method& method) {
   if (!RouteOf(method).download_type().empty()) return RouteOf(method).download_type();
   return method.server_streaming() ? "application/x-ndjson" : "application/json";
+}
+
+absl::StatusOr<DownloadHeaders> DownloadHeadersOf(const rpc::Method& method,
+                                                  std::string_view response) {
+  const FieldDescriptor* type = method.output_type()->FindFieldByName("content_type");
+  const FieldDescriptor* name = method.output_type()->FindFieldByName("file_name");
+  if (RouteOf(method).download_type().empty() || type == nullptr || name == nullptr) {
+    return DownloadHeaders{.content_type = ContentTypeOf(method)};
+  }
+  const std::unique_ptr<Message> message = NewMessage(*method.output_type());
+  ABSL_RETURN_IF_ERROR(rpc::Parse(response, *message));
+  const google::protobuf::Reflection& fields = *message->GetReflection();
+  return DownloadHeaders{fields.GetString(*message, type),
+                         AttachmentNamed(fields.GetString(*message, name))};
 }
 
 absl::Status TooLarge(size_t max_bytes) {

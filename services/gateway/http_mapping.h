@@ -34,6 +34,15 @@ absl::StatusOr<std::string> WriteResponse(const rpc::Method& method, std::string
 
 std::string ContentTypeOf(const rpc::Method& method);
 
+// From the first serialised response, if it is a download's and has the fields `content_type` and
+// `file_name`. Otherwise the type is ContentTypeOf(), and there is no disposition.
+struct DownloadHeaders {
+  std::string content_type;
+  std::string content_disposition;
+};
+absl::StatusOr<DownloadHeaders> DownloadHeadersOf(const rpc::Method& method,
+                                                  std::string_view response);
+
 // Refuses a request of more than so many bytes.
 absl::Status TooLarge(size_t max_bytes);
 

@@ -137,8 +137,11 @@ struct Relay {
         record(method, "http", call.request_id) {}
 
   // The next part of the reply's body, or nothing at its end.
-  absl::StatusOr<std::optional<std::string>> Next() const {
+  absl::StatusOr<std::optional<std::string>> Next() {
     if (const std::optional<std::string> response = backend->Read()) {
+      if (!headers) {
+        ABSL_ASSIGN_OR_RETURN(headers, DownloadHeadersOf(method, *response));
+      }
       return WriteResponse(method, *response);
     }
     const absl::Status status = backend->Finish();
@@ -167,6 +170,7 @@ struct Relay {
   rpc::Call call;
   rpc::CallRecord record;
   std::unique_ptr<Passage> backend;
+  std::optional<DownloadHeaders> headers;  // Once a response has come.
 };
 
 class HttplibServer final : public HttpServer {
@@ -288,7 +292,9 @@ class HttplibServer final : public HttpServer {
   static absl::Status Reply(const std::shared_ptr<Relay>& relay, const Request& request,
                             Response& response) {
     ABSL_ASSIGN_OR_RETURN(std::optional<std::string> first, relay->Next());
-    const std::string type = ContentTypeOf(relay->method);
+    const auto [type, disposition] =
+        relay->headers.value_or(DownloadHeaders{ContentTypeOf(relay->method)});
+    if (!disposition.empty()) response.set_header("Content-Disposition", disposition);
     if (relay->method.server_streaming()) {
       response.set_chunked_content_provider(
           type, [relay, first = std::move(first)](size_t, httplib::DataSink& sink) {

@@ -28,7 +28,7 @@ misa_library(misa_ingestion
     writing/draft.cc writing/editor.cc writing/import.cc writing/live.cc writing/placement.cc
     writing/reference_data.cc writing/revise.cc writing/stage.cc writing/undo.cc
     writing/warnings.cc
-    queries/areas.cc queries/change_feed.cc queries/export_csv.cc queries/lists.cc
+    queries/areas.cc queries/change_feed.cc queries/lists.cc
     queries/paging.cc queries/read_tracks.cc queries/seasons.cc queries/study_metrics.cc
     queries/public_rules.cc queries/study_view.cc
     queries/map_tracks.cc queries/simplifier.cc
@@ -36,10 +36,18 @@ misa_library(misa_ingestion
   PRIVATE Arrow::arrow_shared utf8_range::utf8_validity ZLIB::ZLIB zstd::libzstd_shared
           ${XXHASH_LIBRARY} misa_proj PROJ::proj Iconv::Iconv re2::re2)
 
+find_package(Parquet CONFIG REQUIRED)
+misa_library(misa_ingestion_export
+  SOURCES exporting/fix_features.cc exporting/fix_selection.cc exporting/formats.cc
+          exporting/geopackage_writer.cc exporting/parquet_writer.cc exporting/resampler.cc
+          export_handlers.cc
+  PUBLIC misa_ingestion misa_result_tables
+  PRIVATE Parquet::parquet_shared SQLite3::SQLite3)
+
 misa_library(misa_ingestion_service
   SOURCES area_handlers.cc messages.cc season_handlers.cc service.cc sharing_handlers.cc
           undo_handlers.cc
-  PUBLIC misa_ingestion misa_server)
+  PUBLIC misa_ingestion misa_ingestion_export misa_server)
 
 misa_program(misa-ingestion SOURCES main.cc PRIVATE misa_ingestion_service)
 add_dependencies(misa_ingestion_service misa-ingestion-convert)

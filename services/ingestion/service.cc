@@ -42,6 +42,7 @@ IngestionService::IngestionService(std::unique_ptr<storage::Database> database,
       areas_(*database_, *editor_),
       sharing_(*database_, *editor_),
       undoing_(*database_, *editor_),
+      exports_(*database_, editor_->spool_directory() / "exports"),
       metrics_(std::bind_front(CollectStudyMetrics, std::ref(*database_))) {}
 
 IngestionService::~IngestionService() = default;
@@ -58,7 +59,6 @@ void IngestionService::AddHandlers(rpc::Router& router) {
   router.Add(this, &IngestionService::AppendFixes);
   router.Add(this, &IngestionService::ReadTracks);
   router.Add(this, &IngestionService::SimplifyTracks);
-  router.Add(this, &IngestionService::ExportFixes);
   router.Add(this, &IngestionService::ListSetAsideRows);
   router.Add(this, &IngestionService::HideFixes);
   router.Add(this, &IngestionService::RestoreFixes);
@@ -77,6 +77,7 @@ void IngestionService::AddHandlers(rpc::Router& router) {
   areas_.AddHandlers(router);
   sharing_.AddHandlers(router);
   undoing_.AddHandlers(router);
+  exports_.AddHandlers(router);
 }
 
 absl::StatusOr<v1::Study> IngestionService::DescribeStudy(const Call& call,
@@ -170,19 +171,6 @@ absl::StatusOr<v1::SimplifyTracksResponse> IngestionService::SimplifyTracks(
   ABSL_ASSIGN_OR_RETURN(const TimeRange times, ReadTimes(request));
   return ReadStudy(*database_, call, request.study(), [&](const StudyView& study) {
     return ingestion::SimplifyTracks(study, request, times, CheckOf(call));
-  });
-}
-
-absl::Status IngestionService::ExportFixes(const Call& call, const v1::ExportFixesRequest& request,
-                                           rpc::Writer<v1::ExportFixesResponse>& writer) const {
-  ABSL_ASSIGN_OR_RETURN(const TimeRange times, ReadTimes(request));
-  v1::ExportFixesResponse piece;
-  const auto send = [&](std::string_view data) {
-    piece.set_data(data);
-    return writer.Write(piece);
-  };
-  return ReadStudy(*database_, call, request.study(), [&](const StudyView& study) {
-    return ExportCsv(study, {request.animals().begin(), request.animals().end()}, times, send);
   });
 }
 

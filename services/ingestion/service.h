@@ -13,6 +13,7 @@
 #include "common/storage/database.h"
 #include "misa/v1/ingestion.pb.h"
 #include "services/ingestion/area_handlers.h"
+#include "services/ingestion/export_handlers.h"
 #include "services/ingestion/season_handlers.h"
 #include "services/ingestion/sharing_handlers.h"
 #include "services/ingestion/undo_handlers.h"
@@ -33,6 +34,7 @@ class IngestionService final : public Service {
   const SeasonHandlers& seasons() const { return seasons_; }
   const AreaHandlers& areas() const { return areas_; }
   const UndoHandlers& undoing() const { return undoing_; }
+  const ExportHandlers& exports() const { return exports_; }
 
   absl::StatusOr<v1::ImportFilesResponse> ImportFiles(
       const rpc::Call& call, rpc::Reader<v1::ImportFilesRequest>& reader) const;
@@ -68,8 +70,6 @@ class IngestionService final : public Service {
                           rpc::Writer<v1::ReadTracksResponse>& writer) const;
   absl::StatusOr<v1::SimplifyTracksResponse> SimplifyTracks(
       const rpc::Call& call, const v1::SimplifyTracksRequest& request) const;
-  absl::Status ExportFixes(const rpc::Call& call, const v1::ExportFixesRequest& request,
-                           rpc::Writer<v1::ExportFixesResponse>& writer) const;
   absl::Status WatchChanges(const rpc::Call& call, const v1::WatchChangesRequest& request,
                             rpc::Writer<v1::WatchChangesResponse>& writer) const;
 
@@ -87,6 +87,7 @@ class IngestionService final : public Service {
   const AreaHandlers areas_;
   const SharingHandlers sharing_;
   const UndoHandlers undoing_;
+  const ExportHandlers exports_;
   const metrics::Collector metrics_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "common/rpc/convert.h"
 #include "common/server/mesh.h"
+#include "services/route/export.h"
 #include "services/route/habitat.h"
 #include "services/route/question.h"
 #include "services/route/reply.h"
@@ -65,7 +66,8 @@ absl::StatusOr<std::unique_ptr<Service>> RouteService::Create(const ServiceConfi
 RouteService::RouteService(const rpc::Client& ingestion, absl::StatusOr<rpc::Client> habitat,
                            std::unique_ptr<Subjects> subjects, std::unique_ptr<Models> models,
                            int worker_count)
-    : habitat_(std::move(habitat)),
+    : ingestion_(ingestion),
+      habitat_(std::move(habitat)),
       subjects_(std::move(subjects)),
       models_(std::move(models)),
       training_(ingestion, models_->database(),
@@ -75,6 +77,7 @@ RouteService::RouteService(const rpc::Client& ingestion, absl::StatusOr<rpc::Cli
 void RouteService::AddHandlers(rpc::Router& router) {
   router.Add(this, &RouteService::ForecastRoute);
   router.Add(this, &RouteService::BatchForecastRoutes);
+  router.Add(this, &RouteService::ExportForecasts);
   training_.AddTo(router);
 }
 
@@ -101,6 +104,13 @@ absl::StatusOr<v1::BatchForecastRoutesResponse> RouteService::BatchForecastRoute
     }
   }
   return response;
+}
+
+absl::Status RouteService::ExportForecasts(const rpc::Call& call,
+                                           const v1::ExportForecastsRequest& request,
+                                           rpc::Writer<v1::ExportForecastsResponse>& writer) const {
+  const auto forecast = [&](const auto& question) { return ForecastRoute(call, question); };
+  return WriteForecastFile(ingestion_, call, request, forecast, writer);
 }
 
 absl::StatusOr<RouteService::Pending> RouteService::Begin(

@@ -32,6 +32,8 @@ class RouteService final : public Service {
       const rpc::Call& call, const v1::ForecastRouteRequest& request) const;
   absl::StatusOr<v1::BatchForecastRoutesResponse> BatchForecastRoutes(
       const rpc::Call& call, const v1::BatchForecastRoutesRequest& batch) const;
+  absl::Status ExportForecasts(const rpc::Call& call, const v1::ExportForecastsRequest& request,
+                               rpc::Writer<v1::ExportForecastsResponse>& writer) const;
 
   // Every Begin() that succeeds must be followed by Finish() while `call` and `request` live.
   absl::StatusOr<Pending> Begin(const rpc::Call& call,
@@ -39,6 +41,7 @@ class RouteService final : public Service {
   absl::StatusOr<v1::ForecastRouteResponse> Finish(const rpc::Call& call,
                                                    absl::StatusOr<Pending> pending) const;
 
+  const rpc::Client ingestion_;
   const absl::StatusOr<rpc::Client> habitat_;  // An error if that service is not deployed.
   const std::unique_ptr<Subjects> subjects_;
   const std::unique_ptr<Models> models_;

@@ -5,4 +5,6 @@ misa_test(common_test
           simulator_test.cc visits_test.cc
   PRIVATE misa_console misa_training)
 
+misa_test(features_test SOURCES features_test.cc PRIVATE misa_features)
+
 add_subdirectory(device)

@@ -128,7 +128,8 @@ def test_the_list_as_csv_keeps_a_note_text(mesh, name):
     mesh.run("alerts", "fate", alert["id"], "lost", "--note", '=1+1, "far"', "--study", name)
     (row,) = csv.DictReader(io.StringIO(mesh.run("alerts", "--all", "--csv", "--study", name)))
     assert (row["alert"], row["kind"], row["fate"]) == (alert["id"], "stationary", "lost")
-    assert (row["start_time"], row["clear_time"]) == (alert["anomaly"]["start_time"], "")
+    assert row["start_time"] == alert["anomaly"]["start_time"].replace("Z", ".000Z")
+    assert row["clear_time"] == ""
     assert row["note"] == '\'=1+1, "far"'
     assert round(float(row["latitude"]), 3) == 40
 

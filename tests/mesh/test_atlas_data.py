@@ -173,10 +173,10 @@ def test_a_document_is_added_found_published_and_deleted(atlas, mesh, study):
 @pytest.mark.parametrize(
     ("role", "panes", "buttons"),
     [
-        ("VIEWER", ["Models", "Animals", "Documents"], []),
+        ("VIEWER", ["Models", "Animals", "Documents", "Export"], []),
         (
             "EDITOR",
-            ["Import", "Models", "Fixes", "Animals", "Submissions", "Documents"],
+            ["Import", "Models", "Fixes", "Animals", "Submissions", "Documents", "Export"],
             ["Edit", "Trim", "Journeys"],
         ),
     ],

@@ -34,10 +34,10 @@ def test_seasons_are_listed_and_exported(mesh, name):
     assert {row["animal"] for row in rows} == {"'=cmd()"}
     assert float(rows[1]["distance_km"]) == pytest.approx(1700, abs=1)
     (stopover,) = csv.DictReader(io.StringIO(mesh.run(*seasons, "--stopovers", "--csv")))
-    assert (stopover["start_time"], stopover["duration_days"]) == ("2020-03-06T00:00:00Z", "5.00")
+    assert (stopover["start_time"], stopover["duration_days"]) == ("2020-03-06T00:00:00.000Z", "5")
 
     features = json.loads(mesh.run(*seasons, "--geojson"))["features"]
-    assert [f["properties"]["kind"] for f in features[:3]] == ["residence", "migration", "stopover"]
+    assert [f["properties"]["kind"] for f in features] == [row["kind"] for row in rows]
     assert len(features[1]["geometry"]["coordinates"]) == 2  # Cut at the date line.
 
     replay = mesh.json(*seasons, "--as-of", "2020-03-10")["seasons"]

@@ -4,6 +4,7 @@ import { heading, page } from "../../lib/layout.js";
 import { tabbed } from "../../lib/panes.js";
 import { animalsPane } from "./animals.js";
 import { documentsPane } from "./documents.js";
+import { exportPane } from "./exporter.js";
 import { fixesPane } from "./fixes.js";
 import { importPane } from "./importer.js";
 import { modelsPane } from "./models.js";
@@ -20,6 +21,7 @@ export async function render(context) {
       animals: { title: "Animals", show: animalsPane },
       submissions: { title: "Submissions", role: "ROLE_EDITOR", show: submissionsPane },
       documents: { title: "Documents", show: documentsPane },
+      export: { title: "Export", show: exportPane },
     }),
   );
 }

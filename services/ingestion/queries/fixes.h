@@ -4,7 +4,6 @@
 #define MISA_SERVICES_INGESTION_QUERIES_FIXES_H_
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -27,10 +26,6 @@ struct TrackQuery {
 
 absl::Status ReadTracks(const StudyView& study, const TrackQuery& query,
                         absl::FunctionRef<absl::Status(const v1::ReadTracksResponse&)> send);
-
-// Sends Movebank CSV in the web spelling, in pieces. No `animals` stand for all.
-absl::Status ExportCsv(const StudyView& study, std::vector<std::string> animals, TimeRange times,
-                       absl::FunctionRef<absl::Status(std::string_view)> send);
 
 }  // namespace misa::ingestion
 

@@ -19,6 +19,8 @@ void RoundPlaces(const StudyRecord& study, Season& season) {
   for (Stopover& stop : season.stopovers) stop.place = RoundToPublicGrid(study, stop.place);
 }
 
+}  // namespace
+
 absl::StatusOr<std::vector<Season>> SeasonsInView(const StudyView& study,
                                                   const StoredAnimal& animal) {
   ABSL_ASSIGN_OR_RETURN(const auto corrections, study.ReadCorrections(animal));
@@ -29,8 +31,6 @@ absl::StatusOr<std::vector<Season>> SeasonsInView(const StudyView& study,
   }
   return seasons;
 }
-
-}  // namespace
 
 absl::StatusOr<v1::ListSeasonsResponse> ListSeasons(const StudyView& study, std::string_view animal,
                                                     const Page& page, const CancelCheck& check) {

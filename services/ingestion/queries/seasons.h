@@ -5,6 +5,7 @@
 #define MISA_SERVICES_INGESTION_QUERIES_SEASONS_H_
 
 #include <string_view>
+#include <vector>
 
 #include "common/base/status.h"
 #include "common/track/seasons.h"
@@ -13,6 +14,10 @@
 #include "services/ingestion/writing/stage.h"
 
 namespace misa::ingestion {
+
+// In the public view, their places are on its grid.
+absl::StatusOr<std::vector<Season>> SeasonsInView(const StudyView& study,
+                                                  const StoredAnimal& animal);
 
 // An empty `animal` stands for all.
 absl::StatusOr<v1::ListSeasonsResponse> ListSeasons(const StudyView& study, std::string_view animal,

@@ -156,7 +156,7 @@ std::vector<int> IngestionTest::Hours(const std::string& animal, std::string_vie
 std::string IngestionTest::Export() const {
   FakeStream stream;
   rpc::Writer<v1::ExportFixesResponse> writer(stream);
-  Must(service->ExportFixes(call, InStudy<v1::ExportFixesRequest>(), writer));
+  Must(service->exports().Fixes(call, InStudy<v1::ExportFixesRequest>(), writer));
   std::string csv;
   for (const std::string& bytes : stream.responses) {
     v1::ExportFixesResponse piece;
