@@ -91,12 +91,14 @@ class Instants {
 
     std::vector<Entry> before = entries;
     MergeInstant(arrivals, entries);
-    for (size_t e = 0; e < entries.size(); ++e) {
+    // An instant is kept whole, since the order of its rows decides among equal copies.
+    const bool altered = !std::ranges::equal(before, absl::MakeSpan(entries).first(before.size()),
+                                             {}, &Entry::row, &Entry::row);
+    for (size_t e = altered ? 0 : before.size(); e < entries.size(); ++e) {
+      entries[e].row.import_number = change_.import_number;
       if (e < before.size()) {
-        if (entries[e].row == before[e].row) continue;
         ABSL_RETURN_IF_ERROR(change_.keep_prior(std::move(before[e].row)));
       }
-      entries[e].row.import_number = change_.import_number;
     }
     return absl::OkStatus();
   }

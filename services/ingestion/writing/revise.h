@@ -36,8 +36,8 @@ struct TrackChange {
   std::function<bool(const Row&)> leaves;
   // Changes the marks of a stored row, and returns whether it did.
   std::function<bool(Row&)> amend;
-  // If not 0, the rows that files add or alter get this number, and `keep_prior` takes each of the
-  // altered ones as it was.
+  // If not 0, the rows that files add get this number. So do all rows of an instant at which they
+  // alter one, and `keep_prior` takes each of those as it was.
   int64_t import_number = 0;
   std::function<absl::Status(Row)> keep_prior;
   // Whether the arrivals are live fixes, which may wait in the tail.

@@ -137,12 +137,14 @@ std::string RandomImport(std::mt19937& random) {
     return absl::StrFormat(
         "tag-id,animal-id,deploy-on-date,animal-sex,animal-taxon,tag-model\n%d,a%d,%s,s%d,t%d,m%"
         "d\n",
-        pick(3), pick(3), HourText(pick(10)), pick(2), pick(2), pick(2));
+        pick(3), pick(3), HourText(pick(80)), pick(2), pick(2), pick(2));
   }
   std::string file(kEventHeader);
   const int tag = pick(3);
   const std::string animal = pick(2) == 0 ? "" : absl::StrCat("a", pick(3));
-  for (int hour = pick(10); hour < 20; hour += 1 + pick(4)) {
+  // A row that moves between animals shares its instant with none, or it would lose its turn there.
+  const int first_hour = animal.empty() ? 20 * (tag + 1) : 0;
+  for (int hour = first_hour + pick(10); hour < first_hour + 20; hour += 1 + pick(4)) {
     absl::StrAppendFormat(&file, "%d,%v,%s,50.00%d,1,%d,%s,n%d\n", 1 + 100 * tag + hour,
                           pick(5) > 0, HourText(hour), pick(2), tag, animal, pick(2));
   }
