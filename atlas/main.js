@@ -49,8 +49,10 @@ async function render(signal) {
   document.title = `${parameters.animal ?? title} · ${study.name} · MISA`;
   fill(bar, header(view, session, study));
   if (role && !session.has(role, study.name)) {
-    const advice = "Ask the study's owner for a token with a greater role.";
-    return page(emptyState("Your role does not reach this page", advice, signIn()));
+    const [problem, advice] = session.anonymous
+      ? ["Sign in to see this", "This page of the study is not public."]
+      : ["Your role does not reach this page", "Ask the study's owner for a greater one."];
+    return page(emptyState(problem, advice, signIn()));
   }
   return module.render({ ...context, study });
 }
@@ -79,4 +81,14 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
   show();
 });
+// A file that misses its drop zone would open in place of the page.
+for (const type of ["dragover", "drop"]) {
+  addEventListener(type, (event) => {
+    const { dataTransfer, defaultPrevented, target } = /** @type {DragEvent} */ (event);
+    if (defaultPrevented || target instanceof HTMLInputElement) return;
+    if (!dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    dataTransfer.dropEffect = "none";
+  });
+}
 show();

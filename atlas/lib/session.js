@@ -3,9 +3,13 @@
 import { Api, ApiError } from "./api.js";
 
 const TOKEN_KEY = "misa-token";
+const UNKNOWN_TOKEN = "This token is wrong, or was revoked. Ask the study's owner for a new one.";
 
 /** @type {V1.Role[]} */
 const RISING_ROLES = ["ROLE_CONTRIBUTOR", "ROLE_VIEWER", "ROLE_EDITOR", "ROLE_OWNER"];
+
+/** @type {V1.GetCallerResponse} */
+const NOBODY = { kind: "KIND_ANONYMOUS", grants: [], token_id: "", token_name: "" };
 
 export class Session {
   /**
@@ -17,15 +21,20 @@ export class Session {
     this.caller = caller;
   }
 
-  /** Resumes with the stored token, and forgets one that has been revoked. */
+  /**
+   * Resumes with the stored token, and forgets one that has been revoked.
+   * @returns {Promise<Session>}
+   */
   static async resume() {
     const token = sessionStorage.getItem(TOKEN_KEY) ?? localStorage.getItem(TOKEN_KEY) ?? undefined;
     try {
       return await Session.#open(token);
     } catch (error) {
-      if (!token || !(error instanceof ApiError) || error.code !== 401) throw error;
+      if (!(error instanceof ApiError) || error.code !== 401) throw error;
+      // A server that has no public still takes tokens, so its form for signing in must show.
+      if (!token) return new Session(new Api(), NOBODY);
       Session.signOut();
-      return Session.#open(undefined);
+      return Session.resume();
     }
   }
 
@@ -35,7 +44,11 @@ export class Session {
    * @param {boolean} remember
    */
   static async signIn(token, remember) {
-    await Session.#open(token);
+    await Session.#open(token).catch((error) => {
+      // The server's own advice is for programs.
+      if (error.code === 401) error.message = UNKNOWN_TOKEN;
+      throw error;
+    });
     Session.signOut();
     (remember ? localStorage : sessionStorage).setItem(TOKEN_KEY, token);
   }

@@ -38,7 +38,7 @@ export class BaseMap {
 
   /**
    * @param {() => void} onLoad Called when there is more to paint.
-   * @param {boolean} detailed Whether to fetch the finest outlines, and names.
+   * @param {boolean} detailed Whether to fetch the finest outlines.
    */
   constructor(onLoad, detailed) {
     this.#onLoad = onLoad;
@@ -74,11 +74,10 @@ export class BaseMap {
     pen.lines(this.#outlines("lakes", zoom), { fill: "var(--map-sea)" });
     pen.lines(this.#outlines("borders", zoom), { stroke: "var(--map-border)", width: 0.8 });
     pen.lines(graticule(zoom), { stroke: "var(--map-sea-text)", width: 0.5, opacity: 0.2 });
-    if (this.#detailed) this.#paintLabels(pen);
   }
 
   /** @param {Pen} pen */
-  #paintLabels(pen) {
+  paintNames(pen) {
     for (const { name, kind, min_zoom, place } of this.#file("basemap/labels.json", readLabels) ??
       []) {
       const style = LABEL_STYLES[kind];

@@ -2,16 +2,21 @@
 
 import { fill, h } from "../lib/dom.js";
 import { BaseMap } from "./base_map.js";
-import { boundsOf, latitudeOf, wrap, xOf, yOf } from "./geo.js";
-import { Pen } from "./pen.js";
+import { mapButtons } from "./buttons.js";
+import { boundsOf, latitudeOf, wrap } from "./geo.js";
+import { Locator } from "./locator.js";
+import { frameAround, LABEL_HEIGHT, Pen } from "./pen.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Bounds, Place } from "./geo.js" */
 /** @import { Frame } from "./pen.js" */
 /** @typedef {(pen: Pen) => void} Painter */
 /**
- * @typedef {{canvas: HTMLCanvasElement, painter?: Painter, stale: boolean, targets:
- *   Pen["targets"]}} Layer
+ * @typedef {object} Layer
+ * @property {HTMLCanvasElement} canvas
+ * @property {Painter} [painter]
+ * @property {Pen} [pen] That of its last painting.
+ * @property {boolean} stale
  */
 
 const REACH_PIXELS = 14;
@@ -37,6 +42,10 @@ export class AtlasMap {
    * @type {Bounds | undefined}
    */
   #fitted;
+  /** @type {Bounds} */
+  #home = { west: -180, south: -55, east: 180, north: 70 };
+  /** @type {Locator | undefined} */
+  #locator;
   /**
    * Called for a click that hits no dot.
    * @type {((place: Place) => void) | undefined}
@@ -69,12 +78,16 @@ export class AtlasMap {
         [86, Infinity],
       ],
     }).setView([25, 0], 2);
-    if (!still) {
-      L.control.zoom({ position: "topright" }).addTo(this.#leaflet);
-      L.control.scale({ position: "bottomleft", imperial: false }).addTo(this.#leaflet);
-    }
-    const base = new BaseMap(() => this.redraw("base"), !still);
+    const onLoad = () => {
+      this.redraw("base");
+      this.redraw("names");
+    };
+    const base = new BaseMap(onLoad, !still);
     this.draw("base", (pen) => base.paint(pen));
+    if (!still) {
+      this.draw("names", (pen) => base.paintNames(pen));
+      this.#addControls();
+    }
     base.addTiles(this.#leaflet, signal).then((credit) => fill(this.#credit, credit));
     this.#listen();
   }
@@ -88,7 +101,7 @@ export class AtlasMap {
     const canvas =
       this.#layers.get(name)?.canvas ??
       this.#surface.appendChild(h("canvas", { "data-layer": name }));
-    this.#layers.set(name, { canvas, painter, stale: true, targets: [] });
+    this.#layers.set(name, { canvas, painter, stale: true });
     this.redraw(name);
   }
 
@@ -111,7 +124,7 @@ export class AtlasMap {
 
   /** @param {Bounds} bounds */
   fitBounds(bounds) {
-    this.#fitted = bounds;
+    this.#fitted = this.#home = bounds;
     const { clientWidth: width, clientHeight: height } = this.#surface;
     if (width === 0 || this.#signal.aborted) return;
     const padding = Math.min(width, height) / 10;
@@ -184,6 +197,18 @@ export class AtlasMap {
   /** @param {Child[]} entries Mostly from `key`. */
   setLegend(...entries) {
     fill(this.#legend, ...entries);
+    this.redraw("names");
+  }
+
+  #addControls() {
+    L.control.scale({ position: "bottomleft", imperial: false }).addTo(this.#leaflet);
+    const zoomBy = (/** @type {number} */ step) => {
+      this.#fitted = undefined;
+      this.#leaflet.setZoom(this.zoom + step, { animate: false });
+    };
+    const reset = () => this.fitBounds(this.#home);
+    this.#locator = new Locator();
+    this.element.append(mapButtons(this.element, { zoomBy, reset }), this.#locator.element);
   }
 
   #listen() {
@@ -224,7 +249,7 @@ export class AtlasMap {
   #point({ containerPoint: { x, y } }) {
     const reach = (/** @type {{x: number, y: number}} */ dot) => Math.hypot(dot.x - x, dot.y - y);
     const target = [...this.#layers.values()]
-      .flatMap((layer) => layer.targets.filter((dot) => reach(dot) < REACH_PIXELS))
+      .flatMap((layer) => layer.pen?.targets.filter((dot) => reach(dot) < REACH_PIXELS) ?? [])
       .reverse()
       .sort((a, b) => reach(a) - reach(b))
       .at(0);
@@ -243,35 +268,48 @@ export class AtlasMap {
   #frame() {
     const { clientWidth: width, clientHeight: height } = this.#surface;
     const { lat, lng } = this.#leaflet.getCenter();
-    const scale = 256 * 2 ** this.zoom;
-    const [left, top] = [xOf(lng) * scale - width / 2, yOf(lat) * scale - height / 2];
-    return { zoom: this.zoom, scale, left, top, width, height };
+    return frameAround(this.zoom, { latitude: lat, longitude: lng }, width, height);
   }
 
   #paint() {
     this.#frameRequest = 0;
     if (this.#signal.aborted || this.#surface.clientWidth === 0) return;
     const frame = this.#frame();
-    for (const layer of this.#layers.values()) {
-      if (!layer.stale) continue;
-      const { canvas, painter } = layer;
-      layer.stale = false;
-      canvas.hidden = !painter;
-      canvas.width = painter ? frame.width * devicePixelRatio : 0;
-      canvas.height = painter ? frame.height * devicePixelRatio : 0;
-      const context = canvas.getContext("2d");
-      if (!painter || !context) continue;
-      context.scale(devicePixelRatio, devicePixelRatio);
-      const pen = new Pen(context, frame);
-      painter(pen);
-      layer.targets = pen.targets;
+    const taken = [this.#legend, this.#credit].flatMap(spotsUnder);
+    let changed = false;
+    // From the top, so that a layer's text gives way to that of the layers above it.
+    for (const layer of [...this.#layers.values()].reverse()) {
+      if (layer.stale || (changed && layer.pen?.labelled)) {
+        const { canvas, painter } = layer;
+        canvas.hidden = !painter;
+        layer.pen = painter && Pen.clearing(canvas, frame, [...taken]);
+        if (layer.pen) painter?.(layer.pen);
+        else canvas.width = 0;
+        layer.stale = false;
+        changed = true;
+      }
+      taken.push(...(layer.pen?.spots ?? []));
     }
+    this.#locator?.show(this.center, frame.zoom);
   }
 }
 
 /**
+ * The lines of text that an element of the map covers.
+ * @param {HTMLElement} element
+ */
+function spotsUnder({ offsetLeft: x, offsetTop, offsetWidth: width, offsetHeight }) {
+  const length = Math.ceil(offsetHeight / LABEL_HEIGHT);
+  return Array.from({ length }, (_, line) => ({
+    x,
+    y: offsetTop + (line + 0.5) * LABEL_HEIGHT,
+    width,
+  }));
+}
+
+/**
  * One entry of a legend.
- * @param {"line" | "dash" | "dot" | "ring" | "diamond" | "area" | "ramp"} shape
+ * @param {"line" | "thread" | "dash" | "dot" | "ring" | "diamond" | "area" | "ramp"} shape
  * @param {string} color For a ramp, a CSS gradient.
  * @param {Child} text
  */

@@ -28,28 +28,61 @@ import { xOf, yOf } from "./geo.js";
  *   offset it is centred.
  */
 /** @typedef {{title: string, open?: () => unknown}} Target What pointing at a dot says and does. */
+/** @typedef {{x: number, y: number, width: number}} Spot Room for a line of text. `y` is its middle. */
 
 const MARGIN = 24;
-const LABEL_HEIGHT = 15;
+export const LABEL_HEIGHT = 15;
+
+/**
+ * @param {number} zoom
+ * @param {Place} center Its longitude may lie in any copy of the world.
+ * @param {number} width
+ * @param {number} height
+ * @returns {Frame}
+ */
+export function frameAround(zoom, { latitude, longitude }, width, height) {
+  const scale = 256 * 2 ** zoom;
+  const [left, top] = [xOf(longitude) * scale - width / 2, yOf(latitude) * scale - height / 2];
+  return { zoom, scale, left, top, width, height };
+}
 
 export class Pen {
   /** @type {(Target & {x: number, y: number})[]} */
   targets = [];
-  /** @type {{x: number, y: number, width: number}[]} */
-  #labels = [];
+  /** @type {Spot[]} */
+  spots = [];
+  /** Whether it was asked for any text, and so depends on the layers above. */
+  labelled = false;
+  #taken;
   #context;
   #tokens;
 
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Frame} frame
+   * @param {Spot[]} [taken] The `spots` of the layers above, which its text keeps out of.
    */
-  constructor(context, frame) {
+  constructor(context, frame, taken = []) {
     this.frame = frame;
+    this.#taken = taken;
     this.#context = context;
     this.#tokens = getComputedStyle(context.canvas);
     context.lineJoin = "round";
     context.lineCap = "round";
+  }
+
+  /**
+   * A pen for a canvas, which is emptied and given the frame's size.
+   * @param {HTMLCanvasElement} canvas
+   * @param {Frame} frame
+   * @param {Spot[]} [taken]
+   */
+  static clearing(canvas, frame, taken) {
+    canvas.width = frame.width * devicePixelRatio;
+    canvas.height = frame.height * devicePixelRatio;
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    context.scale(devicePixelRatio, devicePixelRatio);
+    return new Pen(context, frame, taken);
   }
 
   /**
@@ -102,20 +135,29 @@ export class Pen {
   }
 
   /**
-   * Text, unless it would cover earlier text.
+   * Keeps text off a dot.
+   * @param {Place} place
+   */
+  keepClear(place) {
+    for (const { x, y } of this.#pixelsOf(place)) this.spots.push({ x, y, width: 0 });
+  }
+
+  /**
+   * Text, unless its room is taken.
    * @param {Place} place
    * @param {string} text
    * @param {LabelStyle} [style]
    */
   label(place, text, { color = "var(--ink)", font = "600 12px", halo = true, offset } = {}) {
     const context = this.#context;
+    this.labelled = true;
     for (const pixel of this.#pixelsOf(place)) {
       context.font = `${font} ${this.#tokens.fontFamily}`;
       const { width } = context.measureText(text);
       const starts = offset ? [pixel.x + offset, pixel.x - offset - width] : [pixel.x - width / 2];
       const x = starts.find((start) => this.#isFree(start, pixel.y, width));
       if (x === undefined) continue;
-      this.#labels.push({ x, y: pixel.y, width });
+      this.spots.push({ x, y: pixel.y, width });
       this.#prepare({ stroke: "var(--map-halo)", fill: color, width: 3 });
       context.textBaseline = "middle";
       if (halo) context.strokeText(text, x, pixel.y);
@@ -205,11 +247,12 @@ export class Pen {
    * @param {number} width
    */
   #isFree(x, y, width) {
-    const covers = (/** @type {{x: number, y: number, width: number}} */ other) =>
+    const covers = (/** @type {Spot} */ other) =>
       Math.abs(other.y - y) < LABEL_HEIGHT &&
       x < other.x + other.width + 6 &&
       other.x < x + width + 6;
-    return x > 0 && x + width < this.frame.width && !this.#labels.some(covers);
+    const room = Math.min(x, this.frame.width - x - width, y, this.frame.height - y);
+    return room > LABEL_HEIGHT / 2 && !this.spots.some(covers) && !this.#taken.some(covers);
   }
 
   /**

@@ -16,6 +16,7 @@ declare namespace L {
     getCenter(): LatLng;
     getZoom(): number;
     setView(center: Pair, zoom: number, options?: { animate: boolean }): this;
+    setZoom(zoom: number, options?: { animate: boolean }): this;
     fitBounds(bounds: [Pair, Pair], options?: object): this;
     invalidateSize(options?: object): this;
     on(types: string, listener: (event: MouseEvent) => void): this;
@@ -26,6 +27,5 @@ declare namespace L {
   function tileLayer(url: string, options: object): Addable;
   namespace control {
     function scale(options: object): Addable;
-    function zoom(options: object): Addable;
   }
 }

@@ -21,6 +21,15 @@ export async function render({ api, session }) {
     return page(emptyState("Your role does not make studies", advice, signIn));
   }
   const studies = await api.list("/v1/studies", {}, "studies");
+  return studyMaker(api, studies, heading("New study", "It stays private until you publish it."));
+}
+
+/**
+ * @param {Context["api"]} api
+ * @param {V1.Study[]} studies Those that exist.
+ * @param {HTMLElement} title
+ */
+export function studyMaker(api, studies, title) {
   const name = h("input", { placeholder: "The file's name", autocomplete: "off" });
   const chooseStudy = async (/** @type {File} */ file) => {
     const chosen = name.value.trim() || withoutEnding(file.name);
@@ -33,11 +42,7 @@ export async function render({ api, session }) {
   const keepName = (/** @type {string} */ study) => {
     name.value = study;
   };
-  const view = page(
-    heading("New study", "It stays private until you publish it."),
-    field("Name", name),
-    importer(api, chooseStudy, keepName),
-  );
+  const view = page(title, field("Name", name), importer(api, chooseStudy, keepName));
   view.classList.add("medium");
   return view;
 }

@@ -20,7 +20,12 @@ export async function render(context) {
   const create =
     session.has("ROLE_EDITOR") &&
     h("a", { class: "button primary", href: link("new") }, "New study");
-  if (studies.length === 0) return page(heading("Studies"), noStudies(create));
+  if (studies.length === 0) {
+    if (!create) return page(heading("Studies"), noStudies(session));
+    const { studyMaker } = await import("./new_study.js");
+    const advice = "Drop in a file of tracks, and see your animals on the map in a moment.";
+    return studyMaker(api, [], heading("No studies yet", `${advice} It stays private.`));
+  }
   return page(
     heading("Studies", count(studies.length, "study", "studies"), create),
     h(
@@ -31,15 +36,11 @@ export async function render(context) {
   );
 }
 
-/** @param {HTMLElement | false} create */
-function noStudies(create) {
-  if (create) {
-    const advice = "Drop in a Movebank CSV file, and see your animals on the map in a moment.";
-    return emptyState("No studies yet", advice, create);
-  }
+/** @param {Context["session"]} session */
+function noStudies(session) {
   const signIn = h("a", { class: "button primary", href: link("sign-in") }, "Sign in");
   const advice = "Nothing is published here. A private study takes a token from its owner.";
-  return emptyState("No studies to show", advice, signIn);
+  return emptyState("No studies to show", advice, session.anonymous && signIn);
 }
 
 /**

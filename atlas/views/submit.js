@@ -5,10 +5,22 @@ import { dateTime, place, timestamp } from "../lib/format.js";
 import { numberIn, numberInput, row, timeIn, timeInput } from "../lib/forms.js";
 import { heading, mapPage, page } from "../lib/layout.js";
 import { link } from "../lib/links.js";
-import { emptyState, field, form, notice, select, submitButton } from "../lib/widgets.js";
+import {
+  button,
+  emptyState,
+  field,
+  form,
+  notice,
+  select,
+  submitButton,
+  toast,
+} from "../lib/widgets.js";
 import { AtlasMap } from "../map/map.js";
 
+/** @import { Place } from "../map/geo.js" */
 /** @import { Context } from "../routes.js" */
+
+const LOCATING_MS = 30_000;
 
 /** @param {Context} context */
 export async function render(context) {
@@ -74,11 +86,22 @@ function placePicker(signal) {
   const latitude = numberInput(undefined, { required: true, min: -90, max: 90, onchange });
   const longitude = numberInput(undefined, { required: true, min: -180, max: 180, onchange });
   const error = numberInput(undefined, { min: 0, placeholder: "Unknown" });
-  map.onClick = (chosen) => {
+  const choose = (/** @type {Place} */ chosen, accuracy = "") => {
     latitude.value = chosen.latitude.toFixed(5);
     longitude.value = chosen.longitude.toFixed(5);
+    error.value = accuracy;
     map.redraw("sighting");
   };
+  map.onClick = choose;
+  const locate = () =>
+    navigator.geolocation.getCurrentPosition(
+      ({ coords }) => {
+        choose(coords, coords.accuracy.toFixed(0));
+        map.fit(placed());
+      },
+      () => toast("This device did not tell its place. Choose it on the map.", "danger"),
+      { enableHighAccuracy: true, timeout: LOCATING_MS },
+    );
   map.draw("sighting", (pen) => {
     const style = { fill: "var(--series-2)", stroke: "var(--surface)", width: 2, radius: 8 };
     for (const chosen of placed()) pen.dot(chosen, style);
@@ -86,11 +109,11 @@ function placePicker(signal) {
   map.setLegend("Choose the place on the map, or type it.");
   return {
     map,
-    fields: row(
-      field("Latitude", latitude),
-      field("Longitude", longitude),
-      field("Accuracy, m", error),
-    ),
+    fields: [
+      row(field("Latitude", latitude), field("Longitude", longitude), field("Accuracy, m", error)),
+      // Browsers tell their place only over TLS and on loopback.
+      isSecureContext && row(button("Where I am now", locate)),
+    ],
     read: () => ({ ...placed()[0], error_m: numberIn(error) }),
   };
 }

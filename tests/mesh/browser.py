@@ -98,8 +98,11 @@ def chromium():
 
 
 @pytest.fixture
-def open_atlas(chromium):
-    """Makes visitors of a mesh. Options are those of a Playwright context, such as `**PHONE`."""
+def open_atlas(chromium, start_mesh):
+    """Makes visitors of a mesh. Options are those of a Playwright context, such as `**PHONE`.
+
+    It asks for `start_mesh` so that the visitors leave before a test's own mesh stops.
+    """
     visitors = []
 
     def open_(mesh, **options):

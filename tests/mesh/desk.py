@@ -2,6 +2,7 @@
 
 import base64
 
+from harness import PATIENCE
 from playwright.sync_api import expect
 
 
@@ -33,7 +34,9 @@ def train(page, kind, button="Train"):
     """Trains on the tab Models, and returns that model's card."""
     card = page.get_by_role("region", name=f"{kind} model")
     press(card, button)
-    expect(card.get_by_text("Trained. The new model now answers.")).to_be_visible()
+    expect(card.get_by_text("Trained. The new model now answers.")).to_be_visible(
+        timeout=PATIENCE * 1000
+    )
     return card
 
 

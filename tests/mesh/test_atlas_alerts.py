@@ -119,12 +119,18 @@ def test_an_imported_area_gets_a_warning_and_is_deleted(atlas, mesh, study):
     assert areas(mesh, study) == []
 
 
-def test_a_webhook_is_added_tested_and_deleted(atlas, study, webhook):
+def test_only_the_servers_owner_adds_a_webhook_or_a_reader(atlas, mesh, study, webhook):
     page = atlas.visit("alerts", study=study, tab="delivery")
     page.get_by_text("Add an address").click()
     page.get_by_label("Mail address or webhook URL").fill(webhook.url)
     page.get_by_label("A webhook's secret").fill("sixteen characters")
     press(page, "Add the address")
+    expect(items(page, "Destinations")).to_have_count(1)
+    expect(page.get_by_text("Add a reader")).to_be_visible()
+
+    atlas.sign_in(make_token(mesh, study, "OWNER"))
+    atlas.visit("alerts", study=study, tab="delivery")
+    expect(page.get_by_text("The server's owner adds")).to_have_count(2)
     press(page, "Test")
     expect(page.get_by_text("The test was delivered.")).to_be_visible()
     press(page, f"Delete {webhook.url}")

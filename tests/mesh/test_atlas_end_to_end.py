@@ -38,13 +38,12 @@ def test_from_an_empty_server_to_a_forecast_an_alert_and_a_published_story(
     owner = open_atlas(mesh)
     page = owner.visit()
     expect(page.get_by_text("No studies yet")).to_be_visible()
-    follow(page, "New study")
     drop(page, file_name, content)
     follow(page, "Train models")
     expect(train(page, "Route").get_by_role("figure")).to_contain_text("Staying put")
 
     open_animal(page, animal, "Forecast")
-    expect(page.get_by_text(re.compile(r"It was tested on \d+ animals"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"The model was tested on \d+ animals"))).to_be_visible()
     wait_for(lambda: owner.painted_share("answer") > 0)
 
     follow(page, "Alerts")

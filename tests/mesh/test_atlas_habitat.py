@@ -5,7 +5,7 @@ import base64
 import rasters
 from browser import PHONE
 from desk import drop, items, press
-from harness import wait_for
+from harness import PATIENCE, wait_for
 from playwright.sync_api import expect
 from test_habitat import CORNERS, greenness, grid, migrants_csv
 
@@ -34,7 +34,7 @@ def test_a_dropped_layer_leads_to_a_map_by_month_and_a_scenario(
     assert "green" not in [layer["name"] for layer in mesh.call("/v1/layers")["layers"]]
     press(page, "Train")
 
-    page.get_by_role("slider", name="Month").fill("2")
+    page.get_by_role("slider", name="Month").fill("2", timeout=PATIENCE * 1000)
     expect(page.get_by_text("Suitability in Feb")).to_be_visible()
     wait_for(lambda: atlas.painted_share("habitat") > 0.1)
     expect(page.get_by_role("application")).to_have_count(1)

@@ -60,12 +60,17 @@ def test_a_contributor_gets_a_token_and_reports_sightings_for_review(
     secret = page.get_by_role("textbox", name="Token").input_value()
 
     phone = open_atlas(mesh, **PHONE, timezone_id="Pacific/Auckland")
+    phone.context.grant_permissions(["geolocation"])
+    phone.context.set_geolocation({"latitude": -36.5, "longitude": 174.75, "accuracy": 12})
     form = phone.page
     form.goto(page.get_by_label("Where to sign in").input_value())
     form.get_by_label("Token").fill(secret)
     press(form, "Sign in")
     form.get_by_role("application").tap()
     expect(form.get_by_label("Latitude")).not_to_be_empty()
+    press(form, "Where I am now")
+    expect(form.get_by_label("Latitude")).to_have_value("-36.50000")
+    expect(form.get_by_label("Accuracy")).to_have_value("12")
     for animal in ("a0", "stranger"):
         form.get_by_label("Animal's name").fill(animal)
         form.get_by_label("Time (UTC)").fill("2020-03-05T09:30")

@@ -81,6 +81,9 @@ def test_markup_in_a_document_stays_text(atlas, mesh, told):
     page = atlas.visit("animal", study=told, animal="Kiri", tab="story")
     page.get_by_label("For").select_option("Scientists")
     page.get_by_role("button", name="Write a story").click()
+    expect(page.get_by_text("For scientists")).to_be_visible()
+    write(mesh, told)
+    page.reload()  # The link holds the card, although another is newer.
     page.get_by_text("that the writer was given").click()
     expect(page.get_by_role("listitem").filter(has_text="A storm")).to_contain_text(MARKUP)
     assert page.locator("main :is(img, script)").count() == 0

@@ -5,6 +5,7 @@ import re
 import pytest
 from animals import as_csv, migrant, roaming, still
 from browser import MARKUP, PHONE
+from desk import make_token, press
 from harness import fix, wait_for
 from playwright.sync_api import expect
 
@@ -50,6 +51,8 @@ def test_states_and_the_briefing_follow_the_time_and_so_does_the_link(atlas, her
     expect(briefing.locator("section", has=page.get_by_text("Left", exact=True))).to_contain_text(
         "Zoë"
     )
+    briefing.get_by_role("link", name="Zoë").first.click()
+    expect(page.get_by_text("Replay of 15 Feb 2020")).to_be_visible()
 
 
 def test_playback_runs_from_the_start_and_stops_at_the_end(atlas, herd):
@@ -70,6 +73,20 @@ def test_a_track_takes_the_short_way_over_the_date_line(atlas, mesh, name):
     assert atlas.painted_share("tracks", 0.5, 0.6) > 0
     assert atlas.painted_share("tracks", 0, 0.35) == 0
     assert atlas.painted_share("tracks", 0.65, 1) == 0
+
+
+def test_a_close_map_shows_its_surroundings_and_can_be_reset(atlas, herd):
+    page = atlas.visit("study", study=herd)
+    scale = page.locator(".leaflet-control-scale")
+    wait_for(lambda: atlas.painted_share("tracks") > 0)
+    whole = scale.inner_text()
+    for _ in range(4):
+        press(page, "Zoom in")
+    expect(page.locator(".map-locator")).to_be_visible()
+    expect(scale).not_to_have_text(whole)
+    press(page, "Reset the map")
+    expect(scale).to_have_text(whole)
+    expect(page.locator(".map-locator")).to_be_hidden()
 
 
 def test_markup_in_names_shows_as_text_and_fits_a_phone(open_atlas, mesh):
@@ -114,6 +131,14 @@ def test_a_lost_connection_is_explained_and_can_be_retried(atlas, herd):
     atlas.context.set_offline(False)
     page.get_by_role("button", name="Try again").click()
     expect(page.get_by_role("tabpanel")).to_contain_text("Replayed for")
+
+
+def test_a_server_with_no_public_still_lets_a_token_sign_in(open_atlas, mesh, herd):
+    afar = open_atlas(mesh, extra_http_headers={"Forwarded": "for=unknown"})
+    afar.allow("status of 401")
+    expect(afar.visit().get_by_text("Sign in to see this")).to_be_visible()
+    afar.sign_in(make_token(mesh, herd, "VIEWER"))
+    expect(afar.page.get_by_role("link", name=herd, exact=True)).to_be_visible()
 
 
 def test_a_token_opens_a_private_study_until_it_is_revoked(open_atlas, start_mesh):

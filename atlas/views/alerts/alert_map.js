@@ -122,7 +122,7 @@ export class AlertMap {
   /** @param {HTMLElement} [more] */
   #setLegend(more) {
     this.map.setLegend(
-      key("dot", ALERT, "Lasting"),
+      key("dot", ALERT, "Ongoing"),
       key("ring", ALERT, "Over"),
       key("area", AREA, "Area"),
       more,

@@ -118,7 +118,8 @@ function destinationForm({ api, study }, reload) {
  * @param {Reload} reload
  */
 async function schedules(context, reload) {
-  const { api, study } = context;
+  const { api, session, study } = context;
+  const mayMail = session.has("ROLE_OWNER");
   const all = await api.list("/v1/briefing/schedules", { study: study.name }, "schedules");
   const entries = all.map((one) => {
     const subject = { study: study.name, email: one.email };
@@ -128,13 +129,13 @@ async function schedules(context, reload) {
     return entry(
       h("strong", {}, one.email),
       progressOf(one, `${one.local_time} ${one.time_zone}`),
-      button("Send now", send, { class: "quiet" }),
+      mayMail && button("Send now", send, { class: "quiet" }),
       removeButton({ name: one.email, consequence: "It will get no more briefings." }, remove),
     );
   });
   return [
     list("Briefings", entries) || h("p", { class: "muted" }, "Nobody yet."),
-    scheduleForm(context, reload),
+    mayMail ? scheduleForm(context, reload) : notice("The server's owner adds readers."),
   ];
 }
 

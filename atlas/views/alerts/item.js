@@ -66,7 +66,7 @@ function badgesOf(alert) {
   const resolved = review?.decision === "DECISION_RESOLVED";
   return [
     state === "STATE_OPEN"
-      ? badge("Lasting", "danger")
+      ? badge("Ongoing", "danger")
       : badge(state === "STATE_CLEARED" ? "Over" : "Withdrawn"),
     review &&
       isReviewed(alert) &&

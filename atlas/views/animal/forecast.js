@@ -43,10 +43,10 @@ export async function forecastTab(scene, tabSignal) {
       return [
         outlook(scene, forecast, truth),
         h("h3", {}, "How far to trust it"),
+        forecast.model?.version === 0 && baselineNotice(past, scene, load),
         h("p", {}, skillInWords(forecast.model, forecast.days.length)),
         // The server's advice to train is for a terminal.
         warnings(forecast.warnings.filter((text) => !text.includes("misa train route"))),
-        forecast.model?.version === 0 && baselineNotice(past, scene, load),
         skillTable(forecast.model),
       ];
     });
@@ -169,7 +169,8 @@ function verdict(regions, central, actual) {
 function legend(day, replay) {
   return [
     key("area", COLOR, `50, 80 and 95% regions on ${day}`),
-    key("line", COLOR, "Central path, among equally likely ones"),
+    key("line", COLOR, "Central path"),
+    key("thread", COLOR, "Equally likely paths"),
     Boolean(replay) && key("dash", "var(--ink)", "What really happened"),
   ];
 }

@@ -11,8 +11,8 @@ import { habitatOf } from "./findings.js";
 /** @import { Pen } from "../../map/pen.js" */
 /** @import { Scene, Tab } from "./scene.js" */
 
-/** Viridis, in equal steps of suitability. */
-const RAMP = ["#440154", "#443983", "#31688e", "#21918c", "#35b779", "#90d743", "#fde725"];
+/** The colours of the server's habitat maps, in equal steps of suitability. */
+const RAMP = ["#f4f0d6", "#c4dca0", "#68ba98", "#1e7a9c", "#162864"];
 const DAYS_AHEAD = [1, 3, 7, 14];
 
 /** @param {number | undefined} suitability */
@@ -53,11 +53,11 @@ export async function habitatTab(scene, signal) {
 
 /** @param {Scene} scene */
 function noModel(scene) {
-  const href = link("data", { study: scene.subject.study });
+  const href = link("habitat", { study: scene.subject.study });
   return emptyState(
     "No habitat model yet",
     "It learns from raster layers, such as elevation or vegetation, what the animals choose.",
-    scene.may("ROLE_EDITOR") && h("a", { class: "button", href }, "Data and models"),
+    scene.may("ROLE_EDITOR") && h("a", { class: "button", href }, "Add layers and train one"),
   );
 }
 
@@ -72,7 +72,7 @@ function paint(pen, scene, scores) {
     const title = `${date(fix?.time)}: ${scoreText(suitability)}`;
     pen.dot(
       placeOf(fix),
-      { fill, radius: 4 },
+      { fill, stroke: "var(--muted)", width: 0.5, radius: 4 },
       { title, open: () => scene.choose(millis(fix?.time)) },
     );
   }

@@ -91,13 +91,23 @@ function describe(scene, { journey, matches, candidate_count, warnings: sentence
   });
   const none = `None is much like it, among ${count(candidate_count, "journey")} to compare.`;
   return [
-    h("p", {}, journey?.summary),
+    h("p", {}, withDates(journey?.summary)),
     warnings(sentences),
     rows.length > 0
       ? h("ul", { class: "list news", "aria-label": "Similar journeys" }, rows)
       : sentences.length === 0 && h("p", {}, none),
   ];
 }
+
+/**
+ * The server's sentences, with their dates as the page writes them.
+ * @param {(string | undefined)[]} sentences
+ */
+const withDates = (...sentences) =>
+  sentences
+    .filter(Boolean)
+    .join(" ")
+    .replace(/\d{4}-\d\d-\d\d/g, date);
 
 /** @param {V1.SimilarJourney} match */
 const nameOf = ({ journey }) => `${journey?.season?.animal}, ${date(journey?.season?.start_time)}`;
@@ -122,7 +132,7 @@ function matchRow({ subject }, match, color) {
       h("a", { href }, key("line", color, nameOf(match))),
       badge(`Similarity ${match.similarity.toFixed(2)}`, match.poor ? "plain" : "accent"),
     ),
-    h("p", {}, [match.remainder_summary, match.journey?.ending?.summary].filter(Boolean).join(" ")),
+    h("p", {}, withDates(match.remainder_summary, match.journey?.ending?.summary)),
     h("p", { class: "small" }, [...match.likenesses, ...match.differences].join(" ")),
   ];
 }

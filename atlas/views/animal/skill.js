@@ -5,8 +5,8 @@ import { count, km, number, percent } from "../../lib/format.js";
 import { table } from "../../lib/widgets.js";
 
 /** @type {Record<string, string>} */
-const METHODS = {
-  network: "Network",
+export const ROUTE_METHODS = {
+  network: "Neural network",
   analogues: "Analogues",
   random_walk: "Random walk",
   stay: "Staying put",
@@ -31,7 +31,7 @@ export function skillInWords(model, horizonDays) {
   const stay = skill.scores.find((score) => score.method === "stay" && score.horizon_days === days);
   const held = skill.coverage.find((row) => row.horizon_days === days && row.level === 0.8);
   return [
-    `The model was tested on ${count(skill.held_out_animal_count, "animal")} that it had not seen,`,
+    `${model?.version ? "The model" : "That method"} was tested on ${count(skill.held_out_animal_count, "animal")} that it had not seen,`,
     "at rest and on the move alike.",
     `After ${count(days, "day")}, its central path was ${km(own.median_path_error_km)} off on average.`,
     stay && `Guessing that the animal stays put was ${km(stay.median_path_error_km)} off.`,
@@ -49,7 +49,7 @@ export function skillTable(model) {
   const scores = model?.route_skill?.scores ?? [];
   const horizons = [...new Set(scores.map((score) => score.horizon_days))].sort((a, b) => a - b);
   const rows = [...Map.groupBy(scores, (score) => score.method)].map(([method, own]) => [
-    h(method === model?.method ? "strong" : "span", {}, METHODS[method] ?? method),
+    h(method === model?.method ? "strong" : "span", {}, ROUTE_METHODS[method] ?? method),
     ...horizons.map((days) => {
       const score = own.find(({ horizon_days }) => horizon_days === days)?.energy_km;
       return score === undefined ? "–" : number(score, score < 10 ? 1 : 0);

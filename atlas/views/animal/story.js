@@ -2,7 +2,7 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { count, date, enumName, timestamp } from "../../lib/format.js";
-import { link } from "../../lib/links.js";
+import { currentAddress, link, remember } from "../../lib/links.js";
 import {
   badge,
   button,
@@ -32,7 +32,7 @@ const AUDIENCES = [
 /** @type {Tab} */
 export async function storyTab(scene, signal) {
   const desk = new StoryDesk(scene, scene.context.api.with({ signal }));
-  await desk.open();
+  await desk.open(currentAddress().parameters.card);
   return desk.element;
 }
 
@@ -60,7 +60,7 @@ class StoryDesk {
   async open(id) {
     const { study } = this.#scene.subject;
     const cards = await this.#api.list("/v1/cards", this.#scene.subject, "cards");
-    const chosen = id ?? cards.at(0)?.id;
+    const chosen = (cards.find((card) => card.id === id) ?? cards.at(0))?.id;
     const labels = cards.map(
       (card) =>
         /** @type {[string, string]} */ ([card.id, `${enumName(card.state)}: ${card.headline}`]),
@@ -116,6 +116,7 @@ class StoryDesk {
 
   /** @param {V1.Card} card */
   #show(card) {
+    remember({ card: card.id });
     this.#scene.show(routeOf(card));
     const published = card.state === "STATE_PUBLISHED";
     const href = link("card", { study: card.study, card: card.id });
@@ -132,11 +133,11 @@ class StoryDesk {
         badge(`For ${enumName(card.audience).replace("Public", "the public").toLowerCase()}`),
         h("span", { class: "small" }, date(card.create_time)),
       ),
-      h("article", { class: "story stack" }, h("h2", {}, card.headline), cardBody(card)),
-      objections(card),
       card.withheld_reason && notice([card.withheld_reason, " ", sharing], "warning"),
+      objections(card),
       this.#scene.may("ROLE_EDITOR") && this.#actions(card),
       published && !card.withheld_reason && h("a", { href }, "Open it in the public atlas"),
+      h("article", { class: "story stack ruled" }, h("h2", {}, card.headline), cardBody(card)),
       card.record && provenance(card.record),
       cardSources(card),
     );

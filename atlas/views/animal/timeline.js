@@ -30,7 +30,7 @@ export function timeline(scene) {
     "div",
     { class: "lanes", onclick },
     lane(scene.looks.keys(), h("div", { class: "seasons" }, seasons)),
-    scene.may("ROLE_VIEWER") && lane(anomalyKeys(), anomalyPlot(scene)),
+    scene.may("ROLE_VIEWER") && anomalyLane(scene),
     slider(scene),
   );
   return h(
@@ -48,12 +48,6 @@ export function timeline(scene) {
 const lane = (keys, content) =>
   h("div", { class: "lane" }, h("p", { class: "row" }, keys), content);
 
-const anomalyKeys = () => [
-  key("area", "var(--muted)", "Anomaly score"),
-  key("dash", "var(--faint)", "Alert level"),
-  key("diamond", "var(--danger)", "Anomaly"),
-];
-
 /**
  * @param {Scene} scene
  * @param {{start_time?: string, end_time?: string}} stretch
@@ -67,7 +61,8 @@ function extent({ track: { start, end } }, stretch) {
  * Bars for seasons and marks for episodes. The Seasons tab has them in words.
  * @param {Scene} scene
  */
-function anomalyPlot(scene) {
+function anomalyLane(scene) {
+  const barKey = h("span");
   const plot = h("div", { class: "scores" });
   const height = (/** @type {number} */ score) => `${100 * Math.min(1, score / TOP_SCORE)}%`;
   const draw = async () => {
@@ -84,10 +79,16 @@ function anomalyPlot(scene) {
       const title = `${enumName(kind)}, ${date(detect_time)}, score ${number(score, 2)}`;
       return h("i", { title, style: { left, bottom: height(score) } });
     });
-    fill(plot, bars, marks, !trained && h("small", {}, "No model to score the seasons yet"));
+    fill(plot, bars, marks);
+    fill(barKey, trained ? key("area", "var(--muted)", "Season's score") : "No scores yet");
   };
-  draw().catch(() => fill(plot, h("small", {}, "Not available")));
-  return plot;
+  draw().catch(() => fill(barKey, "Not available"));
+  const keys = [
+    key("diamond", "var(--danger)", "Anomaly"),
+    key("dash", "var(--faint)", "Alert level"),
+    barKey,
+  ];
+  return lane(keys, plot);
 }
 
 /** @param {Scene} scene */

@@ -99,7 +99,12 @@ export function routeOf({ animal, map_line, map_markers }, named = true) {
     for (const marker of markers.toReversed()) {
       const style = isStop(marker)
         ? { fill: "var(--surface)", stroke: COLOR, width: 2, radius: 4 }
-        : { fill: COLOR, stroke: "var(--surface)", width: 2, radius: 6.5 };
+        : {
+            fill: COLOR,
+            stroke: "var(--surface)",
+            width: 2,
+            radius: marker.label === "Start" ? 4.5 : 7,
+          };
       pen.dot(placeOf(marker.place), style, { title: `${marker.label}\n${marker.name}`.trim() });
     }
     for (const { label, place } of named ? markers : [])

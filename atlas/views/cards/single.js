@@ -27,7 +27,7 @@ function share(card) {
   // The address is percent-encoded, so no name in it can end the attribute.
   const address = link("card", { study: card.study, card: card.id });
   const source = new URL(`embed${address}`, location.href).href.replaceAll("&", "&amp;");
-  const code = `<iframe src="${source}" title="An animal's story" width="100%" height="520"></iframe>`;
+  const code = `<iframe src="${source}" title="An animal's story" width="100%" height="520" allowfullscreen></iframe>`;
   const sheet = dialog(
     "Share this story",
     copyField("Link", new URL(address, location.href).href),

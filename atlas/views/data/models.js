@@ -20,7 +20,7 @@ const KINDS = [
     service: "routes",
     title: "Route",
     purpose: "Forecasts where each animal goes next.",
-    untrained: "Not trained yet. Forecasts come from a baseline whose skill is not measured.",
+    untrained: "Not trained yet. Until then a simpler method forecasts.",
   },
   {
     service: "anomalies",

@@ -4,18 +4,14 @@ import { h } from "../../lib/dom.js";
 import { capitalize, count, km, number, percent } from "../../lib/format.js";
 import { folded } from "../../lib/forms.js";
 import { table, warnings } from "../../lib/widgets.js";
-import { skillInWords, skillTable } from "../animal/skill.js";
+import { ROUTE_METHODS, skillInWords, skillTable } from "../animal/skill.js";
 
 /** @typedef {{name: string, value: number, text: string, own?: boolean}} Bar */
 
 const HORIZON_DAYS = 7;
 
 /** @type {Record<string, string>} */
-const METHODS = {
-  network: "Neural network",
-  analogues: "Analogues",
-  random_walk: "Random walk",
-  stay: "Staying put",
+const HABITAT_METHODS = {
   trees: "This model",
   logistic: "Logistic regression",
   place_and_month: "Place and month alone",
@@ -66,7 +62,7 @@ function routeSkill(model, { note, scores }) {
     .map(({ method, energy_km: value }) => {
       const own = method === model.method;
       return {
-        name: `${METHODS[method] ?? method}${own ? " (in use)" : ""}`,
+        name: `${ROUTE_METHODS[method] ?? method}${own ? " (in use)" : ""}`,
         value,
         text: km(value),
         own,
@@ -111,17 +107,17 @@ function habitatSkill({ availability_km, findings, scores }) {
   const bars = scores
     .filter((score) => score.held_out === heldOut)
     .map(({ method, auc }) => ({
-      name: METHODS[method] ?? method,
+      name: HABITAT_METHODS[method] ?? method,
       value: auc,
       text: percent(auc),
       own: method === "trees",
     }));
   const words =
-    `For ${heldOut === "animals" ? "animals" : "regions"} that it had not seen, it ranked a place ` +
-    `that was used above another within ${km(availability_km)} ` +
-    `${bars.find(({ own }) => own)?.text} of the time.`;
+    `It compared used places with others within ${km(availability_km)}, for ` +
+    `${heldOut === "animals" ? "animals" : "regions"} that it had not seen. It ranked the ` +
+    `used one higher ${bars.find(({ own }) => own)?.text} of the time.`;
   const rows = scores.map(({ method, held_out, auc, boyce }) => [
-    METHODS[method] ?? method,
+    HABITAT_METHODS[method] ?? method,
     held_out,
     auc.toFixed(3),
     boyce.toFixed(2),

@@ -46,7 +46,8 @@ export async function settingsPane(context) {
     { class: "stack loose medium" },
     form(
       submit,
-      session.has("ROLE_OWNER") &&
+      // Names are shared by all studies.
+      session.has("ROLE_EDITOR") &&
         field("Name", name, "Links that hold the old name will stop working."),
       field("Speed limit, km/h", speed, "Faster steps are set aside as impossible jumps."),
       h("h2", {}, "How tracks are split into seasons"),

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { count, date, enumName, period, place } from "../../lib/format.js";
-import { link, remember } from "../../lib/links.js";
+import { remember } from "../../lib/links.js";
 import { badge, notice, Slot } from "../../lib/widgets.js";
 import { key } from "../../map/map.js";
 
@@ -61,7 +61,7 @@ export class AnimalList {
   /** @param {string | undefined} asOf By default the present. */
   showAt(asOf) {
     const { api, session, study } = this.#context;
-    if (!session.has("ROLE_VIEWER", study.name)) return;
+    if (!session.has("ROLE_VIEWER", study.name)) return this.#show();
     this.#caption.load(async (signal) => {
       const request = { study: study.name, skip_outlooks: true };
       const { briefing } = await api.with({ asOf, signal }).get("/v1/briefing", request);
@@ -81,14 +81,14 @@ export class AnimalList {
       })
       .sort((a, b) => this.#rank(a.animal) - this.#rank(b.animal));
     const shown = new Set(matches.map(({ animal }) => animal.id));
-    const focused = this.#rows.querySelector(":focus")?.getAttribute("href");
+    const focused = this.#rows.querySelector(":focus strong")?.textContent;
     const nobody = matches.length === 0 && h("li", {}, notice("No animal matches this search."));
     fill(
       this.#rows,
       matches.map(({ row }) => h("li", {}, row)),
       nobody,
     );
-    matches.find(({ row }) => row.getAttribute("href") === focused)?.row.focus();
+    matches.find(({ animal }) => animal.id === focused)?.row.focus();
     this.#herd.filter((animal) => shown.has(animal));
   }
 
@@ -107,7 +107,7 @@ export class AnimalList {
   #row(animal) {
     const status = this.#statuses?.get(animal.id);
     const [enter, leave] = [animal.id, undefined].map((id) => () => this.#herd.highlight(id));
-    const href = link("animal", { study: this.#context.study.name, animal: animal.id });
+    const href = this.#herd.linkTo(animal.id);
     const span =
       animal.fix_count > 0 ? period(animal.first_fix_time, animal.last_fix_time) : "No usable fix";
     const tracked = status && status.state !== "STATE_ENDED";

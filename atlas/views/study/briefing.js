@@ -2,7 +2,6 @@
 
 import { h } from "../../lib/dom.js";
 import { capitalize, dateTime } from "../../lib/format.js";
-import { link } from "../../lib/links.js";
 import { Slot, warnings } from "../../lib/widgets.js";
 import { key } from "../../map/map.js";
 
@@ -76,7 +75,7 @@ export class BriefingPanel {
    */
   #group(title, items) {
     const rows = items.map(({ animal, text }) => {
-      const href = link("animal", { study: this.#context.study.name, animal });
+      const href = this.#herd.linkTo(animal);
       const [enter, leave] = [animal, undefined].map((id) => () => this.#herd.highlight(id));
       const name = h("a", { href }, key("dot", this.#herd.colorOf(animal), animal));
       const pointing = {

@@ -1,6 +1,6 @@
 // All of a study's animals on a map: their whole tracks, and where each was at the player's time.
 
-import { count, DAY_MS, date } from "../../lib/format.js";
+import { count, DAY_MS, date, isoDate } from "../../lib/format.js";
 import { go, link } from "../../lib/links.js";
 import { AtlasMap, key, seriesColor } from "../../map/map.js";
 
@@ -52,6 +52,17 @@ export class HerdMap {
     return index === undefined ? "var(--faint)" : seriesColor(index);
   }
 
+  /**
+   * The address of an animal's page, on the player's day.
+   * @param {string} animal
+   */
+  linkTo(animal) {
+    const day = this.#player.atEnd ? undefined : isoDate(this.#player.time);
+    const track = this.#source.tracks.find((one) => one.animal === animal);
+    const begun = track && track.start <= this.#player.time;
+    return link("animal", { study: this.#study, animal, date: begun ? day : undefined });
+  }
+
   /** @param {string | undefined} animal */
   highlight(animal) {
     this.#highlighted = animal;
@@ -84,8 +95,12 @@ export class HerdMap {
 
   /** @param {Pen} pen */
   #paintTracks(pen) {
-    for (const { animal, line } of this.#tracks) {
-      pen.line(line, { stroke: this.colorOf(animal), width: 1, opacity: 0.45 });
+    const tracks = this.#tracks;
+    // Many tracks must let each other show through, and a few must not get lost.
+    const weight = tracks.length ** -0.5;
+    const style = { width: 1 + weight, opacity: 0.4 + 0.5 * weight };
+    for (const { animal, line } of tracks) {
+      pen.line(line, { stroke: this.colorOf(animal), ...style });
     }
   }
 
@@ -102,10 +117,12 @@ export class HerdMap {
       pen.line(chosen.line, { stroke: this.colorOf(chosen.animal), width: 2.5 });
     }
     for (const track of active) this.#paintHead(pen, track, true);
-    const named = active.length <= MAX_NAMED_COUNT ? active : [];
-    for (const track of new Set(chosen ? [chosen, ...named] : named)) {
+    const name = (/** @type {Track} */ track) =>
       pen.label(track.placeAt(time), track.animal, { offset: 10 });
-    }
+    if (chosen) name(chosen);
+    for (const track of active) pen.keepClear(track.placeAt(time));
+    if (active.length > MAX_NAMED_COUNT) return;
+    for (const track of active) if (track !== chosen) name(track);
   }
 
   /**
@@ -135,7 +152,7 @@ export class HerdMap {
       : { fill: "var(--surface)", stroke: color, width: 1.5, radius: 3 };
     pen.dot(track.placeAt(this.#player.time), style, {
       title: active ? animal : `${animal}\nLast fix on ${date(track.end)}`,
-      open: () => go(link("animal", { study: this.#study, animal })),
+      open: () => go(this.linkTo(animal)),
     });
   }
 }

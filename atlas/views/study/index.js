@@ -4,7 +4,7 @@ import { debounce, fill, h } from "../../lib/dom.js";
 import { count, millis, period, timestamp } from "../../lib/format.js";
 import { credit, heading, mapPage, page } from "../../lib/layout.js";
 import { link, remember } from "../../lib/links.js";
-import { emptyState, tabs } from "../../lib/widgets.js";
+import { emptyState, notice, tabs } from "../../lib/widgets.js";
 import { isLongAgo, TrackSource } from "../../map/tracks.js";
 import { AnimalList } from "./animal_list.js";
 import { BriefingPanel } from "./briefing.js";
@@ -56,7 +56,11 @@ export async function render(context) {
  * @param {BriefingPanel} briefing
  */
 function sections({ parameters, session, study }, list, briefing) {
-  if (!session.has("ROLE_VIEWER", study.name)) return list.element;
+  if (!session.has("ROLE_VIEWER", study.name)) {
+    const delay = count(study.public_delay_days, "day");
+    const terms = `To protect the animals, positions are rounded, and delayed by ${delay}.`;
+    return [notice(terms), list.element];
+  }
   const body = h("div", { role: "tabpanel" });
   const choose = (/** @type {string} */ tab) => {
     remember({ tab: tab === "animals" ? undefined : tab });
