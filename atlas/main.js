@@ -28,6 +28,9 @@ async function show() {
 /** @param {AbortSignal} signal */
 async function render(signal) {
   const { view, parameters } = currentAddress();
+  const routes = Object.hasOwn(VIEWS, view) ? VIEWS : STUDY_VIEWS;
+  // The view's modules travel meanwhile. A failure to load them is reported below.
+  if (Object.hasOwn(routes, view)) routes[view].load().catch(() => {});
   session = await Session.resume();
   signal.throwIfAborted();
   const context = { api: session.api.with({ signal }), signal, session, parameters };

@@ -11,6 +11,7 @@ import { Line, linesOf } from "./geo.js";
 /** Natural Earth's scales, the finest first, and the zoom from which each is worth its size. */
 const SCALES = Object.entries({ "10m": 6.5, "50m": 2.5, "110m": 0 });
 const FINEST_RELIEF_LEVEL = 5;
+const GATHERING_MS = 400;
 // Natural Earth's zooms suit a map that is about places. This one is about what lies on top.
 const LABEL_STYLES = {
   country: { zoomDelay: 1.2, color: "var(--map-text)", font: "500 11.5px" },
@@ -33,6 +34,8 @@ const settings = fetch("atlas/config.json")
 export class BaseMap {
   /** @type {Set<string>} */
   #awaited = new Set();
+  #missingCount = 0;
+  #timer = 0;
   #onLoad;
   #detailed;
 
@@ -125,9 +128,21 @@ export class BaseMap {
     }
     if (!file.value && !this.#awaited.has(path)) {
       this.#awaited.add(path);
-      file.ready.then(this.#onLoad);
+      ++this.#missingCount;
+      file.ready.then(() => this.#noteArrival());
     }
     return file.value;
+  }
+
+  /** Files come by the dozen, and one painting should serve many. */
+  #noteArrival() {
+    if (--this.#missingCount > 0 && this.#timer) return;
+    clearTimeout(this.#timer);
+    const report = () => {
+      this.#timer = 0;
+      this.#onLoad();
+    };
+    this.#timer = setTimeout(report, this.#missingCount > 0 ? GATHERING_MS : 0);
   }
 }
 

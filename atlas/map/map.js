@@ -37,6 +37,8 @@ export class AtlasMap {
   #leaflet;
   #signal;
   #frameRequest = 0;
+  /** Until it is, the zoom is not yet the right one, and painting would fetch the wrong base map. */
+  #sized = false;
   /**
    * What to keep in sight as the size changes, until the user moves the map.
    * @type {Bounds | undefined}
@@ -230,6 +232,7 @@ export class AtlasMap {
     const sizes = new ResizeObserver(() => {
       this.#leaflet.invalidateSize({ animate: false });
       if (this.#fitted) this.fitBounds(this.#fitted);
+      this.#sized = true;
       this.redraw();
     });
     sizes.observe(this.#surface);
@@ -273,7 +276,7 @@ export class AtlasMap {
 
   #paint() {
     this.#frameRequest = 0;
-    if (this.#signal.aborted || this.#surface.clientWidth === 0) return;
+    if (this.#signal.aborted || !this.#sized || this.#surface.clientWidth === 0) return;
     const frame = this.#frame();
     const taken = [this.#legend, this.#credit].flatMap(spotsUnder);
     let changed = false;

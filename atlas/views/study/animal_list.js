@@ -42,7 +42,8 @@ export class AnimalList {
    */
   constructor(context, animals, herd) {
     this.#context = context;
-    this.#animals = animals;
+    const { compare } = new Intl.Collator("en", { numeric: true });
+    this.#animals = animals.toSorted((a, b) => compare(a.id, b.id));
     this.#herd = herd;
     this.#search = h("input", {
       type: "search",

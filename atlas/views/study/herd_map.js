@@ -10,6 +10,7 @@ import { AtlasMap, key, seriesColor } from "../../map/map.js";
 /** @import { Player } from "./player.js" */
 
 const TRAIL_PART_COUNT = 4;
+const FEW_TRACK_COUNT = 8;
 // With more, their names would hide the map.
 const MAX_NAMED_COUNT = 40;
 
@@ -71,7 +72,9 @@ export class HerdMap {
 
   /** @param {(animal: string) => boolean} isShown */
   filter(isShown) {
+    const same = [...this.#indexes.keys()].every((id) => isShown(id) === this.#isShown(id));
     this.#isShown = isShown;
+    if (same) return;
     this.map.redraw("tracks");
     this.map.redraw("animals");
   }
@@ -97,8 +100,8 @@ export class HerdMap {
   #paintTracks(pen) {
     const tracks = this.#tracks;
     // Many tracks must let each other show through, and a few must not get lost.
-    const weight = tracks.length ** -0.5;
-    const style = { width: 1 + weight, opacity: 0.4 + 0.5 * weight };
+    const style =
+      tracks.length > FEW_TRACK_COUNT ? { width: 1, opacity: 0.5 } : { width: 1.5, opacity: 0.7 };
     for (const { animal, line } of tracks) {
       pen.line(line, { stroke: this.colorOf(animal), ...style });
     }

@@ -40,7 +40,8 @@ export async function render(context) {
 
   const subtitle = [
     study.taxa.some(Boolean) && [h("i", {}, study.taxa.filter(Boolean).join(", ")), h("br")],
-    `${count(study.animal_count, "animal")} · ${count(study.fix_count, "fix", "fixes")} · `,
+    `${count(study.animal_count, "animal")} · ${count(study.fix_count, "fix", "fixes")}`,
+    h("br"),
     period(player.start, player.end),
   ];
   return mapPage({
