@@ -26,6 +26,8 @@ def names(page):
 def test_the_list_of_studies_leads_to_an_animal_by_keyboard_alone(atlas, herd):
     page = atlas.visit()
     page.get_by_role("link", name=herd, exact=True).press("Enter")
+    expect(page.get_by_text("States on")).to_be_visible()
+    expect(page.get_by_role("main")).to_be_focused()
     page.get_by_label("Search the animals").press_sequentially("zoe")
     expect(names(page)).to_have_text(["Zoë"])
     page.keyboard.press("Tab")

@@ -82,7 +82,7 @@ export class AnimalList {
       })
       .sort((a, b) => this.#rank(a.animal) - this.#rank(b.animal));
     const shown = new Set(matches.map(({ animal }) => animal.id));
-    const focused = this.#rows.querySelector(":focus strong")?.textContent;
+    const focused = this.#rows.querySelector("a:focus strong")?.textContent;
     const nobody = matches.length === 0 && h("li", {}, notice("No animal matches this search."));
     fill(
       this.#rows,

@@ -125,7 +125,8 @@ export class HerdMap {
     if (chosen) name(chosen);
     for (const track of active) pen.keepClear(track.placeAt(time));
     if (active.length > MAX_NAMED_COUNT) return;
-    for (const track of active) if (track !== chosen) name(track);
+    // Where dots overlap, the name must be that of the one on top.
+    for (const track of active.toReversed()) if (track !== chosen) name(track);
   }
 
   /**
