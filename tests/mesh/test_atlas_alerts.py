@@ -93,7 +93,8 @@ def test_an_area_drawn_across_the_date_line_catches_the_animal(open_atlas, mesh,
     (use,) = mesh.call("/v1/areaUses", study=name)["uses"]
     assert (use["area"], use["fix_count"]) == (MARKUP, 1)
     wait_for(lambda: visitor.painted_share("areas", 0.45, 0.55) > 0.01)
-    assert visitor.painted_share("areas", 0, 0.15) == 0
+    # The long way round would reach the very edge, which its name never does.
+    assert visitor.painted_share("areas", 0, 0.015) == 0
     assert holds_no_markup(page)
 
 
