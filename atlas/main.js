@@ -28,6 +28,9 @@ async function show() {
 /** @param {AbortSignal} signal */
 async function render(signal) {
   const { view, parameters } = currentAddress();
+  const routes = Object.hasOwn(VIEWS, view) ? VIEWS : STUDY_VIEWS;
+  // The view's modules travel meanwhile. A failure to load them is reported below.
+  if (Object.hasOwn(routes, view)) routes[view].load().catch(() => {});
   session = await Session.resume();
   signal.throwIfAborted();
   const context = { api: session.api.with({ signal }), signal, session, parameters };
@@ -49,8 +52,10 @@ async function render(signal) {
   document.title = `${parameters.animal ?? title} · ${study.name} · MISA`;
   fill(bar, header(view, session, study));
   if (role && !session.has(role, study.name)) {
-    const advice = "Ask the study's owner for a token with a greater role.";
-    return page(emptyState("Your role does not reach this page", advice, signIn()));
+    const [problem, advice] = session.anonymous
+      ? ["Sign in to see this", "This page of the study is not public."]
+      : ["Your role does not reach this page", "Ask the study's owner for a greater one."];
+    return page(emptyState(problem, advice, signIn()));
   }
   return module.render({ ...context, study });
 }
@@ -79,4 +84,14 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
   show();
 });
+// A file that misses its drop zone would open in place of the page.
+for (const type of ["dragover", "drop"]) {
+  addEventListener(type, (event) => {
+    const { dataTransfer, defaultPrevented, target } = /** @type {DragEvent} */ (event);
+    if (defaultPrevented || target instanceof HTMLInputElement) return;
+    if (!dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    dataTransfer.dropEffect = "none";
+  });
+}
 show();
