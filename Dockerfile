@@ -142,7 +142,7 @@ CMD ["/opt/misa/bin/misa-gateway"]
 
 FROM service AS ingestion
 COPY --from=tree /tree/ingestion /opt/misa
-ENV TZDIR=/opt/misa/share/zoneinfo
+ENV TZDIR=/opt/misa/share/zoneinfo SSL_CERT_FILE=/opt/misa/share/cacert.pem
 CMD ["/opt/misa/bin/misa-ingestion"]
 
 FROM service AS story

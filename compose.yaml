@@ -79,7 +79,11 @@ services:
   ingestion:
     <<: *container
     build: { context: ., target: ingestion }
-    environment: *settings
+    environment:
+      <<: *settings
+      MISA_MOVEBANK_URL:
+      MISA_MOVEBANK_USER:
+      MISA_MOVEBANK_PASSWORD:
     volumes: [ingestion-data:/var/lib/misa, secrets:/etc/misa-secrets]
 
   route:

@@ -11,8 +11,8 @@ misa_library(misa_cli
           commands/story.cc commands/story_text.cc
           commands/briefing.cc commands/events.cc commands/tokens.cc commands/undo.cc
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
-          import_files.cc
-  PUBLIC misa_console misa_geotiff misa_server)
+          import_files.cc commands/movebank.cc
+  PUBLIC misa_console misa_geotiff misa_interval misa_server)
 
 misa_library(misa_doctor
   SOURCES doctor/compose_override.cc doctor/doctor.cc doctor/machine.cc doctor/problems.cc
@@ -32,6 +32,7 @@ misa_program(misa
           flags/layers.cc flags/memory.cc flags/models.cc flags/operations.cc flags/places.cc
           flags/briefing.cc
           flags/story.cc
+          flags/movebank.cc
   PRIVATE misa_cli misa_doctor CLI11::CLI11)
 target_compile_definitions(misa PRIVATE MISA_VERSION="${PROJECT_VERSION}")
 target_compile_options(misa PRIVATE -O0) # It only parses flags, and CLI11 is slow to optimise.

@@ -4,6 +4,7 @@
 int main(int argc, char** argv) {
   misa::cli::CommandLine cli;
   misa::cli::AddDataCommands(cli);
+  misa::cli::AddMovebankCommands(cli);
   misa::cli::AddModelCommands(cli);
   misa::cli::AddPlaceCommands(cli);
   misa::cli::AddAlertCommands(cli);

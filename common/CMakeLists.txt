@@ -7,6 +7,8 @@ misa_library(misa_base
          absl::synchronization absl::time prometheus-cpp::core
   PRIVATE absl::crc32c utf8_range::utf8_validity)
 
+misa_library(misa_interval SOURCES base/interval.cc PUBLIC misa_base)
+
 find_package(OpenSSL REQUIRED)
 misa_library(misa_digest SOURCES base/digest.cc PUBLIC misa_base PRIVATE OpenSSL::Crypto)
 
@@ -42,7 +44,7 @@ misa_library(misa_rpc
   PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
 
 find_package(CURL REQUIRED GLOBAL)
-misa_library(misa_net SOURCES net/mail.cc net/transfer.cc PUBLIC misa_rpc CURL::libcurl)
+misa_library(misa_net SOURCES net/http.cc net/mail.cc net/transfer.cc PUBLIC misa_rpc CURL::libcurl)
 
 misa_library(misa_server
   SOURCES server/config.cc server/mesh.cc server/monitoring.cc server/service.cc
@@ -59,8 +61,9 @@ misa_library(misa_device
 misa_library(misa_training
   SOURCES training/change_follower.cc training/handlers.cc training/job_worker.cc training/jobs.cc
           training/model_metrics.cc training/model_store.cc training/selection.cc training/subject.cc
-          training/trainer.cc
-  PUBLIC misa_rpc misa_storage)
+          training/comparison.cc training/schedules.cc training/trainer.cc
+  PUBLIC misa_rpc misa_storage
+  PRIVATE misa_interval)
 
 misa_library(misa_console
   SOURCES console/alert_report.cc console/device_check.cc console/format.cc

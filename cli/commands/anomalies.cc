@@ -19,9 +19,11 @@ absl::Status DetectAnomalies(const Session& session, const std::string& animal) 
   request.set_animal(animal);
   ABSL_ASSIGN_OR_RETURN(const auto found,
                         session.anomaly.Ask<v1::DetectAnomaliesResponse>(session.call, request));
-  std::string text = absl::StrCat(animal, found.simulated() ? " (simulated)" : "", " has ",
-                                  console::Count(found.anomalies_size(), "unusual episode"),
-                                  ", by the ", found.model().method(), ".");
+  std::string text = absl::StrCat(
+      animal, found.simulated() ? " (simulated)" : "", " has ",
+      console::Count(found.anomalies_size(), "unusual episode"), ", by the ",
+      found.model().method(),
+      found.model().stale() ? " (stale: the fixes have changed since its training)." : ".");
   for (const v1::Anomaly& anomaly : found.anomalies()) {
     absl::StrAppend(&text, "\n\n", console::Minute(anomaly.detect_time()),
                     " UTC: ", console::Headline(anomaly), ", from ",

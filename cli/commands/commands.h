@@ -92,6 +92,7 @@ struct TrainFlags {
   double false_alerts = 0;  // Per animal-year; 0 for the default.
   v1::HabitatSettings habitat;
   bool detach = false;
+  bool if_no_worse = false;
 };
 
 // A `kind` is one of kModelKinds. If a list's is empty, people see every kind, and JSON has
@@ -100,6 +101,9 @@ absl::Status Train(const Session& session, const std::string& kind, const TrainF
 absl::Status ListJobs(const Session& session, const std::string& kind);
 absl::Status CancelJob(const Session& session, const std::string& job);
 absl::Status ListModels(const Session& session, const std::string& kind);
+// `every` is an interval or "never". An empty `kind` is every kind.
+absl::Status ScheduleTraining(const Session& session, const std::string& kind,
+                              const std::string& every);
 absl::Status ActivateModel(const Session& session, const std::string& kind, int version);
 
 // forecast.cc

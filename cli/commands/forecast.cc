@@ -119,7 +119,8 @@ std::string DescribeModel(const v1::ForecastRouteResponse& forecast) {
   std::string text = absl::StrCat(
       "Model: ", model.method(),
       model.version() > 0 ? absl::StrCat(", version ", model.version()) : "",
-      model.taxon().empty() ? "" : ", for ", model.taxon(), ".\n",
+      model.taxon().empty() ? "" : ", for ", model.taxon(),
+      model.stale() ? " (stale: the fixes have changed since its training).\n" : ".\n",
       console::SkillSummary(model.route_skill(), model.method(), forecast.days_size()));
   for (const std::string& warning : forecast.warnings())
     absl::StrAppend(&text, "\nNote: ", warning);

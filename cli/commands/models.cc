@@ -1,9 +1,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 
 #include "cli/commands/commands.h"
+#include "common/base/interval.h"
 #include "common/base/sleep.h"
 #include "common/console/format.h"
 #include "common/console/habitat_report.h"
@@ -42,12 +44,44 @@ std::pair<int, std::string> SkillOf(const v1::Model& model) {
   return {model.route_skill().training_animal_count(), console::SkillTable(model.route_skill())};
 }
 
+std::string DescribeComparison(const v1::ModelComparison& comparison) {
+  if (!comparison.obstacle().empty()) {
+    return absl::StrCat("It could not be compared with version ", comparison.rival_version(), ". ",
+                        comparison.obstacle());
+  }
+  return absl::StrFormat(
+      "On the same %s, it scored %.4g against %.4g for version %d (%s; %s is better).",
+      console::Count(comparison.animal_count(), "held-out animal"), comparison.score(),
+      comparison.rival_score(), comparison.rival_version(), comparison.measure(),
+      comparison.higher_is_better() ? "higher" : "lower");
+}
+
+std::string DescribePassedOver(const v1::Model& model) {
+  return absl::StrCat("Version ", model.version(), model.taxon().empty() ? "" : " for ",
+                      model.taxon(), " does not serve. ", DescribeComparison(model.comparison()),
+                      " `misa models activate` can serve it anyway.");
+}
+
+std::string DescribeSchedule(const v1::TrainingSchedule& schedule) {
+  return absl::StrCat("trained again every ", FormatInterval(schedule.interval_minutes()),
+                      " if they are stale. The next look is at ",
+                      console::Minute(schedule.next_time()), " UTC.");
+}
+
+// Only a model of the precise view at the present time can be known to be either.
+std::string FreshnessOf(const v1::Model& model) {
+  if (model.public_view() || model.has_as_of_time()) return "";
+  return model.stale() ? "stale" : "current";
+}
+
 std::string Describe(const v1::Model& model) {
+  if (!model.serving()) return DescribePassedOver(model);
   const auto [animal_count, table] = SkillOf(model);
   return absl::StrCat(
       "Version ", model.version(), model.taxon().empty() ? "" : " for ", model.taxon(), " serves ",
       model.method(), ". It learned from ", console::Count(animal_count, "animal"), " in ",
-      console::Measure(model.training_seconds()), " s on ", model.device(), ".\n", table);
+      console::Measure(model.training_seconds()), " s on ", model.device(), ".\n",
+      model.has_comparison() ? DescribeComparison(model.comparison()) + "\n" : "", table);
 }
 
 bool IsNotDeployed(const absl::Status& status) {
@@ -133,9 +167,14 @@ absl::Status ListModelsOf(const Session& session, const std::string& kind) {
   for (const v1::Model& model : all.models()) {
     table.Add({absl::StrCat(model.version()), model.serving() ? "yes" : "", model.method(),
                model.taxon(), ViewOf(model), console::Minute(model.create_time()),
-               model.revision() == study.revision() ? "current" : "changed since"});
-    if (model.serving()) absl::StrAppend(&details, "\n\n", Describe(model));
+               FreshnessOf(model)});
+    const bool is_newest = model.version() == all.models(0).version();
+    if (model.serving() || (is_newest && model.has_comparison() && !model.comparison().passed())) {
+      absl::StrAppend(&details, "\n\n", Describe(model));
+    }
   }
+  if (all.has_schedule())
+    absl::StrAppend(&details, "\n\nThey are ", DescribeSchedule(all.schedule()));
   return session.Show(
       all, absl::StrCat(Title(study), ", ", kind, " models\n", table.ToString(), details));
 }
@@ -148,6 +187,7 @@ absl::Status Train(const Session& session, const std::string& kind, const TrainF
   request.set_study(study.name());
   request.set_seed(flags.seed);
   request.set_false_alerts_per_animal_year(flags.false_alerts);
+  request.set_only_if_no_worse(flags.if_no_worse);
   *request.mutable_habitat_settings() = flags.habitat;
   ABSL_ASSIGN_OR_RETURN(const auto started,
                         session.OwnerOf(kind).Ask<v1::TrainModelResponse>(session.call, request));
@@ -178,6 +218,27 @@ absl::Status CancelJob(const Session& session, const std::string& job) {
 absl::Status ListModels(const Session& session, const std::string& kind) {
   return ForKinds(session, kind,
                   [&](const std::string& one) { return ListModelsOf(session, one); });
+}
+
+absl::Status ScheduleTraining(const Session& session, const std::string& kind,
+                              const std::string& every) {
+  if (kind.empty() && session.flags.json) {
+    return InvalidArgument("KIND_REQUIRED", "With --json, give --kind.");
+  }
+  ABSL_ASSIGN_OR_RETURN(auto request, session.NewRequest<v1::SetTrainingScheduleRequest>());
+  if (every != "never") {
+    ABSL_ASSIGN_OR_RETURN(const int minutes, ParseInterval(every));
+    request.set_interval_minutes(minutes);
+  }
+  return ForKinds(session, kind, [&](const std::string& one) -> absl::Status {
+    ABSL_ASSIGN_OR_RETURN(
+        const auto response,
+        session.OwnerOf(one).Ask<v1::SetTrainingScheduleResponse>(session.call, request));
+    return session.Show(response,
+                        absl::StrCat("The ", one, " models that serve are ",
+                                     response.has_schedule() ? DescribeSchedule(response.schedule())
+                                                             : "trained again only when you ask."));
+  });
 }
 
 absl::Status ActivateModel(const Session& session, const std::string& kind, int version) {

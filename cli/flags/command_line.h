@@ -74,6 +74,7 @@ void AddModelCommands(CommandLine& cli);
 void AddPlaceCommands(CommandLine& cli);
 void AddAlertCommands(CommandLine& cli);  // Adds to a group of AddPlaceCommands().
 void AddSharingCommands(CommandLine& cli);
+void AddMovebankCommands(CommandLine& cli);
 void AddLayerCommands(CommandLine& cli);
 void AddHabitatCommands(CommandLine& cli);  // Adds to groups of AddModelCommands().
 void AddMemoryCommands(CommandLine& cli);   // So does this.

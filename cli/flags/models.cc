@@ -43,6 +43,12 @@ void AddJobsAndModels(CommandLine& cli) {
   activate->add_option("VERSION", version)->required();
   activate->add_option("--kind", kind, "route, anomaly or habitat (default: route)")
       ->check(CLI::IsMember(kinds));
+  auto& every = cli.Keep<std::string>();
+  App* schedule = cli.InStudy(models, "schedule", "Train stale models again on a schedule",
+                              [&](const Session& s) { return ScheduleTraining(s, kind, every); });
+  schedule->add_option("EVERY", every, "Such as 12h or 7d, or never")->required();
+  schedule->add_option("--kind", kind, "route, anomaly or habitat (default: all)")
+      ->check(CLI::IsMember(kinds));
 }
 
 void AddForecast(CommandLine& cli) {
@@ -99,6 +105,8 @@ App* AddTrainCommand(CommandLine& cli, const std::string& kind, TrainFlags& flag
                   [&flags, kind](const Session& s) { return Train(s, kind, flags); }));
   train->add_option("--seed", flags.seed, "The same data and seed give the same model");
   train->add_flag("--detach", flags.detach, "Do not wait. The job goes on either way");
+  train->add_flag("--if-no-worse", flags.if_no_worse,
+                  "Serve the new model only if it scores no worse on held-out animals");
   return train;
 }
 

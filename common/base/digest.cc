@@ -23,4 +23,10 @@ std::string HmacSha256(std::string_view key, std::string_view bytes) {
   return {digest.begin(), digest.end()};
 }
 
+std::string Md5(std::string_view bytes) {
+  std::array<unsigned char, 16> digest{};
+  ABSL_CHECK(EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, EVP_md5(), nullptr));
+  return {digest.begin(), digest.end()};
+}
+
 }  // namespace misa

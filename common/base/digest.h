@@ -12,6 +12,9 @@ inline constexpr size_t kDigestSize = 32;
 std::string Sha256(std::string_view bytes);
 std::string HmacSha256(std::string_view key, std::string_view bytes);
 
+// 16 raw bytes, for protocols that ask for it. It proves nothing.
+std::string Md5(std::string_view bytes);
+
 }  // namespace misa
 
 #endif  // MISA_COMMON_BASE_DIGEST_H_

@@ -74,7 +74,8 @@ std::string DescribeBasis(const v1::HabitatBasis& basis) {
   const v1::Model& model = basis.model();
   std::string text =
       absl::StrCat("Habitat model: version ", model.version(), model.taxon().empty() ? "" : " for ",
-                   model.taxon(), basis.simulated() ? ", of simulated data." : ".");
+                   model.taxon(), basis.simulated() ? ", of simulated data." : ".",
+                   model.stale() ? " It is stale: the fixes have changed since its training." : "");
   for (const v1::HabitatSkill::Score& score : model.habitat_skill().scores()) {
     if (score.method() == model.method()) {
       absl::StrAppendFormat(&text, "\nAUC on held-out %s: %.2f", score.held_out(), score.auc());

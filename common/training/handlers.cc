@@ -11,10 +11,22 @@
 #include "common/rpc/study_tracks.h"
 #include "common/training/jobs.h"
 #include "common/training/model_store.h"
+#include "common/training/schedules.h"
+#include "common/training/selection.h"
 
 namespace misa::training {
 
 using storage::Transaction;
+
+namespace {
+
+absl::Status AddSchedule(Transaction& sql, const v1::Study& study, auto& response) {
+  ABSL_ASSIGN_OR_RETURN(const auto schedule, schedules::Find(sql, study.id()));
+  if (schedule) *response.mutable_schedule() = *schedule;
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 Handlers::Handlers(rpc::Client ingestion, storage::Database& database, Load load, Check check)
     : ingestion_(std::move(ingestion)),
@@ -45,6 +57,7 @@ void Handlers::AddTo(rpc::Router& router) const {
   router.Add(this, &Handlers::CancelJob);
   router.Add(this, &Handlers::ListModels);
   router.Add(this, &Handlers::ActivateModel);
+  router.Add(this, &Handlers::SetTrainingSchedule);
 }
 
 absl::StatusOr<v1::TrainModelResponse> Handlers::TrainModel(
@@ -56,7 +69,8 @@ absl::StatusOr<v1::TrainModelResponse> Handlers::TrainModel(
                           call.view,
                           request.seed(),
                           request.false_alerts_per_animal_year(),
-                          request.habitat_settings()};
+                          request.habitat_settings(),
+                          request.only_if_no_worse()};
   v1::TrainModelResponse response;
   ABSL_ASSIGN_OR_RETURN(*response.mutable_job(), database_.Write([&](Transaction& sql) {
     return jobs::Submit(sql, order, absl::Now());
@@ -115,7 +129,10 @@ absl::StatusOr<v1::ListModelsResponse> Handlers::ListModels(
     found.pop_back();
     response.set_next_page_token(absl::StrCat(found.back().version()));
   }
-  response.mutable_models()->Assign(found.begin(), found.end());
+  for (v1::Model& model : found) *response.add_models() = WithStaleMark(std::move(model), study);
+  if (call.view.is_public) return response;
+  ABSL_RETURN_IF_ERROR(
+      database_.Read([&](Transaction& sql) { return AddSchedule(sql, study, response); }));
   return response;
 }
 
@@ -127,8 +144,24 @@ absl::StatusOr<v1::ActivateModelResponse> Handlers::ActivateModel(
     ABSL_ASSIGN_OR_RETURN(*response.mutable_model(),
                           ModelStore::Activate(sql, study, request.version()));
     ABSL_RETURN_IF_ERROR(load_(response.model()));  // If it is damaged, the old one serves on.
+    response.mutable_model()->set_stale(IsStale(response.model(), study));
     return response;
   });
+}
+
+absl::StatusOr<v1::SetTrainingScheduleResponse> Handlers::SetTrainingSchedule(
+    const rpc::Call& call, const v1::SetTrainingScheduleRequest& request) const {
+  if (call.view != View()) {
+    return InvalidArgument("VIEW_NOT_SCHEDULED",
+                           "A schedule is for the models of the precise view at the present time.");
+  }
+  ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(ingestion_, call, request.study()));
+  v1::SetTrainingScheduleResponse response;
+  ABSL_RETURN_IF_ERROR(database_.Write([&](Transaction& sql) -> absl::Status {
+    ABSL_RETURN_IF_ERROR(schedules::Set(sql, study.id(), request.interval_minutes(), absl::Now()));
+    return AddSchedule(sql, study, response);
+  }));
+  return response;
 }
 
 }  // namespace misa::training

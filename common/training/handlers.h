@@ -45,6 +45,8 @@ class Handlers {
                                                     const v1::ListModelsRequest& request) const;
   absl::StatusOr<v1::ActivateModelResponse> ActivateModel(
       const rpc::Call& call, const v1::ActivateModelRequest& request) const;
+  absl::StatusOr<v1::SetTrainingScheduleResponse> SetTrainingSchedule(
+      const rpc::Call& call, const v1::SetTrainingScheduleRequest& request) const;
 
   const rpc::Client ingestion_;
   storage::Database& database_;

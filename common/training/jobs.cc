@@ -14,7 +14,7 @@ using storage::Row;
 using storage::Transaction;
 
 // `state` is a v1::Job::State, where 1 is queued and 2 running. `outcome` is a v1::Job.
-constexpr std::array<std::string_view, 3> kSchema = {R"sql(
+constexpr std::array<std::string_view, 4> kSchema = {R"sql(
   CREATE TABLE jobs (
     id TEXT PRIMARY KEY,
     position BIGINT NOT NULL UNIQUE,
@@ -39,6 +39,9 @@ constexpr std::array<std::string_view, 3> kSchema = {R"sql(
 )sql",
                                                      R"sql(
   ALTER TABLE jobs ADD COLUMN habitat_settings BYTEA;
+)sql",
+                                                     R"sql(
+  ALTER TABLE jobs ADD COLUMN only_if_no_worse BIGINT NOT NULL DEFAULT 0;
 )sql"};
 
 constexpr std::string_view kSelectJob =
@@ -88,9 +91,9 @@ absl::StatusOr<v1::Job> Submit(Transaction& sql, const Order& order, absl::Time 
       const std::optional<Row> same,
       sql.QueryRow("SELECT id FROM jobs WHERE study_id = $1 AND public_view = $3 AND as_of_ms = $4 "
                    "AND seed = $5 AND false_alert_rate = $6 AND habitat_settings = $7 "
-                   "AND (state = 1 OR (state = 2 AND revision = $2))",
+                   "AND only_if_no_worse = $8 AND (state = 1 OR (state = 2 AND revision = $2))",
                    order.study_id, order.revision, order.view.is_public, as_of_ms, order.seed,
-                   order.false_alert_rate, storage::Blob{settings}));
+                   order.false_alert_rate, storage::Blob{settings}, order.only_if_no_worse));
   if (same) return Get(sql, same->Text(0));
 
   ABSL_ASSIGN_OR_RETURN(const int64_t unfinished_count, CountUnfinished(sql));
@@ -101,11 +104,12 @@ absl::StatusOr<v1::Job> Submit(Transaction& sql, const Order& order, absl::Time 
   const std::string id = RandomId();
   ABSL_RETURN_IF_ERROR(sql.Execute(
       "INSERT INTO jobs (id, position, study_id, revision, public_view, as_of_ms, seed, create_ms, "
-      "false_alert_rate, habitat_settings) "
+      "false_alert_rate, habitat_settings, only_if_no_worse) "
       "VALUES ($1, (SELECT COALESCE(MAX(position), 0) + 1 FROM jobs), $2, $3, $4, $5, $6, $7, $8, "
-      "$9)",
+      "$9, $10)",
       id, order.study_id, order.revision, order.view.is_public, as_of_ms, order.seed,
-      absl::ToUnixMillis(now), order.false_alert_rate, storage::Blob{settings}));
+      absl::ToUnixMillis(now), order.false_alert_rate, storage::Blob{settings},
+      order.only_if_no_worse));
   return Get(sql, id);
 }
 
@@ -173,12 +177,13 @@ absl::StatusOr<std::optional<Lease>> Claim(Transaction& sql, absl::Time now) {
           "lease_token = $1, lease_end_ms = $2 WHERE id = (SELECT id FROM jobs WHERE "
           "state = 1 OR (state = 2 AND lease_end_ms <= $3) ORDER BY position LIMIT 1) "
           "RETURNING id, study_id, revision, as_of_ms, public_view, seed, false_alert_rate, "
-          "habitat_settings",
+          "habitat_settings, only_if_no_worse",
           token, absl::ToUnixMillis(now + kLeaseDuration), absl::ToUnixMillis(now)));
   if (!row) return std::nullopt;
   const View view{ReadAsOf(row->Int(3)), row->Int(4) != 0};
   Lease lease{row->Text(0), token, {row->Text(1), row->Int(2), view, row->Int(5), row->Real(6)}};
   if (!lease.order.habitat_settings.ParseFromString(row->Text(7))) return Damaged();
+  lease.order.only_if_no_worse = row->Int(8) != 0;
   return lease;
 }
 

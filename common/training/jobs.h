@@ -36,6 +36,7 @@ struct Order {
   int64_t seed = 0;
   double false_alert_rate = 0;  // As in v1::TrainModelRequest.
   v1::HabitatSettings habitat_settings;
+  bool only_if_no_worse = false;
 };
 
 // The right to work on a job.

@@ -110,6 +110,7 @@ absl::StatusOr<v1::Model> ModelStore::Publish(Transaction& sql, const v1::Study&
   ABSL_RETURN_IF_ERROR(WriteFile(draft.directory.path() / "model.json", manifest));
   ABSL_RETURN_IF_ERROR(
       MoveDurably(draft.directory.path(), PathOf(root_, model.study_id(), model.version())));
+  if (model.has_comparison() && !model.comparison().passed()) return model;
   return Activate(sql, study, model.version());
 }
 
@@ -181,10 +182,7 @@ absl::StatusOr<v1::Model> ModelStore::Activate(Transaction& sql, const v1::Study
   const v1::Model& model = found.front();
   ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> serving, ListServing(sql, study.id()));
   for (const v1::Model& other : serving) {
-    if (other.version() == version || ViewOf(other) != ViewOf(model) ||
-        ModelTaxon(study, other.taxon()) != ModelTaxon(study, model.taxon())) {
-      continue;
-    }
+    if (other.version() == version || !AreRivals(other, model, study)) continue;
     ABSL_RETURN_IF_ERROR(set_serving(other.version(), false).status());
   }
   return model;
@@ -200,6 +198,19 @@ absl::StatusOr<std::vector<v1::Model>> ModelStore::Delete(Transaction& sql,
                 study_id, animal_uid));
 }
 
+absl::Status ModelStore::Prune(Transaction& sql, std::string_view study_id, int kept_count) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> resting,
+                        ToModels(sql.Query("SELECT manifest, serving FROM models WHERE study_id = "
+                                           "$1 AND serving = 0 ORDER BY version DESC",
+                                           study_id)));
+  for (const v1::Model& model : resting) {
+    if (!model.has_comparison() || kept_count-- > 0) continue;
+    ABSL_RETURN_IF_ERROR(sql.Execute("DELETE FROM models WHERE study_id = $1 AND version = $2",
+                                     study_id, model.version()));
+  }
+  return absl::OkStatus();
+}
+
 fs::path ModelDirectory(const fs::path& data_directory, const v1::Model& model) {
   return PathOf(data_directory / kRoot, model.study_id(), model.version());
 }
@@ -207,6 +218,18 @@ fs::path ModelDirectory(const fs::path& data_directory, const v1::Model& model) 
 View ViewOf(const v1::Model& model) {
   return {model.has_as_of_time() ? rpc::ToTime(model.as_of_time()) : absl::InfiniteFuture(),
           model.public_view()};
+}
+
+bool AreRivals(const v1::Model& a, const v1::Model& b, const v1::Study& study) {
+  return ViewOf(a) == ViewOf(b) && ModelTaxon(study, a.taxon()) == ModelTaxon(study, b.taxon());
+}
+
+jobs::Order OrderFor(const v1::Model& model) {
+  return {.study_id = model.study_id(),
+          .view = ViewOf(model),
+          .seed = model.seed(),
+          .false_alert_rate = model.false_alerts_per_animal_year(),
+          .habitat_settings = model.habitat_settings()};
 }
 
 }  // namespace misa::training

@@ -11,6 +11,7 @@
 #include "common/base/status.h"
 #include "common/storage/database.h"
 #include "common/track/view.h"
+#include "common/training/jobs.h"
 #include "misa/v1/catalog.pb.h"
 #include "misa/v1/training.pb.h"
 
@@ -35,7 +36,8 @@ class ModelStore {
 
   absl::StatusOr<Draft> NewDraft() const;
 
-  // Gives the draft the next version, and makes it serve once `sql` commits.
+  // Gives the draft the next version, and makes it serve once `sql` commits, unless it has a
+  // comparison that it did not pass.
   absl::StatusOr<v1::Model> Publish(storage::Transaction& sql, const v1::Study& study,
                                     const Draft& draft) const;
 
@@ -67,6 +69,10 @@ class ModelStore {
                                                        std::string_view study_id,
                                                        std::string_view animal_uid);
 
+  // A schedule would fill the disk, so this deletes the compared models that do not serve, but for
+  // the newest `kept_count`. Their files stay until the next Sweep().
+  static absl::Status Prune(storage::Transaction& sql, std::string_view study_id, int kept_count);
+
  private:
   explicit ModelStore(std::filesystem::path root) : root_(std::move(root)) {}
 
@@ -79,6 +85,12 @@ std::filesystem::path ModelDirectory(const std::filesystem::path& data_directory
 
 // The view that a model learned from.
 View ViewOf(const v1::Model& model);
+
+// Whether one of these would serve in place of the other.
+bool AreRivals(const v1::Model& a, const v1::Model& b, const v1::Study& study);
+
+// The order that trains a model again, with the same settings.
+jobs::Order OrderFor(const v1::Model& model);
 
 }  // namespace misa::training
 

@@ -70,4 +70,14 @@ const v1::Model* ChooseModel(absl::Span<const v1::Model> serving, const v1::Stud
   return best;
 }
 
+bool IsStale(const v1::Model& model, const v1::Study& study) {
+  return model.version() > 0 && !model.public_view() && !model.has_as_of_time() &&
+         model.revision() < study.fix_revision();
+}
+
+v1::Model WithStaleMark(v1::Model model, const v1::Study& study) {
+  model.set_stale(IsStale(model, study));
+  return model;
+}
+
 }  // namespace misa::training

@@ -35,6 +35,13 @@ v1::Model DescribeModel(const v1::Study& study, std::string_view taxon, const Vi
 const v1::Model* ChooseModel(absl::Span<const v1::Model> serving, const v1::Study& study,
                              std::string_view taxon, const View& view);
 
+// Whether the study's fixes have changed since the model learned from them. A model of a past time
+// never is stale, and for a public one it would tell that a tag has reported.
+bool IsStale(const v1::Model& model, const v1::Study& study);
+
+// The model as a reply shows it.
+v1::Model WithStaleMark(v1::Model model, const v1::Study& study);
+
 }  // namespace misa::training
 
 #endif  // MISA_COMMON_TRAINING_SELECTION_H_

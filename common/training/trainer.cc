@@ -1,5 +1,6 @@
 #include "common/training/trainer.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/log/absl_log.h"
@@ -7,14 +8,18 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
+#include "common/base/workload.h"
 #include "common/rpc/study_tracks.h"
 #include "common/training/model_metrics.h"
+#include "common/training/schedules.h"
 #include "common/training/selection.h"
 
 namespace misa::training {
 namespace {
 
 using storage::Transaction;
+
+constexpr int kKeptComparedModels = 10;
 
 bool IsDeletion(const v1::Change& change) { return change.cause() == v1::Change::CAUSE_DELETION; }
 
@@ -23,17 +28,15 @@ absl::Status ApplyDeletion(Transaction& sql, const v1::Change& change) {
   const std::string& study_id = change.study_id();
   ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> deleted,
                         ModelStore::Delete(sql, study_id, change.animal_uid()));
-  if (change.animal_uid().empty()) return jobs::DeleteAll(sql, study_id);
+  if (change.animal_uid().empty()) {
+    ABSL_RETURN_IF_ERROR(schedules::Delete(sql, study_id));
+    return jobs::DeleteAll(sql, study_id);
+  }
   ABSL_RETURN_IF_ERROR(jobs::RestartAll(sql, study_id));
   for (const v1::Model& model : deleted) {
     if (!model.serving()) continue;
-    const jobs::Order order{.study_id = study_id,
-                            .view = ViewOf(model),
-                            .seed = model.seed(),
-                            .false_alert_rate = model.false_alerts_per_animal_year(),
-                            .habitat_settings = model.habitat_settings()};
     // A full queue must not hold up the deletion. The study then answers with a baseline.
-    absl::Status submitted = jobs::Submit(sql, order, absl::Now()).status();
+    absl::Status submitted = jobs::Submit(sql, OrderFor(model), absl::Now()).status();
     if (!submitted.ok() && ReasonOf(submitted) != "TOO_MANY_JOBS") return submitted;
   }
   return absl::OkStatus();
@@ -51,12 +54,32 @@ absl::StatusOr<rpc::StudyTracks> ReadStudyById(const rpc::Client& ingestion, con
   return tracks;
 }
 
+// The serving models that an order's new ones must be no worse than.
+absl::StatusOr<std::vector<v1::Model>> ListRivals(Transaction& sql, const jobs::Order& order,
+                                                  const v1::Study& study) {
+  if (!order.only_if_no_worse) return std::vector<v1::Model>();
+  ABSL_ASSIGN_OR_RETURN(std::vector<v1::Model> serving, ModelStore::ListServing(sql, study.id()));
+  // A public model that rests, since the view's rules have changed, is no rival.
+  std::erase_if(serving, [&](const v1::Model& model) {
+    return model.public_view() && model.public_terms() != study.public_terms();
+  });
+  return serving;
+}
+
+const v1::Model* FindRival(absl::Span<const v1::Model> rivals, const v1::Model& model,
+                           const v1::Study& study) {
+  const auto* found = std::ranges::find_if(
+      rivals, [&](const v1::Model& other) { return AreRivals(other, model, study); });
+  return found == rivals.end() ? nullptr : found;
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Trainer>> Trainer::Start(rpc::Client ingestion, Options options) {
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
                         storage::Database::Open(options.data_directory / "training.db"));
   ABSL_RETURN_IF_ERROR(jobs::Migrate(*database));
+  ABSL_RETURN_IF_ERROR(schedules::Migrate(*database));
   ABSL_RETURN_IF_ERROR(ChangeFollower::Migrate(*database));
   ABSL_ASSIGN_OR_RETURN(ModelStore store, ModelStore::Open(*database, options.data_directory));
   return absl::WrapUnique(
@@ -72,6 +95,8 @@ Trainer::Trainer(rpc::Client ingestion, Options options,
       worker_(*database_, std::bind_front(&Trainer::RunJob, this)),
       follower_(*database_, ingestion_,
                 {IsDeletion, ApplyDeletion, [this] { DiscardDeletedModels(); }}),
+      scheduler_("follow the training schedules", never_rung_,
+                 std::bind_front(&Trainer::FollowSchedules, this)),
       metrics_(std::bind_front(CollectModelMetrics, std::ref(*database_))) {}
 
 absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
@@ -83,6 +108,9 @@ absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
                         ReadStudyById(ingestion_, call, order.study_id, options_.fix_spacing));
   const v1::Study study = tracks.study;
   const auto groups = GroupForTraining(std::move(tracks));
+  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> rivals, database_->Read([&](Transaction& sql) {
+    return ListRivals(sql, order, study);
+  }));
 
   std::vector<ModelStore::Draft> drafts;
   v1::Job outcome;
@@ -95,8 +123,9 @@ absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
     if (order.habitat_settings.ByteSizeLong() > 0) {
       *model.mutable_habitat_settings() = order.habitat_settings;
     }
+    const v1::Model* rival = FindRival(rivals, model, study);
     absl::StatusOr<ModelStore::Draft> draft =
-        TrainDraft(std::move(model), group, [&](double fraction, std::string_view stage) {
+        TrainDraft(std::move(model), group, rival, [&](double fraction, std::string_view stage) {
           return progress((done + fraction) / groups.size(), stage);
         });
     if (absl::IsFailedPrecondition(draft.status())) {
@@ -112,11 +141,21 @@ absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
 
 absl::StatusOr<ModelStore::Draft> Trainer::TrainDraft(v1::Model model,
                                                       absl::Span<const Track> tracks,
+                                                      const v1::Model* rival,
                                                       const Progress& progress) const {
   const absl::Time start = absl::Now();
   ABSL_ASSIGN_OR_RETURN(ModelStore::Draft draft, store_.NewDraft());
-  ABSL_RETURN_IF_ERROR(options_.train(tracks, progress, draft.directory.path(), model));
+  const double comparing_starts = rival == nullptr ? 1 : 0.85;
+  ABSL_RETURN_IF_ERROR(
+      options_.train(tracks, PartOf(progress, 0, comparing_starts), draft.directory.path(), model));
   model.set_training_seconds(absl::ToDoubleSeconds(absl::Now() - start));
+  if (rival != nullptr) {
+    ABSL_ASSIGN_OR_RETURN(v1::ModelComparison comparison,
+                          Compare(options_.yardstick, {tracks, model, draft.directory.path()},
+                                  *rival, ModelDirectory(options_.data_directory, *rival),
+                                  PartOf(progress, comparing_starts, 1)));
+    *model.mutable_comparison() = std::move(comparison);
+  }
   draft.model = std::move(model);
   for (const Track& track : tracks) draft.animal_uids.push_back(track.animal);
   return draft;
@@ -124,21 +163,49 @@ absl::StatusOr<ModelStore::Draft> Trainer::TrainDraft(v1::Model model,
 
 absl::Status Trainer::Publish(const jobs::Lease& lease, const v1::Study& study,
                               absl::Span<const ModelStore::Draft> drafts, v1::Job outcome) const {
-  return database_->Write([&](Transaction& sql) -> absl::Status {
+  ABSL_RETURN_IF_ERROR(database_->Write([&](Transaction& sql) -> absl::Status {
     // Makes sure of the lease before any directory moves.
     ABSL_RETURN_IF_ERROR(jobs::Renew(sql, lease, 1, "publishing", absl::Now()));
+    ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> rivals, ListRivals(sql, lease.order, study));
+    const auto met_its_rival = [&](const ModelStore::Draft& draft) {
+      const v1::Model* rival = FindRival(rivals, draft.model, study);
+      return rival == nullptr || rival->version() == draft.model.comparison().rival_version();
+    };
+    if (!std::ranges::all_of(drafts, met_its_rival)) {
+      return absl::UnavailableError("Another model began to serve during the comparison.");
+    }
     for (const ModelStore::Draft& draft : drafts) {
       ABSL_ASSIGN_OR_RETURN(*outcome.add_models(), store_.Publish(sql, study, draft));
     }
+    ABSL_RETURN_IF_ERROR(ModelStore::Prune(sql, study.id(), kKeptComparedModels));
     outcome.set_state(v1::Job::STATE_SUCCEEDED);
     return jobs::Finish(sql, lease, outcome);
-  });
+  }));
+  SweepFiles();
+  return absl::OkStatus();
 }
 
 void Trainer::DiscardDeletedModels() const {
   options_.on_deletion();
+  SweepFiles();
+}
+
+void Trainer::SweepFiles() const {
   const absl::Status swept = database_->Write([&](Transaction& sql) { return store_.Sweep(sql); });
   ABSL_LOG_IF(ERROR, !swept.ok()) << "Deleted models stay on disk for now: " << swept.message();
+}
+
+absl::StatusOr<bool> Trainer::FollowSchedules(const std::stop_token& stop) const {
+  ABSL_ASSIGN_OR_RETURN(
+      const std::optional<std::string> study_id,
+      database_->Read([](Transaction& sql) { return schedules::FindDue(sql, absl::Now()); }));
+  if (!study_id) return false;
+  const absl::StatusOr<v1::Study> study = rpc::GetStudyById(ingestion_, {.stop = stop}, *study_id);
+  ABSL_RETURN_IF_ERROR(database_->Write([&](Transaction& sql) {
+    if (absl::IsNotFound(study.status())) return schedules::Delete(sql, *study_id);
+    return study.ok() ? schedules::Look(sql, *study, absl::Now()) : study.status();
+  }));
+  return true;
 }
 
 }  // namespace misa::training

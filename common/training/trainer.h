@@ -14,10 +14,12 @@
 #include "common/base/metrics.h"
 #include "common/base/progress.h"
 #include "common/base/status.h"
+#include "common/base/worker.h"
 #include "common/rpc/client.h"
 #include "common/storage/database.h"
 #include "common/track/track.h"
 #include "common/training/change_follower.h"
+#include "common/training/comparison.h"
 #include "common/training/job_worker.h"
 #include "common/training/model_store.h"
 
@@ -25,7 +27,8 @@ namespace misa::training {
 
 // The life of a service's models, in the background. It turns queued jobs into published models,
 // one for each taxon. When an animal or a study is deleted it deletes the models that learned from
-// it, and trains a replacement for each that was serving. Thread-safe.
+// it, and trains a replacement for each that was serving. It also keeps the studies' schedules.
+// Thread-safe.
 class Trainer {
  public:
   // Trains one model, writes its files into `directory`, and sets the method, device and skill of
@@ -38,6 +41,7 @@ class Trainer {
     std::filesystem::path data_directory;
     absl::Duration fix_spacing;  // Tracks are thinned to this before training.
     Train train;
+    Yardstick yardstick;                // For models that serve only if they are no worse.
     std::function<void()> on_deletion;  // For dropping from memory what was deleted.
   };
 
@@ -54,11 +58,15 @@ class Trainer {
 
   absl::Status RunJob(const jobs::Lease& lease, const Progress& progress,
                       std::stop_token stop) const;
+  // With a `rival`, the draft has its comparison.
   absl::StatusOr<ModelStore::Draft> TrainDraft(v1::Model model, absl::Span<const Track> tracks,
+                                               const v1::Model* rival,
                                                const Progress& progress) const;
   absl::Status Publish(const jobs::Lease& lease, const v1::Study& study,
                        absl::Span<const ModelStore::Draft> drafts, v1::Job outcome) const;
   void DiscardDeletedModels() const;
+  void SweepFiles() const;
+  absl::StatusOr<bool> FollowSchedules(const std::stop_token& stop) const;
 
   const rpc::Client ingestion_;
   const Options options_;
@@ -66,6 +74,8 @@ class Trainer {
   const ModelStore store_;
   JobWorker worker_;
   ChangeFollower follower_;
+  const Bell never_rung_;  // A schedule is due by the clock alone.
+  const Worker scheduler_;
   const metrics::Collector metrics_;
 };
 

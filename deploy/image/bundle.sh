@@ -63,7 +63,7 @@ mv "$tree/installed/share/misa" "$tree/gateway/share"
 for service in habitat ingestion; do
   install -D -m 644 "$CONDA_PREFIX/share/proj/proj.db" -t "$tree/$service/share/proj"
 done
-for service in anomaly story; do
+for service in anomaly ingestion story; do
   install -D -m 644 "$CONDA_PREFIX/ssl/cacert.pem" -t "$tree/$service/share"
 done
 "$CONDA_PREFIX"/bin/x86_64-conda-linux-gnu-strip --strip-debug "$tree"/*/lib/lib{stdc++.so.6,gcc_s.so.1}

@@ -9,12 +9,35 @@
 #include "common/training/handlers.h"
 #include "common/training/selection.h"
 #include "services/anomaly/messages.h"
+#include "services/anomaly/model/evaluation.h"
+#include "services/anomaly/model/model.h"
 #include "services/anomaly/model/training.h"
 
 namespace misa::anomaly {
 namespace {
 
 constexpr char kDetectorFile[] = "detector.bin";
+
+absl::StatusOr<Detector> ReadDetector(const std::filesystem::path& directory) {
+  ABSL_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(directory / kDetectorFile));
+  return Detector::Parse(bytes);
+}
+
+training::Yardstick PlantingYardstick(int thread_count) {
+  const auto score = [thread_count](const std::filesystem::path& directory,
+                                    const training::Contest& contest,
+                                    const Progress& progress) -> absl::StatusOr<double> {
+    ABSL_ASSIGN_OR_RETURN(const Detector detector, ReadDetector(directory));
+    ABSL_ASSIGN_OR_RETURN(const Detector candidate, ReadDetector(contest.candidate_directory));
+    const TrainingOptions options{.seed = static_cast<uint64_t>(contest.candidate.seed()),
+                                  .thread_count = thread_count};
+    return ScoreAsUnseen(detector, contest.tracks, candidate.model().atlas.site_km(), options,
+                         progress);
+  };
+  return {.measure = "planted events caught, less false alerts",
+          .higher_is_better = true,
+          .score = score};
+}
 
 }  // namespace
 
@@ -32,6 +55,7 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
       training::Trainer::Start(ingestion, {.data_directory = config.data_directory,
                                            .fix_spacing = kFixSpacing,
                                            .train = std::bind_front(&Models::Train, models.get()),
+                                           .yardstick = PlantingYardstick(config.thread_count),
                                            .on_deletion = forget}));
   return models;
 }
@@ -72,8 +96,7 @@ absl::StatusOr<Models::Handle> Models::Find(const v1::Study& study, std::string_
 absl::StatusOr<Models::Handle> Models::Load(const v1::Model& model) const {
   const std::filesystem::path directory = training::ModelDirectory(config_.data_directory, model);
   return loaded_.Get(directory, [&]() -> absl::StatusOr<Handle> {
-    ABSL_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(directory / kDetectorFile));
-    ABSL_ASSIGN_OR_RETURN(Detector detector, Detector::Parse(bytes));
+    ABSL_ASSIGN_OR_RETURN(Detector detector, ReadDetector(directory));
     return std::make_shared<LoadedModel>(LoadedModel{model, std::move(detector)});
   });
 }
@@ -96,6 +119,7 @@ absl::StatusOr<v1::Model> Models::Install(const v1::Study& study, const LoadedMo
   draft.model.set_study_id(study.id());
   draft.model.set_revision(study.revision());
   draft.model.clear_as_of_time();
+  draft.model.clear_comparison();  // It was with a version of another server.
   draft.animal_uids = std::move(animal_uids);
   return database().Write(
       [&](storage::Transaction& sql) { return trainer_->store().Publish(sql, study, draft); });

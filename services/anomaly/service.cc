@@ -7,6 +7,7 @@
 
 #include "common/rpc/convert.h"
 #include "common/server/mesh.h"
+#include "common/training/selection.h"
 #include "common/training/subject.h"
 
 namespace misa::anomaly {
@@ -102,7 +103,7 @@ absl::StatusOr<v1::DetectAnomaliesResponse> AnomalyService::DetectAnomalies(
   v1::DetectAnomaliesResponse response;
   for (v1::Anomaly& anomaly : tracker.Episodes(animal))
     *response.add_anomalies() = std::move(anomaly);
-  *response.mutable_model() = model->description;
+  *response.mutable_model() = training::WithStaleMark(model->description, study);
   response.set_simulated(study.simulated());
   if (model->description.version() == 0) {
     response.add_warnings(

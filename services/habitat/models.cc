@@ -10,7 +10,9 @@
 
 #include "common/training/handlers.h"
 #include "common/training/selection.h"
+#include "services/habitat/model/conditions.h"
 #include "services/habitat/model/findings.h"
+#include "services/habitat/model/held_out.h"
 #include "services/habitat/model/training.h"
 
 namespace misa::habitat {
@@ -33,7 +35,7 @@ absl::Status NoModel(const v1::Study& study, const std::string& taxon, const Vie
 v1::HabitatBasis DescribeBasis(const v1::Study& study, const v1::Model& model, const Scorer& scorer,
                                const View& view) {
   v1::HabitatBasis basis;
-  *basis.mutable_model() = model;
+  *basis.mutable_model() = training::WithStaleMark(model, study);
   basis.set_study_revision(study.revision());
   basis.set_simulated(study.simulated());
   if (model.habitat_skill().adds_nothing()) {
@@ -69,10 +71,14 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
   Models* self = models.get();
   ABSL_ASSIGN_OR_RETURN(
       models->trainer_,
-      training::Trainer::Start(ingestion, {.data_directory = config.data_directory,
-                                           .fix_spacing = kFixSpacing,
-                                           .train = std::bind_front(&Models::Train, self),
-                                           .on_deletion = [self] { self->loaded_.Clear(); }}));
+      training::Trainer::Start(ingestion,
+                               {.data_directory = config.data_directory,
+                                .fix_spacing = kFixSpacing,
+                                .train = std::bind_front(&Models::Train, self),
+                                .yardstick = {.measure = "AUC",
+                                              .higher_is_better = true,
+                                              .score = std::bind_front(&Models::Score, self)},
+                                .on_deletion = [self] { self->loaded_.Clear(); }}));
   return models;
 }
 
@@ -127,9 +133,14 @@ absl::StatusOr<Scorer> Models::Apply(const Scenario& scenario, ServingModel& mod
 
 absl::StatusOr<Scorer> Models::Load(const v1::Model& model) const {
   ABSL_ASSIGN_OR_RETURN(Cache<HabitatModel>::Handle loaded, Read(model));
+  return WithLayers(std::move(loaded), model.study_id());
+}
+
+absl::StatusOr<Scorer> Models::WithLayers(Cache<HabitatModel>::Handle loaded,
+                                          const std::string& study_id) const {
   std::vector<std::string> names;
   for (const Input& input : loaded->inputs) names.push_back(input.layer);
-  absl::StatusOr<std::vector<LayerHandle>> layers = layers_.OpenByName(model.study_id(), names);
+  absl::StatusOr<std::vector<LayerHandle>> layers = layers_.OpenByName(study_id, names);
   if (absl::IsNotFound(layers.status())) {
     return FailedPrecondition(
         "LAYER_REMOVED",
@@ -185,8 +196,26 @@ absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progr
   model.set_device(trained.model.forest.device());
   *model.mutable_habitat_skill() = std::move(trained.skill);
   ABSL_RETURN_IF_ERROR(trained.model.Save(directory));
+  ABSL_RETURN_IF_ERROR(SaveHeldOut(trained.held_out, directory));
   // What cannot be read back must not replace a model that works.
   return HabitatModel::Load(directory, resources_).status();
+}
+
+absl::StatusOr<double> Models::Score(const std::filesystem::path& directory,
+                                     const training::Contest& contest,
+                                     const Progress& progress) const {
+  ABSL_RETURN_IF_ERROR(progress(0, "scoring on held-out animals"));
+  const v1::Model& candidate = contest.candidate;
+  ABSL_ASSIGN_OR_RETURN(HabitatModel model, HabitatModel::Load(directory, resources_));
+  ABSL_ASSIGN_OR_RETURN(
+      const Scorer scorer,
+      WithLayers(std::make_shared<HabitatModel>(std::move(model)), candidate.study_id()));
+  ABSL_ASSIGN_OR_RETURN(const auto forests, LoadHeldOut(directory, resources_));
+  ABSL_ASSIGN_OR_RETURN(const Sample sample,
+                        DrawSample(contest.tracks, candidate.habitat_settings(), candidate.seed()));
+  ABSL_ASSIGN_OR_RETURN(const Conditions conditions,
+                        ReadConditions(scorer.layers(), sample.places));
+  return ScoreAsUnseen(forests, sample, conditions);
 }
 
 }  // namespace misa::habitat

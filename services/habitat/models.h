@@ -59,6 +59,10 @@ class Models {
   absl::StatusOr<Cache<HabitatModel>::Handle> Read(const v1::Model& model) const;
   absl::Status Train(absl::Span<const Track> tracks, const Progress& progress,
                      const std::filesystem::path& directory, v1::Model& model) const;
+  absl::StatusOr<double> Score(const std::filesystem::path& directory,
+                               const training::Contest& contest, const Progress& progress) const;
+  absl::StatusOr<Scorer> WithLayers(Cache<HabitatModel>::Handle loaded,
+                                    const std::string& study_id) const;
 
   const std::filesystem::path data_directory_;
   const Resources resources_;

@@ -31,15 +31,17 @@ misa_library(misa_ingestion
     queries/areas.cc queries/change_feed.cc queries/export_csv.cc queries/lists.cc
     queries/paging.cc queries/read_tracks.cc queries/seasons.cc queries/study_metrics.cc
     queries/public_rules.cc queries/study_view.cc
-    queries/map_tracks.cc queries/simplifier.cc
+    queries/map_tracks.cc queries/simplifier.cc queries/fix_revision.cc
   PUBLIC misa_containers misa_rpc misa_storage
   PRIVATE Arrow::arrow_shared utf8_range::utf8_validity ZLIB::ZLIB zstd::libzstd_shared
           ${XXHASH_LIBRARY} misa_proj PROJ::proj Iconv::Iconv re2::re2)
 
+add_subdirectory(movebank)
+
 misa_library(misa_ingestion_service
   SOURCES area_handlers.cc messages.cc season_handlers.cc service.cc sharing_handlers.cc
           undo_handlers.cc
-  PUBLIC misa_ingestion misa_server)
+  PUBLIC misa_ingestion misa_movebank misa_server)
 
 misa_program(misa-ingestion SOURCES main.cc PRIVATE misa_ingestion_service)
 add_dependencies(misa_ingestion_service misa-ingestion-convert)

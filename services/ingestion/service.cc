@@ -8,7 +8,9 @@
 #include "common/rpc/convert.h"
 #include "services/ingestion/handling.h"
 #include "services/ingestion/messages.h"
+#include "services/ingestion/movebank/handlers.h"
 #include "services/ingestion/queries/change_feed.h"
+#include "services/ingestion/queries/fix_revision.h"
 #include "services/ingestion/queries/fixes.h"
 #include "services/ingestion/queries/lists.h"
 #include "services/ingestion/queries/map_tracks.h"
@@ -50,7 +52,11 @@ absl::StatusOr<std::unique_ptr<IngestionService>> IngestionService::Open(
     const std::filesystem::path& data_directory) {
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, OpenDatabase(data_directory));
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Editor> editor, Editor::Create(*database, data_directory));
-  return absl::WrapUnique(new IngestionService(std::move(database), std::move(editor)));
+  ABSL_RETURN_IF_ERROR(IndexFixChanges(*database));
+  auto service = absl::WrapUnique(new IngestionService(std::move(database), std::move(editor)));
+  ABSL_ASSIGN_OR_RETURN(service->movebank_,
+                        MovebankHandlers::Start(*service->database_, *service->editor_));
+  return service;
 }
 
 void IngestionService::AddHandlers(rpc::Router& router) {
@@ -77,6 +83,7 @@ void IngestionService::AddHandlers(rpc::Router& router) {
   areas_.AddHandlers(router);
   sharing_.AddHandlers(router);
   undoing_.AddHandlers(router);
+  movebank_->AddHandlers(router);
 }
 
 absl::StatusOr<v1::Study> IngestionService::DescribeStudy(const Call& call,

@@ -20,6 +20,7 @@
 namespace misa::ingestion {
 
 class Editor;
+class MovebankHandlers;
 
 // The handlers of misa.v1.IngestionService, whose proto file documents them. Thread-safe.
 class IngestionService final : public Service {
@@ -88,6 +89,7 @@ class IngestionService final : public Service {
   const SharingHandlers sharing_;
   const UndoHandlers undoing_;
   const metrics::Collector metrics_;
+  std::unique_ptr<MovebankHandlers> movebank_;
 };
 
 }  // namespace misa::ingestion

@@ -25,6 +25,19 @@ void Describe(const TrainedForecaster& trained, const TrainingOptions& options, 
   *model.mutable_route_skill() = ToProto(trained.skill);
 }
 
+training::Yardstick EnergyYardstick(const ServiceConfig& config) {
+  const auto score = [device = config.device->name, thread_count = config.thread_count](
+                         const std::filesystem::path& directory, const training::Contest& contest,
+                         const Progress& progress) -> absl::StatusOr<double> {
+    ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Forecaster> forecaster,
+                          LoadForecaster(directory, device));
+    const TrainingOptions options{.seed = static_cast<uint64_t>(contest.candidate.seed()),
+                                  .thread_count = thread_count};
+    return ScoreAsUnseen(*forecaster, contest.tracks, options, progress);
+  };
+  return {.measure = "energy score in km", .higher_is_better = false, .score = score};
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config,
@@ -41,6 +54,7 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
       training::Trainer::Start(ingestion, {.data_directory = config.data_directory,
                                            .fix_spacing = kFixSpacing,
                                            .train = std::bind_front(&Models::Train, models.get()),
+                                           .yardstick = EnergyYardstick(config),
                                            .on_deletion = forget}));
   return models;
 }

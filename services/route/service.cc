@@ -6,6 +6,7 @@
 
 #include "common/rpc/convert.h"
 #include "common/server/mesh.h"
+#include "common/training/selection.h"
 #include "services/route/habitat.h"
 #include "services/route/question.h"
 #include "services/route/reply.h"
@@ -112,7 +113,8 @@ absl::StatusOr<RouteService::Pending> RouteService::Begin(
   ABSL_RETURN_IF_ERROR(Validate(query));
   ABSL_ASSIGN_OR_RETURN(pending.model, models_->Find(call, subject.study, subject.taxon));
   pending.response =
-      Introduce(request, call.view, subject.study, pending.model->description, query.history);
+      Introduce(request, call.view, subject.study,
+                training::WithStaleMark(pending.model->description, subject.study), query.history);
   pending.drawn = batcher_.Submit({pending.model->forecaster.get(), std::move(query)},
                                   [&call] { return call.Check(); });
   return pending;

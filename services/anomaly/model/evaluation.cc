@@ -1,6 +1,7 @@
 #include "services/anomaly/model/evaluation.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/synchronization/mutex.h"
 
@@ -32,6 +33,29 @@ bool Catches(Monitor monitor, const Planting& planting, absl::Span<const Episode
   });
 }
 
+// Whether each planting is caught.
+std::vector<bool> CatchAll(const Detector& detector, const Track& track,
+                           absl::Span<const Planting> plantings,
+                           absl::Span<const Episode> untouched) {
+  Monitor monitor(detector, track.animal);
+  int seen_count = 0;
+  std::vector<bool> caught;
+  caught.reserve(plantings.size());
+  for (const Planting& planting : plantings) {
+    while (seen_count < planting.kept_count) monitor.Observe(track.fixes[seen_count++]);
+    caught.push_back(Catches(monitor, planting, untouched));
+  }
+  return caught;
+}
+
+int CountDaysWithFixes(const Track& track) {
+  int count = 0;
+  for (size_t i = 0; i < track.fixes.size(); ++i) {
+    count += i == 0 || DayOf(track.fixes[i].time) != DayOf(track.fixes[i - 1].time);
+  }
+  return count;
+}
+
 // Gathers the results of held-out animals. Thread-safe.
 class Scorecard {
  public:
@@ -49,9 +73,7 @@ class Scorecard {
     const absl::MutexLock lock(mutex_);
     for (const Planting& planting : plantings) ++evaluation_.rows[planting.event].planted_count;
     ++evaluation_.animal_count;
-    for (size_t i = 0; i < track.fixes.size(); ++i) {
-      day_count_ += i == 0 || DayOf(track.fixes[i].time) != DayOf(track.fixes[i - 1].time);
-    }
+    day_count_ += CountDaysWithFixes(track);
   }
 
   Evaluation Result() {
@@ -64,15 +86,11 @@ class Scorecard {
   void JudgeVariant(const Detector& detector, int variant, const Track& track,
                     absl::Span<const Planting> plantings) {
     const std::vector<Episode> untouched = Detect(detector, track.animal, track.fixes);
-    Monitor monitor(detector, track.animal);
-    int seen_count = 0;
-    for (const Planting& planting : plantings) {
-      while (seen_count < planting.kept_count) monitor.Observe(track.fixes[seen_count++]);
-      if (!Catches(monitor, planting, untouched)) continue;
-      const absl::MutexLock lock(mutex_);
-      ++evaluation_.rows[planting.event].caught_counts[variant];
-    }
+    const std::vector<bool> caught = CatchAll(detector, track, plantings, untouched);
     const absl::MutexLock lock(mutex_);
+    for (size_t i = 0; i < plantings.size(); ++i) {
+      if (caught[i]) ++evaluation_.rows[plantings[i].event].caught_counts[variant];
+    }
     for (const Episode& episode : untouched) {
       ++(IsAboutAnimal(episode.kind) ? evaluation_.false_counts
                                      : evaluation_.tag_alert_counts)[variant];
@@ -114,6 +132,39 @@ absl::StatusOr<Evaluation> Evaluate(absl::Span<const Track> tracks, const Traini
         }));
   }
   return scorecard.Result();
+}
+
+absl::StatusOr<double> ScoreAsUnseen(const Detector& detector, absl::Span<const Track> tracks,
+                                     double site_km, const TrainingOptions& options,
+                                     const Progress& progress) {
+  struct Outcome {
+    int planted_count = 0;
+    double sum = 0;  // Of each event's catch, less its chance of a false alert.
+  };
+  std::vector<Outcome> outcomes(tracks.size());
+  const auto judge = [&](int animal) {
+    const Track& track = tracks[animal];
+    const std::vector<Planting> plantings = Plant(track.fixes, site_km, options.seed + animal);
+    const std::vector<Episode> untouched = Detect(detector, track.animal, track.fixes);
+    const std::vector<bool> caught = CatchAll(detector, track, plantings, untouched);
+    const double false_count = std::ranges::count_if(untouched, IsAboutAnimal, &Episode::kind);
+    const double false_per_day = false_count / std::max(CountDaysWithFixes(track), 1);
+    for (size_t i = 0; i < plantings.size(); ++i) {
+      const double chance = -std::expm1(-false_per_day * Events()[plantings[i].event].allowed_days);
+      outcomes[animal].sum += (caught[i] ? 1 : 0) - chance;
+      ++outcomes[animal].planted_count;
+    }
+    return absl::OkStatus();
+  };
+  ABSL_RETURN_IF_ERROR(
+      ForEachIndex(tracks.size(), options.thread_count, progress, "planting events", judge));
+  Outcome total;
+  for (const Outcome& outcome : outcomes) {
+    total.planted_count += outcome.planted_count;
+    total.sum += outcome.sum;
+  }
+  if (total.planted_count > 0) return total.sum / total.planted_count;
+  return FailedPrecondition("TOO_LITTLE_DATA", "The tracks are too short to plant events in.");
 }
 
 }  // namespace misa::anomaly

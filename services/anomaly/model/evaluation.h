@@ -42,6 +42,15 @@ struct Evaluation {
 absl::StatusOr<Evaluation> Evaluate(absl::Span<const Track> tracks, const TrainingOptions& options,
                                     int fold_count, const Progress& progress);
 
+// How well a detector tells trouble from normal days: the share of planted events that it catches,
+// less the chance of a false alert in as many days (Youden's J). It judges each animal without its
+// own track, and by an autoencoder that never saw it, so any two detectors can be compared on any
+// tracks. The events depend only on `tracks`, `site_km` and the seed. Fails with TOO_LITTLE_DATA if
+// none can be planted.
+absl::StatusOr<double> ScoreAsUnseen(const Detector& detector, absl::Span<const Track> tracks,
+                                     double site_km, const TrainingOptions& options,
+                                     const Progress& progress);
+
 }  // namespace misa::anomaly
 
 #endif  // MISA_SERVICES_ANOMALY_MODEL_EVALUATION_H_

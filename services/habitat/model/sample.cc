@@ -159,8 +159,11 @@ absl::StatusOr<Sample> DrawSample(absl::Span<const Track> tracks, const Settings
                                   uint64_t seed) {
   std::mt19937_64 random(seed);
   std::vector<Days> animals;
+  std::vector<std::string_view> names;
   for (const Track& track : tracks) {
-    if (!track.fixes.empty()) animals.push_back(PickOneFixADay(track.fixes, random));
+    if (track.fixes.empty()) continue;
+    animals.push_back(PickOneFixADay(track.fixes, random));
+    names.emplace_back(track.animal);
   }
   Sample sample{.availability_km = settings.availability_km(), .surface = settings.surface()};
   if (animals.empty()) return TooFewDays(sample, 0);
@@ -176,8 +179,9 @@ absl::StatusOr<Sample> DrawSample(absl::Span<const Track> tracks, const Settings
   const int available_per_used =
       std::clamp<int>(kAvailablePlacesWanted / std::max<size_t>(CountDays(animals), 1),
                       kFewestAvailablePerUsed, kMostAvailablePerUsed);
-  for (const Days& days : animals) {
-    AddAnimal(days, settings.any_month(), available_per_used, random, sample);
+  for (size_t i = 0; i < animals.size(); ++i) {
+    AddAnimal(animals[i], settings.any_month(), available_per_used, random, sample);
+    sample.animal_names.resize(sample.animal_count, std::string(names[i]));
   }
   const int used_count = std::ranges::count(sample.used, true);
   if (used_count < kFewestUsedPlaces) return TooFewDays(sample, used_count);

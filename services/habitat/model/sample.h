@@ -5,6 +5,7 @@
 #define MISA_SERVICES_HABITAT_MODEL_SAMPLE_H_
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "absl/types/span.h"
@@ -34,6 +35,7 @@ struct Sample {
   std::vector<int> animals;  // Numbered from 0, with no gaps.
 
   int animal_count = 0;
+  std::vector<std::string> animal_names;  // Their tracks', by their numbers.
   double availability_km = 0;
   Surface surface = v1::HabitatSettings::SURFACE_UNSPECIFIED;  // As in v1::HabitatSkill.
   int off_surface_count = 0;  // Animal-days that were left out for lying off `surface`.

@@ -169,7 +169,8 @@ absl::StatusOr<TrainedModel> TrainModel(absl::Span<const Track> tracks,
   Examples examples{.used = sample.used, .weights = sample.weights};
   ABSL_ASSIGN_OR_RETURN(examples.conditions, ReadConditions(chosen, sample.places));
 
-  ABSL_RETURN_IF_ERROR(
+  ABSL_ASSIGN_OR_RETURN(
+      std::vector<HeldOutForest> held_out,
       CrossValidate(sample, examples, options, PartOf(progress, 0.05, 0.9), skill));
   ABSL_ASSIGN_OR_RETURN(Forest forest, Forest::Fit(examples, options.seed, options.resources,
                                                    PartOf(progress, 0.9, 0.95)));
@@ -186,7 +187,8 @@ absl::StatusOr<TrainedModel> TrainModel(absl::Span<const Track> tracks,
   AddFindings(skill);
   return TrainedModel{
       {std::move(forest), std::move(inputs), sample.surface, BoundsOf(sample.places)},
-      std::move(skill)};
+      std::move(skill),
+      std::move(held_out)};
 }
 
 }  // namespace misa::habitat

@@ -3,6 +3,8 @@
 #ifndef MISA_SERVICES_HABITAT_MODEL_TRAINING_H_
 #define MISA_SERVICES_HABITAT_MODEL_TRAINING_H_
 
+#include <vector>
+
 #include "absl/time/time.h"
 #include "absl/types/span.h"
 
@@ -24,6 +26,7 @@ inline constexpr int kMostInputs = 64;
 struct TrainedModel {
   HabitatModel model;
   v1::HabitatSkill skill;
+  std::vector<HeldOutForest> held_out;
 };
 
 // Refuses by name what no study could be trained with.

@@ -4,6 +4,8 @@
 #include <array>
 #include <numeric>
 #include <optional>
+#include <set>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -23,6 +25,7 @@ using Score = v1::HabitatSkill::Score;
 struct Rival {
   std::string_view method;
   const Examples* examples;
+  std::vector<Forest>* fitted = nullptr;  // If set, it gets the forest of each split.
 };
 
 struct Split {
@@ -46,16 +49,17 @@ std::vector<Split> ToSplits(const Folds& folds, const std::vector<bool>& used) {
   return splits;
 }
 
-absl::StatusOr<std::vector<float>> FitAndScore(std::string_view method, const Examples& training,
+absl::StatusOr<std::vector<float>> FitAndScore(const Rival& rival, const Examples& training,
                                                const Conditions& held_out,
                                                const FitOptions& options,
                                                const Progress& progress) {
-  if (method == kLogistic) {
+  if (rival.method == kLogistic) {
     ABSL_ASSIGN_OR_RETURN(const Logistic logistic, Logistic::Fit(training));
     return logistic.Score(held_out);
   }
   ABSL_ASSIGN_OR_RETURN(const Forest forest,
                         Forest::Fit(training, options.seed, options.resources, progress));
+  if (rival.fitted != nullptr) rival.fitted->push_back(forest);
   return forest.Score(held_out);
 }
 
@@ -72,7 +76,7 @@ absl::StatusOr<Score> Measure(const Rival& rival, absl::Span<const Split> splits
     const Examples held_out = SelectRows(*rival.examples, split.held_out);
     ABSL_ASSIGN_OR_RETURN(
         const std::vector<float> scores,
-        FitAndScore(rival.method, SelectRows(*rival.examples, split.training), held_out.conditions,
+        FitAndScore(rival, SelectRows(*rival.examples, split.training), held_out.conditions,
                     options, PartOf(progress, done / splits.size(), (done + 1) / splits.size())));
     score.add_fold_aucs(Auc(scores, held_out.used, held_out.weights).value_or(0.5));
     std::ranges::transform(scores, std::back_inserter(suitabilities), ToSuitability);
@@ -102,19 +106,34 @@ absl::Status Compare(absl::Span<const Rival> rivals, absl::Span<const Split> spl
 
 }  // namespace
 
-absl::Status CrossValidate(const Sample& sample, const Examples& examples,
-                           const FitOptions& options, const Progress& progress,
-                           v1::HabitatSkill& skill) {
+absl::StatusOr<std::vector<HeldOutForest>> CrossValidate(const Sample& sample,
+                                                         const Examples& examples,
+                                                         const FitOptions& options,
+                                                         const Progress& progress,
+                                                         v1::HabitatSkill& skill) {
   const Examples places{PlaceAndMonth(sample.places), examples.used, examples.weights};
-  const auto rivals = std::to_array<Rival>(
-      {{kTrees, &examples}, {kLogistic, &examples}, {kPlaceAndMonth, &places}});
-  const Folds animals = SplitByAnimal(sample, options.fold_count, options.seed);
-  ABSL_RETURN_IF_ERROR(Compare(rivals, ToSplits(animals, sample.used), kAnimals, options,
-                               PartOf(progress, 0, 0.5), skill));
+  const auto rivals = [&](std::vector<Forest>* fitted) {
+    return std::to_array<Rival>(
+        {{kTrees, &examples, fitted}, {kLogistic, &examples}, {kPlaceAndMonth, &places}});
+  };
+  const std::vector<Split> animals =
+      ToSplits(SplitByAnimal(sample, options.fold_count, options.seed), sample.used);
+  std::vector<Forest> fitted;
+  ABSL_RETURN_IF_ERROR(
+      Compare(rivals(&fitted), animals, kAnimals, options, PartOf(progress, 0, 0.5), skill));
   const Folds blocks = SplitByBlock(sample, options.fold_count, options.seed);
   skill.set_block_km(blocks.block_km);
-  return Compare(rivals, ToSplits(blocks, sample.used), kBlocks, options, PartOf(progress, 0.5, 1),
-                 skill);
+  ABSL_RETURN_IF_ERROR(Compare(rivals(nullptr), ToSplits(blocks, sample.used), kBlocks, options,
+                               PartOf(progress, 0.5, 1), skill));
+
+  std::vector<HeldOutForest> held_out;
+  for (size_t i = 0; i < fitted.size(); ++i) {
+    std::set<std::string> names;
+    for (const size_t row : animals[i].held_out)
+      names.insert(sample.animal_names[sample.animals[row]]);
+    held_out.push_back({std::move(fitted[i]), {names.begin(), names.end()}});
+  }
+  return held_out;
 }
 
 }  // namespace misa::habitat

@@ -5,12 +5,14 @@
 
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "common/base/progress.h"
 #include "common/base/status.h"
 #include "misa/v1/habitat_model.pb.h"
 #include "services/habitat/learner/examples.h"
 #include "services/habitat/learner/forest.h"
+#include "services/habitat/model/held_out.h"
 #include "services/habitat/model/sample.h"
 
 namespace misa::habitat {
@@ -29,10 +31,13 @@ struct FitOptions {
 };
 
 // Sets the skill's `scores` and `block_km`. `examples` has a row for each of the sample's places. A
-// kind of held-out data that gives fewer than two folds gets no scores.
-absl::Status CrossValidate(const Sample& sample, const Examples& examples,
-                           const FitOptions& options, const Progress& progress,
-                           v1::HabitatSkill& skill);
+// kind of held-out data that gives fewer than two folds gets no scores. Returns the forests that
+// were fitted with animals held out.
+absl::StatusOr<std::vector<HeldOutForest>> CrossValidate(const Sample& sample,
+                                                         const Examples& examples,
+                                                         const FitOptions& options,
+                                                         const Progress& progress,
+                                                         v1::HabitatSkill& skill);
 
 }  // namespace misa::habitat
 

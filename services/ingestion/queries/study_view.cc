@@ -8,6 +8,7 @@
 #include "google/protobuf/util/time_util.h"
 
 #include "common/rpc/study_seasons.h"
+#include "services/ingestion/queries/fix_revision.h"
 #include "services/ingestion/reading/readings.h"
 #include "services/ingestion/rows/digest.h"
 #include "services/ingestion/storage/annotations.h"
@@ -57,6 +58,10 @@ absl::StatusOr<v1::Study> StudyView::DescribeStudy() const {
 absl::Status StudyView::AddPreciseParts(v1::Study& study) const {
   study.set_revision(study_.revision);
   study.set_area_revision(study_.area_revision);
+  if (times_ == TimeRange::All()) {
+    ABSL_ASSIGN_OR_RETURN(const int64_t fix_revision, ReadFixRevision(sql_, study_.id));
+    study.set_fix_revision(fix_revision);
+  }
   ABSL_ASSIGN_OR_RETURN(const StudySummary summary,
                         catalog::Summarize(sql_, study_, times_.end_ms));
   study.set_animal_count(summary.animal_count);

@@ -38,6 +38,8 @@ class Forecaster {
   // What makes the regions around this forecaster's paths as likely as they claim.
   const Calibration& calibration() const;
 
+  const Model& model() const { return *model_; }
+
   // Writes one file into an existing directory. It holds animals' locations.
   absl::Status Save(const std::filesystem::path& directory) const;
 

@@ -25,6 +25,7 @@ namespace {
 constexpr int kFoldCount = 4;
 constexpr int kTrialCount = 1200;
 constexpr int kQuickTrialCount = 300;
+constexpr int kComparedDays = 14;
 constexpr std::array kBaselines = {kStay, kRandomWalk, kAnalogues};
 
 // Forecasts by one method for one of the animals that are being scored.
@@ -215,6 +216,36 @@ absl::StatusOr<Skill> CrossValidate(absl::Span<const Track> tracks, const Traini
                            fold_count, *ratio)
                      : "Nothing could be scored: no fixes are 1, 3, 7, 14, 30 or 60 days apart.";
   return skill;
+}
+
+absl::StatusOr<double> ScoreAsUnseen(const Forecaster& forecaster, absl::Span<const Track> tracks,
+                                     const TrainingOptions& options, const Progress& progress) {
+  const Model& model = forecaster.model();
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Library::Animal> animals,
+                        SelectAnimals(tracks, options.seed));
+  // Not the origins on which training chose its method.
+  const Trials trials{
+      .animals = animals,
+      .origins = PickOrigins(animals, kTrialCount, /*max_per_day=*/1, options.seed + 1),
+      .methods = {model.method}};
+  const auto sample = [&](std::string_view method, int /*animal*/, const Request& request) {
+    absl::Span<const Network> unseen = model.networks;
+    if (!unseen.empty()) {
+      const std::vector<int> known = model.library.Identify(request.animal, request.history);
+      unseen = unseen.subspan(known.empty() ? 0 : known.front() % unseen.size(), 1);
+    }
+    return SampleBy(method, unseen, model.library, request);
+  };
+  ABSL_ASSIGN_OR_RETURN(const Verdicts verdicts, Run(trials, sample, options, progress));
+  double sum_km = 0;
+  int count = 0;
+  for (const Score& score : Tabulate(verdicts)) {
+    if (score.horizon_days > kComparedDays) continue;
+    sum_km += score.energy_km * score.forecast_count;
+    count += score.forecast_count;
+  }
+  if (count > 0) return sum_km / count;
+  return FailedPrecondition("TOO_LITTLE_DATA", "No fixes are 1, 3, 7 or 14 days apart.");
 }
 
 }  // namespace misa::route

@@ -44,6 +44,13 @@ absl::StatusOr<TrainedForecaster> TrainForecaster(absl::Span<const Track> tracks
 absl::StatusOr<Skill> CrossValidate(absl::Span<const Track> tracks, const TrainingOptions& options,
                                     int fold_count, const Progress& progress);
 
+// The mean energy score, in km, of forecasts up to 14 days ahead. Each is made by a network that
+// never saw its animal, and without the animal's own track, so any two forecasters can be compared
+// on any tracks. The forecasts' origins depend only on `tracks` and the seed. Fails with
+// TOO_LITTLE_DATA if there is nothing to score.
+absl::StatusOr<double> ScoreAsUnseen(const Forecaster& forecaster, absl::Span<const Track> tracks,
+                                     const TrainingOptions& options, const Progress& progress);
+
 }  // namespace misa::route
 
 #endif  // MISA_SERVICES_ROUTE_MODEL_TRAINING_H_

@@ -1,6 +1,6 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 
 misa_library(misa_story_llm
-  SOURCES anthropic.cc clients.cc endpoint.cc http.cc openai.cc retry.cc
+  SOURCES anthropic.cc clients.cc endpoint.cc openai.cc retry.cc
   PUBLIC misa_rpc
   PRIVATE misa_net absl::random_random nlohmann_json::nlohmann_json)

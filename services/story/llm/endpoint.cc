@@ -21,7 +21,7 @@ namespace misa::story {
 namespace {
 
 // The servers have no code for this in common. llama-server even answers 500.
-bool SaysTooLong(const HttpReply& reply) {
+bool SaysTooLong(const net::HttpReply& reply) {
   constexpr auto kPhrases = std::to_array<std::string_view>(
       {"too large to process", "context size", "context length", "prompt is too long"});
   return reply.code == 413 || ((reply.code == 400 || reply.code == 500) &&
@@ -30,7 +30,7 @@ bool SaysTooLong(const HttpReply& reply) {
                                }));
 }
 
-void CountAttempt(std::string_view server, const HttpReply& reply, absl::Duration duration) {
+void CountAttempt(std::string_view server, const net::HttpReply& reply, absl::Duration duration) {
   const std::string no_reply = reply.timed_out ? "timeout" : "none";
   metrics::Counter("misa_model_server_requests_total",
                    "Requests to the LLM and embedding servers, by the reply's HTTP status.",
@@ -43,7 +43,7 @@ void CountAttempt(std::string_view server, const HttpReply& reply, absl::Duratio
 }
 
 // What the server's operators ask for when one reports a failure.
-std::string ServersRequestId(const HttpReply& reply) {
+std::string ServersRequestId(const net::HttpReply& reply) {
   const auto id = reply.headers.find("request-id");
   if (id == reply.headers.end() || !id->second.starts_with("req_")) return "";
   return absl::StrCat(" The server's id for it is ", id->second.substr(0, 40), ".");
@@ -55,7 +55,7 @@ absl::StatusOr<JsonEndpoint> JsonEndpoint::Create(const ModelServer& server, con
                                                   std::string_view path,
                                                   std::vector<std::string> headers) {
   ABSL_RETURN_IF_ERROR(net::StartCurl());
-  HttpRequest request{.headers = std::move(headers), .timeout = server.timeout};
+  net::HttpRequest request{.headers = std::move(headers), .timeout = server.timeout};
   request.headers.insert(request.headers.end(), {"Content-Type: application/json", "Expect:"});
   std::string_view base = server.url;
   if (absl::ConsumePrefix(&base, "unix:")) {
@@ -77,12 +77,12 @@ absl::StatusOr<JsonEndpoint> JsonEndpoint::Create(const ModelServer& server, con
 
 absl::StatusOr<JsonEndpoint::Answer> JsonEndpoint::Post(const rpc::Call& call,
                                                         const WireJson& body) const {
-  HttpRequest request = request_;
+  net::HttpRequest request = request_;
   request.body = body.dump(-1, ' ', false, WireJson::error_handler_t::replace);
   absl::BitGen jitter;
   for (int retries = 0;; ++retries) {
     const absl::Time start = absl::Now();
-    ABSL_ASSIGN_OR_RETURN(HttpReply reply, HttpPost(call, request));
+    ABSL_ASSIGN_OR_RETURN(net::HttpReply reply, net::HttpPost(call, request));
     const absl::Duration duration = absl::Now() - start;
     CountAttempt(names_.label, reply, duration);
     if (reply.code == 200) {
@@ -99,11 +99,11 @@ absl::StatusOr<JsonEndpoint::Answer> JsonEndpoint::Post(const rpc::Call& call,
                         << ServersRequestId(reply);
       return error;
     }
-    ABSL_RETURN_IF_ERROR(SleepDuring(call, *delay));
+    ABSL_RETURN_IF_ERROR(net::SleepDuring(call, *delay));
   }
 }
 
-absl::Status JsonEndpoint::Explain(const HttpReply& failed) const {
+absl::Status JsonEndpoint::Explain(const net::HttpReply& failed) const {
   using absl::StatusCode;
   const auto error = [&](StatusCode code, std::string_view reason, const auto&... words) {
     return Error(code, reason, absl::StrCat(names_.server, " ", words...));

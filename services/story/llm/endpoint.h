@@ -11,9 +11,9 @@
 #include "nlohmann/json.hpp"
 
 #include "common/base/status.h"
+#include "common/net/http.h"
 #include "common/rpc/call.h"
 #include "services/story/llm/chat.h"
-#include "services/story/llm/http.h"
 #include "services/story/llm/model_server.h"
 
 namespace misa::story {
@@ -51,13 +51,13 @@ class JsonEndpoint {
   absl::Status Misshapen() const;
 
  private:
-  JsonEndpoint(const Names& names, HttpRequest request, int retry_count)
+  JsonEndpoint(const Names& names, net::HttpRequest request, int retry_count)
       : names_(names), request_(std::move(request)), retry_count_(retry_count) {}
 
-  absl::Status Explain(const HttpReply& failed) const;
+  absl::Status Explain(const net::HttpReply& failed) const;
 
   Names names_;
-  HttpRequest request_;  // Without a body.
+  net::HttpRequest request_;  // Without a body.
   int retry_count_;
 };
 

@@ -13,35 +13,26 @@ constexpr absl::Duration kFirstDelay = absl::Milliseconds(500);
 constexpr absl::Duration kMaxOwnDelay = absl::Seconds(8);
 constexpr absl::Duration kMaxAskedDelay = absl::Minutes(1);
 
-std::string HeaderOf(const HttpReply& reply, const std::string& name) {
-  const auto found = reply.headers.find(name);
-  return found == reply.headers.end() ? "" : found->second;
-}
-
 // Zero or less if the server asks for nothing.
-absl::Duration AskedDelay(const HttpReply& reply, absl::Time now) {
+absl::Duration AskedDelay(const net::HttpReply& reply, absl::Time now) {
   double number = 0;
-  if (absl::SimpleAtod(HeaderOf(reply, "retry-after-ms"), &number) && std::isfinite(number)) {
+  if (absl::SimpleAtod(reply.Header("retry-after-ms"), &number) && std::isfinite(number)) {
     return absl::Milliseconds(number);
   }
-  const std::string text = HeaderOf(reply, "retry-after");
-  if (absl::SimpleAtod(text, &number) && std::isfinite(number)) return absl::Seconds(number);
-  absl::Time time;
-  return absl::ParseTime("%a, %d %b %Y %H:%M:%S GMT", text, &time, nullptr) ? time - now
-                                                                            : absl::ZeroDuration();
+  return reply.RetryAfter(now);
 }
 
 }  // namespace
 
-bool IsWorthRetrying(const HttpReply& failed) {
-  const std::string advice = HeaderOf(failed, "x-should-retry");
+bool IsWorthRetrying(const net::HttpReply& failed) {
+  const std::string advice = failed.Header("x-should-retry");
   if (advice == "true" || advice == "false") return advice == "true";
   const int code = failed.code;
   return code == 0 || code == 408 || code == 409 || code == 429 || code >= 500;
 }
 
-std::optional<absl::Duration> RetryDelay(const HttpReply& failed, int retries_so_far, double jitter,
-                                         absl::Time now) {
+std::optional<absl::Duration> RetryDelay(const net::HttpReply& failed, int retries_so_far,
+                                         double jitter, absl::Time now) {
   const absl::Duration asked = AskedDelay(failed, now);
   if (asked > kMaxAskedDelay) return std::nullopt;
   if (asked > absl::ZeroDuration()) return asked;
