@@ -21,6 +21,7 @@
 namespace misa::ingestion {
 
 class Editor;
+class MovebankHandlers;
 
 // The handlers of misa.v1.IngestionService, whose proto file documents them. Thread-safe.
 class IngestionService final : public Service {
@@ -89,6 +90,7 @@ class IngestionService final : public Service {
   const UndoHandlers undoing_;
   const ExportHandlers exports_;
   const metrics::Collector metrics_;
+  std::unique_ptr<MovebankHandlers> movebank_;
 };
 
 }  // namespace misa::ingestion

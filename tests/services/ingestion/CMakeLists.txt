@@ -11,3 +11,4 @@ misa_test(ingestion_test
   PRIVATE misa_ingestion_service ZLIB::ZLIB)
 
 misa_test(export_test SOURCES fixture.cc export_test.cc PRIVATE misa_ingestion_service)
+add_subdirectory(movebank)
