@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "absl/strings/match.h"
 #include "utf8_validity.h"
 
 #include "common/base/text.h"
@@ -33,18 +34,21 @@ absl::Status BrokenExchange() {
   return absl::InternalError("The exchange with misa-ingestion-convert is broken.");
 }
 
-std::string FromLatin1OrUtf8(std::string_view bytes) {
-  if (utf8_range::IsStructurallyValid(bytes)) return std::string(bytes);
-  std::string text;
-  for (const uint8_t byte : bytes) {
-    if (byte >= 0x80) text += static_cast<char>(0xc0 | (byte >> 6));
-    text += static_cast<char>(byte >= 0x80 ? byte & 0xbf : byte);
-  }
-  return text;
+bool IsText(std::string_view bytes) {
+  return utf8_range::IsStructurallyValid(bytes) && !absl::StrContains(bytes, '\0');
 }
 
-bool AreAllUtf8(absl::Span<const std::string_view> fields) {
-  return std::ranges::all_of(fields, [](auto it) { return utf8_range::IsStructurallyValid(it); });
+std::string ToUtf8Text(std::string_view bytes) {
+  const bool is_latin1 = !utf8_range::IsStructurallyValid(bytes);
+  std::string text;
+  for (const uint8_t byte : bytes) {
+    if (is_latin1 && byte >= 0x80) {
+      text += {static_cast<char>(0xc0 | (byte >> 6)), static_cast<char>(byte & 0xbf)};
+    } else if (byte != 0) {
+      text += static_cast<char>(byte);
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -121,10 +125,11 @@ absl::Status RecordWriter::Finish(const absl::Status& outcome) {
 absl::Status RecordWriter::Write(char type, absl::Span<const std::string_view> fields) {
   record_.Clear();
   *record_.Bytes(1) = type;
-  const bool as_is = type == kBytesRecord || AreAllUtf8(fields);
+  std::string mended;
   for (std::string_view field : fields) {
-    if (type != kBytesRecord && type != kRowRecord) field = Head(field, kMaxSentenceBytes);
-    as_is ? record_.String(field) : record_.String(FromLatin1OrUtf8(field));
+    if (type != kBytesRecord && !IsText(field)) field = mended = ToUtf8Text(field);
+    const bool is_data = type == kBytesRecord || type == kRowRecord;
+    record_.String(is_data ? field : Head(field, kMaxSentenceBytes));
   }
   pending_.String(record_.bytes());
   return pending_.bytes().size() < kFlushBytes ? absl::OkStatus() : Flush();
@@ -154,7 +159,8 @@ absl::Status RecordReader::Deliver(std::string_view record) {
   const char type = record.front();
   ByteReader reader(record.substr(1));
   for (fields_.clear(); !reader.done();) fields_.push_back(reader.String());
-  if (!reader.ok() || (type != kBytesRecord && !AreAllUtf8(fields_))) return BrokenExchange();
+  if (!reader.ok() || (type != kBytesRecord && !std::ranges::all_of(fields_, IsText)))
+    return BrokenExchange();
   if (type == kRowRecord) return receiver_.AddRow(fields_);
   fields_.resize(3);
   if (type == kBytesRecord) return receiver_.Add(fields_[0]);

@@ -37,7 +37,8 @@ std::string EncodeOrder(const Order& order);
 // Takes the whole input.
 absl::StatusOr<Order> DecodeOrder(std::string_view input);
 
-// The converter's end. It reads cells that are not UTF-8 as Latin-1, and refuses overlong rows.
+// The converter's end. It reads cells that are not UTF-8 as Latin-1, drops NULs, and refuses
+// overlong rows.
 class RecordWriter final : public Receiver {
  public:
   using Sink = std::function<absl::Status(std::string_view)>;

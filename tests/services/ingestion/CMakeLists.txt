@@ -9,3 +9,5 @@ misa_test(ingestion_test
           readings_test.cc seasons_test.cc simplifier_test.cc
           speed_filter_test.cc storage_test.cc undo_test.cc
   PRIVATE misa_ingestion_service ZLIB::ZLIB)
+
+misa_test(containers_test SOURCES containers_test.cc PRIVATE misa_ingestion misa_markup_readers)

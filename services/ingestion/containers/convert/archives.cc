@@ -50,6 +50,7 @@ absl::Status ReadArchive(const SourceFile& file, int64_t& allowance_bytes, Recei
   if (names.empty()) return receiver.Skip(file.name, "the archive is empty. Check the download.");
 
   const bool is_kmz = has("doc.kml") || ExtensionOf(file.name) == ".kmz";
+  const bool has_one_kml = std::ranges::count(names, ".kml", ExtensionOf) == 1;
   ABSL_ASSIGN_OR_RETURN(PackedFiles files, PackedFiles::OpenArchive(file, allowance_bytes));
   while (true) {
     ABSL_ASSIGN_OR_RETURN(const bool found, files.Next());
@@ -57,8 +58,8 @@ absl::Status ReadArchive(const SourceFile& file, int64_t& allowance_bytes, Recei
     const std::string extension = ExtensionOf(files.name());
     if (is_kmz && (extension == ".png" || extension == ".jpg" || extension == ".gif")) continue;
     // A file's name may have to name the animal, and "doc" would not.
-    const std::string name =
-        files.name() == "doc.kml" ? std::string(file.name) : PartName(file.name, files.name());
+    const bool is_whole = has_one_kml && files.name() == "doc.kml";
+    const std::string name = is_whole ? std::string(file.name) : PartName(file.name, files.name());
     ABSL_RETURN_IF_ERROR(SendMember(files, name, receiver));
   }
 }

@@ -79,6 +79,7 @@ absl::Status PointTable::Add(const MarkedPoint& point) {
   ++point_count_;
   any_time_ |= !point.time.empty();
   any_track_ |= !point.track.empty();
+  any_label_ |= !point.label.empty();
   if (points_.bytes().size() - size_before > kMaxCellRowBytes) return CellRowTooLong(file_);
   if (columns_.size() + kFixedCellCount <= kMaxColumnCount) return absl::OkStatus();
   return FileError({file_},
@@ -127,6 +128,7 @@ absl::Status PointTable::SendTo(Receiver& receiver, bool utc) const {
   std::vector<size_t> kept = {kLongitudeCell, kLatitudeCell};
   if (any_time_) kept.push_back(kTimeCell);
   if (any_track_ || by_label) kept.push_back(kTrackCell);
+  if (any_label_ && !by_label) kept.push_back(kLabelCell);
   for (size_t cell = kFixedCellCount; cell < cells.size(); ++cell) {
     const auto same_name = [&](size_t other) { return cells[other] == cells[cell]; };
     if (std::ranges::none_of(kept, same_name)) kept.push_back(cell);

@@ -59,6 +59,7 @@ class PointTable {
   int64_t point_count_ = 0;
   bool any_time_ = false;
   bool any_track_ = false;
+  bool any_label_ = false;
 };
 
 }  // namespace misa::ingestion
