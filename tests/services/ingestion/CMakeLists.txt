@@ -12,3 +12,4 @@ misa_test(ingestion_test
 
 misa_test(export_test SOURCES fixture.cc export_test.cc PRIVATE misa_ingestion_service)
 add_subdirectory(movebank)
+misa_test(containers_test SOURCES containers_test.cc PRIVATE misa_ingestion misa_markup_readers)
