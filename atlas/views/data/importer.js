@@ -2,7 +2,15 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { count, dateTime, number } from "../../lib/format.js";
-import { dropZone, folded, numberIn, numberInput, relabel, row, withLabels } from "../../lib/forms.js";
+import {
+  dropZone,
+  folded,
+  numberIn,
+  numberInput,
+  relabel,
+  row,
+  withLabels,
+} from "../../lib/forms.js";
 import { link } from "../../lib/links.js";
 import { showUpload } from "../../lib/panes.js";
 import { checkField, field, figures, notice, select, table, warnings } from "../../lib/widgets.js";
