@@ -69,7 +69,9 @@ def made(tmp_path_factory):
     parts = {f"gis/{part.name.upper()}": part.read_bytes() for part in folder.glob("utm.*")}
     del parts["gis/UTM.SHX"]
     (folder / "shapefile.zip").write_bytes(zipped(parts))
-    (folder / "nested.zip").write_bytes(zipped({"in.zip": zipped({"a.gz": gzip.compress(clean.read_bytes())})}))
+    (folder / "nested.zip").write_bytes(
+        zipped({"in.zip": zipped({"a.gz": gzip.compress(clean.read_bytes())})})
+    )
     (folder / "a.csv.xz").write_bytes(lzma.compress(clean.read_bytes()))
     (folder / "a.gpx.bz2").write_bytes(bz2.compress((folder / "marks.gpx").read_bytes()))
     with tarfile.open(folder / "a.tar.gz", "w:gz") as archive:
@@ -151,7 +153,7 @@ def test_what_unpacks_past_the_limits_is_refused(mesh, name):
     for _ in range(7):
         deep = zipped({"a": deep})
     for body, reason in [
-        (zipped({"a.csv": padded}), "ARCHIVE_TOO_LARGE"),
+        (zipped({"a.csv": CLEAN + "\n" * 100_000_000}), "ARCHIVE_TOO_LARGE"),
         (gzip.compress(gzip.compress(padded, 1)), "ARCHIVE_TOO_LARGE"),
         (deep, "ARCHIVE_TOO_DEEP"),
         (zipped({f"{number}.csv": "" for number in range(10_001)}), "IMPORT_TOO_LARGE"),
