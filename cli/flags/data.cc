@@ -45,7 +45,7 @@ void AddUp(CommandLine& cli) {
   auto& flags = cli.Keep<UpFlags>();
   App* up = cli.Command(cli.root(), "up", "Run MISA here, and import and train on any files",
                         [&] { return Up(flags); });
-  up->add_option("FILE", flags.import.files, "Movebank CSV, plain or gzip, or a field pack");
+  up->add_option("FILE", flags.import.files, "Tracks, as for `import`, or a field pack");
   up->add_option("--study", flags.study, "One study for all the files (default: each file's name)")
       ->check(CheckText);
   AddImportOptions(up, flags.import);
