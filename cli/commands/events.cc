@@ -1,5 +1,6 @@
 #include "cli/commands/events.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -80,7 +81,7 @@ absl::Status AddOneDocument(const Session& session, const v1::AddEventDocumentRe
 }
 
 std::string DescribePeriod(const v1::EventContext& context) {
-  const std::string from = context.has_start_time() ? console::Date(context.start_time()) : "";
+  std::string from = context.has_start_time() ? console::Date(context.start_time()) : "";
   const std::string to = context.has_end_time() ? console::Date(context.end_time()) : "";
   if (from == to) return from;
   if (to.empty()) return "from " + from;
@@ -90,8 +91,16 @@ std::string DescribePeriod(const v1::EventContext& context) {
 std::string DescribeEventPlace(const v1::EventContext& context) {
   if (!context.has_place()) return "";
   const v1::Circle& place = context.place();
-  return absl::StrFormat("%g km around %g, %g", place.radius_km(), place.center().latitude(),
-                         place.center().longitude());
+  return absl::StrFormat(
+      "%s %g, %g", place.radius_km() > 0 ? absl::StrCat(place.radius_km(), " km around") : "at",
+      place.center().latitude(), place.center().longitude());
+}
+
+std::string DescribeApproach(const v1::PassageMatch& match) {
+  if (!match.has_nearest_time()) return "";
+  std::string where = match.has_distance_km() ? "there" : "near it";
+  if (match.distance_km() >= 1) where = absl::StrFormat("%.0f km from it", match.distance_km());
+  return absl::StrCat("the animal was ", where, " on ", console::Date(match.nearest_time()));
 }
 
 std::string DescribeMatch(const v1::PassageMatch& match) {
@@ -102,12 +111,10 @@ std::string DescribeMatch(const v1::PassageMatch& match) {
                                     DescribePeriod(context),
                                     DescribeEventPlace(context),
                                     context.animal(),
-                                    context.source()};
-  if (match.has_distance_km()) {
-    about.push_back(absl::StrFormat("the animal was %.0f km from it on %s", match.distance_km(),
-                                    console::Date(match.nearest_time())));
-  }
+                                    context.source(),
+                                    DescribeApproach(match)};
   std::erase(about, "");
+  about.erase(std::ranges::unique(about).begin(), about.end());  // A heading may be the date.
   const bool by_words = match.method() == v1::PassageMatch::METHOD_WORDS;
   return absl::StrCat(
       passage.document(), ":", passage.line_number(),

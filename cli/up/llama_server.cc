@@ -37,7 +37,6 @@ Environment LlamaDefaults(ModelKind kind) {
   // Its own context is the model's longest, which can take tens of gigabytes.
   Environment defaults = {{"LLAMA_ARG_LOG_VERBOSITY", "1"},
                           {"LLAMA_LOG_VERBOSITY", "1"},  // Its name in older versions.
-
                           {"LLAMA_ARG_CTX_SIZE", "8192"},
                           {"LLAMA_ARG_N_PARALLEL", "1"},
                           {"LLAMA_ARG_CACHE_RAM", "1024"},

@@ -29,6 +29,8 @@ absl::Status Failure(int error_number, std::string_view action, const fs::path& 
 absl::StatusOr<std::string> ReadFile(const fs::path& path) {
   const std::ifstream file(path, std::ios::binary);
   if (!file) return Failure(errno, "read", path);
+  // A stream opens a folder, and finds it empty.
+  if (std::error_code error; fs::is_directory(path, error)) return Failure(EISDIR, "read", path);
   std::ostringstream contents;
   contents << file.rdbuf();
   return std::move(contents).str();

@@ -74,7 +74,7 @@ class StoryService final : public Service {
         database_(std::move(database)),
         gazetteer_(Gazetteer::OpenInstalled().value_or(nullptr)),
         model_(std::move(settings.model)),
-        events_(*database_, peers_, std::move(settings.embedder)),
+        events_(*database_, peers_, gazetteer_.get(), std::move(settings.embedder)),
         briefings_(*database_, peers_, gazetteer_.get(), std::move(settings.mailer)),
         cards_(peers_, *database_,
                {.model = model_.get(),

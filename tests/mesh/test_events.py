@@ -31,42 +31,53 @@ Two chicks in the **nest** on the old chimney.
 The pools have dried out.
 """
 
-# Model-labelled, and written after the topics and the threshold were fixed.
+# Model-labelled, and written after the topics and the rules of verdict.cc were fixed. Whoever
+# changes those must write new ones, or else docs/events.md's figures are no longer held out.
 BEARING = [
-    "A blizzard closed the mountain passes for three days.",
-    "Sustained northerlies of force nine were recorded at the lighthouse.",
-    "Typhoon Haiyan crossed the islands overnight.",
-    "No rain has fallen since May and the lake has shrunk to a third.",
-    "Temperatures passed 45 degrees for the ninth day running.",
-    "Crews fought a blaze in the reed beds until dawn.",
-    "The river overtopped its dykes and covered the meadows.",
-    "Poisoned bait killed eleven vultures near the village.",
-    "Botulism has left hundreds of ducks dead on the lagoon.",
-    "About sixty birds came in to roost on the water tower at dusk.",
-    "The pair is incubating three eggs.",
-    "We trapped the female and fitted a new transmitter.",
-    "Grasshoppers are unusually abundant in the millet fields.",
-    "The hunting season for geese opened on Saturday.",
-    "A sandstorm cut visibility to fifty metres.",
-    "The rubbish tip where the flock used to feed has been capped.",
+    "Ice covered the fish ponds until the middle of March.",
+    "A squall line with hailstones the size of walnuts crossed the plain.",
+    "Cyclone Idai made landfall near Beira.",
+    "The marsh is bone dry after the worst rainy season in forty years.",
+    "The thermometer read 47 in the shade at noon.",
+    "Stubble was set alight across the whole valley.",
+    "The delta lies under a metre of water after the dam was opened.",
+    "Three young were found dead beneath a medium-voltage line.",
+    "Avian influenza was confirmed in cranes at the reserve.",
+    "Some two hundred birds were circling over the ridge at ten.",
+    "Both adults are carrying sticks to the platform.",
+    "The juvenile was weighed, measured and given a backpack logger.",
+    "Voles have reached plague numbers in the alfalfa.",
+    "Poachers with shotguns were stopped at the pass.",
+    "Thick mist lay over the strait and nothing crossed.",
+    "The rice harvest has begun, and the paddies are full of crayfish.",
+    "A wolf pack brought down a calf by the river.",
+    "The wetland was drained to make way for greenhouses.",
+    "A south wind of 70 km/h blew all week.",
+    "The first swallows have come back from Africa.",
 ]
 NOT_BEARING = [
-    "The ferry company has raised its fares.",
-    "Our accountant needs all receipts by Friday.",
-    "The village held its annual chess tournament.",
-    "A new motorway junction opened to traffic.",
-    "Maria's thesis defence is on the twelfth.",
-    "The laptop would not start, so the forms were filled in by hand.",
-    "Tickets for the opera sold out within an hour.",
-    "The guest house has raised its price and no longer serves dinner.",
-    "Passports must be valid for six more months.",
-    "The cathedral's bells were recast in bronze.",
-    "Dockers went on strike over pay.",
-    "The football final was decided on penalties.",
-    "Please return the key of the store room to reception.",
-    "A bakery has opened next to the post office.",
-    "The university has changed its logo.",
-    "We spent the morning getting the visas stamped.",
+    "The grant report is due at the end of the month.",
+    "The post office has moved to the other side of the square.",
+    "We had to buy a new tyre for the van.",
+    "The mayor opened a new sports hall.",
+    "Our intern starts on Monday and needs a desk.",
+    "The border post now accepts card payments.",
+    "The printer is out of toner again.",
+    "A film festival drew crowds to the old town.",
+    "The insurance policy has been renewed for a year.",
+    "Bus drivers have accepted a new contract.",
+    "The school put on a play about pirates.",
+    "The hostel's wifi password has changed.",
+    "The conference dinner will be held at the castle.",
+    "Petrol costs ten cents more than last year.",
+    "Paul has handed in his notice.",
+    "The newsletter went out to four hundred readers.",
+    "A jeweller's shop has closed after sixty years.",
+]
+FIGURATIVE = [  # A known weakness, which is measured and not asserted.
+    "The minister weathered a storm of criticism over the budget.",
+    "A flood of applications came in for the secretary's post.",
+    "The manager was fired after the audit.",
 ]
 
 
@@ -127,11 +138,20 @@ def test_a_journey_draws_only_on_what_it_met(embedding_mesh, mesh, name):
         assert found[0]["distance_km"] < 20
 
 
+def test_a_search_for_an_animal_knows_its_species_and_countries_as_a_story_does(mesh, name):
+    mesh.load(name, tracks_csv(animals=1))
+    mesh.call("/v1/animals:update", {"study": name, "animal": "a0", "taxon": "Ciconia ciconia"})
+    rows = "title,text,place,date\nKind,White storks migrate by day.,,\n"
+    rows += "Met,A wildfire.,Greece,2020-02\nMissed,A wildfire.,Spain,2020-02\n"
+    add(mesh, name, "named.csv", rows)
+    assert titles(mesh, name, "--animal", "a0") == ["Met", "Kind"]
+
+
 def test_most_events_that_bear_on_wildlife_are_told_from_those_that_do_not(
     embedding_mesh, mesh, name
 ):
-    rows = [f'{i},"{text}"\n' for i, text in enumerate(BEARING + NOT_BEARING)]
-    for one, least in (embedding_mesh, 13), (mesh, 9):
+    rows = [f'{i},"{text}"\n' for i, text in enumerate(BEARING + NOT_BEARING + FIGURATIVE)]
+    for one, least in (embedding_mesh, 16), (mesh, 6):
         one.load(name, tracks_csv(animals=1))
         add(one, name, "all.csv", "title,text\n" + "".join(rows), "--place", "40,15,50")
         found = {m["passage"]["text"] for m in search(one, name, "--animal=a0", "--count=100")}
@@ -243,10 +263,11 @@ def test_a_bad_file_is_refused_by_its_line_and_keeps_no_other_out(mesh, study, t
     (tmp_path / "storms.csv").write_text("date,text\n2020-01-01,Wind\n02/03/2020,Rain\n")
     (tmp_path / "who.csv").write_text("animal,text\nnobody,Seen\n")
     (tmp_path / "good.txt").write_text("Snow.")
-    files = [tmp_path / name for name in ("storms.csv", "who.csv", "none.md", "good.txt")]
+    files = [tmp_path / name for name in ("storms.csv", "who.csv", "none.md", "good.txt", "")]
     error = mesh.error("events", "add", *files, "--study", study)
     assert 'storms.csv: Line 3: Cannot read the date "02/03/2020"' in error
     assert 'who.csv: Line 2: The study has no animal "nobody"' in error
     assert "none.md" in error
+    assert "Is a directory" in error
     kept = {one["name"]: one["passage_count"] for one in documents(mesh, study)}
     assert kept == {"good.txt": 1, "storms.csv": 6}

@@ -12,7 +12,8 @@
 
 #include "common/base/text.h"
 #include "common/rpc/convert.h"
-#include "services/story/events/fields.h"
+#include "services/story/events/periods.h"
+#include "services/story/events/table.h"
 
 namespace misa::story {
 namespace {
@@ -58,23 +59,40 @@ std::string WithoutMarks(std::string line) {
   return line;
 }
 
-// The period of a heading such as "2012-09-03" or "3 September 2012: Tarifa".
-std::optional<Period> LeadingPeriod(std::string_view heading) {
-  static constexpr LazyRE2 kDate = {
-      R"(^(\d{4}[-/.]\d\d?[-/.]\d\d?\b|\d{4}-\d\d$|(?:\d\d? )?\pL+ (?:\d\d?,? )?\d{4}\b|\d{4}$))"};
-  std::string date;
-  return RE2::PartialMatch(heading, *kDate, &date) ? ParsePeriod(date) : std::nullopt;
+// By the dates with which lines start, after any marks.
+DayOrder DayOrderOfLines(std::vector<std::string_view> lines) {
+  for (std::string_view& line : lines) {
+    line.remove_prefix(std::min(line.find_first_not_of("#>*_-+ \t"), line.size()));
+  }
+  return FindDayOrder(lines);
+}
+
+// The date of a diary's line such as "2012-09-03: Wind", or else nothing.
+std::string_view DateOfEntry(std::string_view line) {
+  static constexpr LazyRE2 kSeparator = {R"(^(?:,? \d\d?:\d\d| ?[:\t]| [-–—] ))"};
+  const std::string_view date = LeadingDate(line);
+  return RE2::PartialMatch(line.substr(date.size()), *kSeparator) ? date : "";
 }
 
 class ProseReader {
  public:
+  explicit ProseReader(DayOrder order) : order_(order) {}
+
   void AddPlainLine(std::string_view line, int line_number) {
-    if (line.empty()) return EndParagraph();
-    if (paragraph_.empty()) {
-      // A diary in plain text has its dates on lines of their own.
-      if (ParsePeriod(line)) return StartSection(line, kDeepestLevel);
-      line_number_ = line_number;
+    if (line.empty()) {
+      EndParagraph();
+      return;
     }
+    // A diary in plain text has its dates on lines of their own, or at the start of each entry.
+    if (paragraph_.empty() && (LeadingDate(line) == line || ParsePeriod(line, order_))) {
+      StartSection(line, kDeepestLevel, line_number);
+      return;
+    }
+    if (const std::string_view date = DateOfEntry(line); !date.empty()) {
+      EndParagraph();
+      entry_period_ = ReadDate(date, line_number);
+    }
+    if (paragraph_.empty()) line_number_ = line_number;
     absl::StrAppend(&paragraph_, line, " ");
   }
 
@@ -85,18 +103,19 @@ class ProseReader {
     std::string marks;
     std::string heading;
     if (RE2::FullMatch(line, *kHeading, &marks, &heading)) {
-      StartSection(WithoutMarks(heading), marks.size());
+      StartSection(WithoutMarks(heading), marks.size(), line_number);
     } else if (!paragraph_.empty() && line_number_ == line_number - 1 &&
                paragraph_.size() <= kMaxHeadingBytes && RE2::FullMatch(line, *kUnderline)) {
-      StartSection(std::exchange(paragraph_, ""), line.starts_with('=') ? 1 : 2);
+      StartSection(std::exchange(paragraph_, ""), line.starts_with('=') ? 1 : 2, line_number_);
     } else {
       const std::string plain = RE2::FullMatch(line, *kRule) ? "" : WithoutMarks(std::string(line));
       AddPlainLine(plain, line_number);
     }
   }
 
-  Prose Finish() && {
+  absl::StatusOr<CutText> Finish() && {
     EndParagraph();
+    ABSL_RETURN_IF_ERROR(fault_);
     return std::move(prose_);
   }
 
@@ -109,11 +128,20 @@ class ProseReader {
     std::optional<Period> period;  // Its own, or else that of the section which holds it.
   };
 
-  void StartSection(std::string_view heading, size_t level) {
+  // What lost its date would be about all times, so that is a fault.
+  std::optional<Period> ReadDate(std::string_view date, int line_number) {
+    const std::optional<Period> period = ParsePeriod(date, order_);
+    if (!period) fault_.Update(InvalidDocument(line_number, ExplainUnreadDate(date)));
+    return period;
+  }
+
+  void StartSection(std::string_view heading, size_t level, int line_number) {
     EndParagraph();
     heading = Head(absl::StripAsciiWhitespace(heading), kMaxHeadingBytes);
     std::erase_if(sections_, [&](const Section& open) { return open.level >= level; });
-    std::optional<Period> period = LeadingPeriod(heading);
+    const std::string_view date = LeadingDate(heading);
+    std::optional<Period> period =
+        date.empty() ? ParsePeriod(heading) : ReadDate(date, line_number);
     if (level == 1 && !period && prose_.title.empty() && prose_.passages.empty()) {
       prose_.title = heading;
       return;
@@ -123,23 +151,27 @@ class ProseReader {
   }
 
   void EndParagraph() {
+    std::optional<Period> period = std::exchange(entry_period_, std::nullopt);
+    if (!period && !sections_.empty()) period = sections_.back().period;
     for (std::string& text : CutIntoPassages(std::exchange(paragraph_, ""))) {
       v1::EventPassage& passage = prose_.passages.emplace_back();
       passage.set_text(std::move(text));
       passage.set_line_number(line_number_);
-      if (sections_.empty()) continue;
-      passage.set_section(sections_.back().heading);
-      if (const std::optional<Period>& period = sections_.back().period) {
+      if (!sections_.empty()) passage.set_section(sections_.back().heading);
+      if (period) {
         *passage.mutable_context()->mutable_start_time() = rpc::ToProto(period->start);
         *passage.mutable_context()->mutable_end_time() = rpc::ToProto(period->end);
       }
     }
   }
 
-  Prose prose_;
+  const DayOrder order_;
+  CutText prose_;
+  absl::Status fault_;             // The first.
   std::vector<Section> sections_;  // Those that are open, the outermost first.
   std::string paragraph_;
-  int line_number_ = 0;  // Where `paragraph_` starts.
+  int line_number_ = 0;                 // Where `paragraph_` starts.
+  std::optional<Period> entry_period_;  // Its own.
 };
 
 }  // namespace
@@ -156,12 +188,13 @@ std::vector<std::string> CutIntoPassages(std::string_view text) {
   return passages;
 }
 
-Prose ReadProse(std::string_view text, bool is_markdown, int first_line_number) {
+absl::StatusOr<CutText> ReadProse(std::string_view text, bool is_markdown, int first_line_number) {
   const std::string shown = is_markdown ? WithoutComments(text) : std::string(text);
   const auto add = is_markdown ? &ProseReader::AddMarkdownLine : &ProseReader::AddPlainLine;
-  ProseReader reader;
+  const std::vector<std::string_view> lines = absl::StrSplit(shown, '\n');
+  ProseReader reader(DayOrderOfLines(lines));
   int line_number = first_line_number;
-  for (const std::string_view line : absl::StrSplit(shown, '\n')) {
+  for (const std::string_view line : lines) {
     (reader.*add)(absl::StripAsciiWhitespace(line), line_number++);
   }
   return std::move(reader).Finish();

@@ -13,6 +13,7 @@
 #include "services/story/events/fields.h"
 #include "services/story/events/reader.h"
 #include "services/story/events/store.h"
+#include "services/story/facts/journey_query.h"
 
 namespace misa::story {
 namespace {
@@ -20,7 +21,6 @@ namespace {
 constexpr int kDefaultMatchCount = 10;
 constexpr int kMaxMatchCount = 100;
 constexpr size_t kMaxQueryBytes = 1000;
-constexpr int kJourneySlotSeconds = 6 * 3600;
 
 absl::Status ReplaceIdsByUids(const AnimalIds& ids, ReadDocument& read) {
   std::map<std::string_view, std::string_view> uids = {{"", ""}};
@@ -64,25 +64,25 @@ absl::Status CheckSearch(const rpc::Call& call, const v1::SearchEventsRequest& r
 }
 
 absl::StatusOr<JourneyQuery> ReadJourneyQuery(const rpc::Client& ingestion, const rpc::Call& call,
-                                              const v1::SearchEventsRequest& search) {
+                                              const v1::SearchEventsRequest& search,
+                                              const Geography& geography) {
   v1::ReadTracksRequest request;
   request.set_study(search.study());
   request.add_animals(search.animal());
-  request.set_slot_seconds(kJourneySlotSeconds);
   if (search.has_start_time()) *request.mutable_start_time() = search.start_time();
   if (search.has_end_time()) *request.mutable_end_time() = search.end_time();
-  ABSL_ASSIGN_OR_RETURN(rpc::StudyTracks tracks, rpc::ReadTracks(ingestion, call, request));
+  ABSL_ASSIGN_OR_RETURN(const rpc::StudyTracks tracks, rpc::ReadTracks(ingestion, call, request));
   if (tracks.animals.empty()) return JourneyQuery();
-  return JourneyQuery{.animal = std::move(tracks.animals.front().animal),
-                      .fixes = std::move(tracks.animals.front().track.fixes)};
+  return QueryAbout(tracks.animals.front().animal, tracks.animals.front().track.fixes, geography);
 }
 
 }  // namespace
 
 EventHandlers::EventHandlers(storage::Database& database, const Peers& peers,
-                             std::unique_ptr<EmbeddingClient> embedder)
+                             const Gazetteer* gazetteer, std::unique_ptr<EmbeddingClient> embedder)
     : database_(database),
       peers_(peers),
+      gazetteer_(gazetteer),
       encoder_(embedder && peers.memory ? std::make_unique<Encoder>(database, std::move(embedder))
                                         : nullptr),
       retriever_(database, peers, encoder_.get()) {
@@ -190,7 +190,10 @@ absl::StatusOr<v1::SearchEventsResponse> EventHandlers::Search(
                         rpc::GetStudy(peers_.ingestion, call, request.study()));
   const int max_count = request.max_count() > 0 ? request.max_count() : kDefaultMatchCount;
   if (request.animal().empty()) return retriever_.Search(call, study, request, max_count);
-  ABSL_ASSIGN_OR_RETURN(JourneyQuery journey, ReadJourneyQuery(peers_.ingestion, call, request));
+  const Geography geography(
+      gazetteer_, call.view.is_public ? GridUncertaintyKm(study.public_grid_degrees()) : 0);
+  ABSL_ASSIGN_OR_RETURN(JourneyQuery journey,
+                        ReadJourneyQuery(peers_.ingestion, call, request, geography));
   journey.max_count = max_count;
   return retriever_.FindForJourney(call, study, journey);
 }

@@ -16,14 +16,15 @@
 #include "services/story/events/retriever.h"
 #include "services/story/llm/embedding.h"
 #include "services/story/peers.h"
+#include "services/story/places/gazetteer.h"
 
 namespace misa::story {
 
 class EventHandlers {
  public:
-  // `embedder` may be null. `database` has had event_store::Migrate(). It and `peers` must outlive
-  // the handlers.
-  EventHandlers(storage::Database& database, const Peers& peers,
+  // `gazetteer` and `embedder` may be null. `database` has had event_store::Migrate(). It, `peers`
+  // and `gazetteer` must outlive the handlers.
+  EventHandlers(storage::Database& database, const Peers& peers, const Gazetteer* gazetteer,
                 std::unique_ptr<EmbeddingClient> embedder);
 
   void AddTo(rpc::Router& router) const;
@@ -49,6 +50,7 @@ class EventHandlers {
 
   storage::Database& database_;
   const Peers& peers_;
+  const Gazetteer* const gazetteer_;
   const std::unique_ptr<const Encoder> encoder_;  // Null without a server or a memory service.
   const Retriever retriever_;
   std::optional<Indexer> indexer_;

@@ -13,7 +13,6 @@
 #include "absl/strings/str_split.h"
 #include "re2/re2.h"
 
-#include "common/base/times.h"
 #include "common/rpc/convert.h"
 
 namespace misa::story {
@@ -58,8 +57,11 @@ std::optional<double> ParseDegrees(std::string_view text, std::string_view signs
   return signs.starts_with(sign) ? degrees : -degrees;
 }
 
-std::optional<double> ParseRadiusKm(std::string_view text) {
-  // "1,500" could be either a thousand and a half or one and a half.
+// "1,500" could be either a thousand and a half or one and a half, and so could "1.500" where the
+// coordinates have decimal commas.
+std::optional<double> ParseRadiusKm(std::string_view text, bool has_decimal_commas) {
+  static constexpr LazyRE2 kGrouped = {R"(\.\d{3}\b)"};
+  if (has_decimal_commas && RE2::PartialMatch(text, *kGrouped)) return std::nullopt;
   static constexpr LazyRE2 kRadius = {R"((\d*\.\d+|\d+(?:,\d\d?)?) ?(?:km)?)"};
   std::string digits;
   double km = 0;
@@ -80,20 +82,14 @@ absl::Status ReadPlace(EventFields fields, v1::EventContext& context) {
   if (radius.empty()) radius = fields[EventField::kRadius];
   const std::optional<double> north = ParseDegrees(latitude, "NS");
   const std::optional<double> east = ParseDegrees(longitude, "EW");
-  const std::optional<double> km = radius.empty() ? 0 : ParseRadiusKm(radius);
+  const bool has_decimal_commas = absl::StrContains(latitude + longitude, ',');
+  const std::optional<double> km = radius.empty() ? 0 : ParseRadiusKm(radius, has_decimal_commas);
   if (!north) return Unreadable("latitude", latitude, "41.25, in degrees");
   if (!east) return Unreadable("longitude", longitude, "-5.6, in degrees");
   if (!km) return Unreadable("radius", radius, "1500 or 2.5, in kilometres");
   *context.mutable_place()->mutable_center() = rpc::ToProto(geo::LatLng{*north, *east});
   context.mutable_place()->set_radius_km(*km);
   return absl::OkStatus();
-}
-
-// From the start of one year, month or day to the moment before the next.
-template <typename Civil>
-Period Whole(absl::Time start) {
-  const Civil civil(absl::ToCivilDay(start, absl::UTCTimeZone()));
-  return {start, absl::FromCivil(civil + 1, absl::UTCTimeZone()) - absl::Milliseconds(1)};
 }
 
 }  // namespace
@@ -109,45 +105,29 @@ std::optional<EventField> FindEventField(std::string_view name) {
   return std::nullopt;
 }
 
-std::optional<Period> ParsePeriod(std::string_view text) {
-  static constexpr LazyRE2 kYear = {R"(\b(1[89]|20)\d\d\b)"};
-  if (!RE2::PartialMatch(text, *kYear)) return std::nullopt;
-  absl::Time time;
-  const auto matches = [&](std::string_view pattern) {
-    // Abseil takes any number of digits for a year, and so would read "1/02/2012" as the year 1.
-    return absl::ParseTime(pattern, text, &time, nullptr) &&
-           absl::ToCivilYear(time, absl::UTCTimeZone()).year() >= 1800 &&
-           absl::ToCivilYear(time, absl::UTCTimeZone()).year() < 2100;
-  };
-  if (matches("%Y")) return Whole<absl::CivilYear>(time);
-  if (matches("%Y-%m") || matches("%B %Y")) return Whole<absl::CivilMonth>(time);
-  for (const std::string_view day :
-       {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y"}) {
-    // Spreadsheets and R write a date as its midnight.
-    if (matches(day) || matches(absl::StrCat(day, " 00:00:00"))) return Whole<absl::CivilDay>(time);
-  }
-  const absl::StatusOr<absl::Time> moment =
-      ParseTime(absl::StrReplaceAll(text, {{"/", "-"}, {" UTC", ""}}), Edge::kStart, "");
-  return moment.ok() ? std::optional(Period{*moment, *moment}) : std::nullopt;
+bool IsDateField(EventField field) {
+  return field >= EventField::kDate && field <= EventField::kKnown;
 }
 
-absl::StatusOr<v1::EventContext> ReadContext(const EventFields& fields) {
+absl::StatusOr<v1::EventContext> ReadContext(const EventFields& fields, DayOrder order) {
   v1::EventContext context;
   ABSL_RETURN_IF_ERROR(ReadPlace(fields, context));
   for (const auto& [field, text] : fields) {
     if (text.empty()) continue;
     if (field == EventField::kAnimal) context.set_animal(text);
     if (field == EventField::kSource) context.set_source(text);
-    if (field < EventField::kDate || field > EventField::kKnown) continue;
-    const std::optional<Period> period = ParsePeriod(text);
-    if (!period) return Unreadable("date", text, "2024-09-01, with the year first");
-    if (field == EventField::kDate || field == EventField::kStart) {
+    if (!IsDateField(field)) continue;
+    const std::optional<Period> period = ParsePeriod(text, order);
+    if (!period) return absl::InvalidArgumentError(ExplainUnreadDate(text));
+    if (field == EventField::kKnown) {
+      *context.mutable_known_time() = rpc::ToProto(period->end);
+      continue;
+    }
+    // The map has the start before the end.
+    if (field != EventField::kEnd || !context.has_start_time()) {
       *context.mutable_start_time() = rpc::ToProto(period->start);
     }
-    if (field == EventField::kDate || field == EventField::kEnd) {
-      *context.mutable_end_time() = rpc::ToProto(period->end);
-    }
-    if (field == EventField::kKnown) *context.mutable_known_time() = rpc::ToProto(period->end);
+    *context.mutable_end_time() = rpc::ToProto(period->end);
   }
   ABSL_RETURN_IF_ERROR(CheckContext(context));
   return context;

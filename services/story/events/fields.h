@@ -8,10 +8,9 @@
 #include <string>
 #include <string_view>
 
-#include "absl/time/time.h"
-
 #include "common/base/status.h"
 #include "misa/v1/events.pb.h"
+#include "services/story/events/periods.h"
 
 namespace misa::story {
 
@@ -36,18 +35,11 @@ using EventFields = std::map<EventField, std::string>;
 // Ignores case, spaces and punctuation, so "Start date" and "start_date" are the same.
 std::optional<EventField> FindEventField(std::string_view name);
 
-// Only what the fields state. Errors name no line.
-absl::StatusOr<v1::EventContext> ReadContext(const EventFields& fields);
+bool IsDateField(EventField field);
 
-// The first and last moments of a year, a month or a day, or one moment twice.
-struct Period {
-  absl::Time start;
-  absl::Time end;
-};
-
-// Reads dates that put the year first or name the month. It never guesses the order of day and
-// month.
-std::optional<Period> ParsePeriod(std::string_view text);
+// Only what the fields state. A period with one end lasts for that day, month or year, since an
+// open one would coincide with every later journey. Errors name no line.
+absl::StatusOr<v1::EventContext> ReadContext(const EventFields& fields, DayOrder order);
 
 // Gives `context` the parts of `others` that it lacks. A period counts as one part.
 void FillIn(const v1::EventContext& others, v1::EventContext& context);

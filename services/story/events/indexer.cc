@@ -111,7 +111,7 @@ absl::StatusOr<bool> Indexer::DoNext(const rpc::Call& call) {
     return event_store::NextBatch(sql, kEmbeddingBatchSize);
   }));
   if (!batch.passages.empty()) {
-    const absl::Status embedded = Embed(call, batch);
+    absl::Status embedded = Embed(call, batch);
     if (embedded.ok()) return true;
     ABSL_RETURN_IF_ERROR(
         database_.Stage([&](Sql& sql) { return event_store::MarkFailed(sql, batch); }));

@@ -1,6 +1,7 @@
 #include "services/story/events/reader.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <set>
@@ -32,6 +33,12 @@ using DocumentFormat = v1::EventDocument::Format;
 constexpr size_t kMaxDocumentNameBytes = 256;
 constexpr size_t kMaxRowsAboveHeader = 10;
 
+constexpr auto kEmptyCells =
+    std::to_array<std::string_view>({"", "NA", "N/A", "n/a", "#N/A", "NaN", "NULL", "null"});
+
+// The field of each of a table's columns, if it has one.
+using EventColumns = std::vector<std::optional<EventField>>;
+
 absl::Status CheckAddRequest(const v1::AddEventDocumentRequest& request) {
   if (request.name().empty() || request.name().size() > kMaxDocumentNameBytes ||
       std::ranges::any_of(request.name(), absl::ascii_iscntrl)) {
@@ -48,13 +55,16 @@ absl::Status CheckAddRequest(const v1::AddEventDocumentRequest& request) {
   return CheckContext(request.context());
 }
 
-// With "\n" for each line end, and with plain spaces.
+// With "\n" for each line end, with plain spaces, and without a terminal's colours.
 absl::StatusOr<std::string> ToPlainText(std::string_view bytes) {
   if (absl::StrContains(bytes, '\0') || bytes.starts_with("%PDF") || ToValidUtf8(bytes) != bytes) {
     return InvalidDocument(0, "It is not UTF-8 text. Save it as text, Markdown or CSV in UTF-8.");
   }
-  return absl::StrReplaceAll(bytes,
-                             {{"\r\n", "\n"}, {"\r", "\n"}, {"\uFEFF", ""}, {"\u00A0", " "}});
+  static constexpr LazyRE2 kColour = {R"(\x1b\[[\d;]*m)"};
+  std::string text =
+      absl::StrReplaceAll(bytes, {{"\r\n", "\n"}, {"\r", "\n"}, {"\uFEFF", ""}, {"\u00A0", " "}});
+  RE2::GlobalReplace(&text, *kColour, "");
+  return text;
 }
 
 DocumentFormat FormatOf(const v1::AddEventDocumentRequest& request) {
@@ -97,7 +107,7 @@ absl::StatusOr<int> ReadFrontMatter(std::string_view& text, ReadDocument& read) 
     }
   }
   WarnOfUnread("keys of the front matter", unread, read);
-  const absl::StatusOr<v1::EventContext> context = ReadContext(fields);
+  const absl::StatusOr<v1::EventContext> context = ReadContext(fields, DayOrder::kUnknown);
   if (!context.ok()) {
     return InvalidDocument(0, absl::StrCat("In the front matter: ", context.status().message()));
   }
@@ -112,7 +122,7 @@ absl::StatusOr<int> ReadFrontMatter(std::string_view& text, ReadDocument& read) 
 absl::Status ReadParagraphs(std::string_view text, ReadDocument& read) {
   const bool is_markdown = read.document.format() == v1::EventDocument::FORMAT_MARKDOWN;
   ABSL_ASSIGN_OR_RETURN(const int line_count, ReadFrontMatter(text, read));
-  Prose prose = ReadProse(text, is_markdown, line_count + 1);
+  ABSL_ASSIGN_OR_RETURN(CutText prose, ReadProse(text, is_markdown, line_count + 1));
   if (read.document.title().empty()) read.document.set_title(prose.title);
   read.passages = std::move(prose.passages);
   return absl::OkStatus();
@@ -145,12 +155,11 @@ absl::StatusOr<std::vector<TableRow>> FindTable(std::string_view text) {
   return best;
 }
 
-absl::StatusOr<EventFields> ReadCells(const std::vector<std::optional<EventField>>& columns,
-                                      const TableRow& row) {
+absl::StatusOr<EventFields> ReadCells(const EventColumns& columns, const TableRow& row) {
   EventFields fields;
   for (size_t i = 0; i < row.cells.size(); ++i) {
     const std::string_view cell = WithoutFormulaGuard(row.cells[i]);
-    if (cell.empty() || cell == "NA" || cell == "N/A" || cell == "NULL") continue;
+    if (std::ranges::count(kEmptyCells, cell) > 0) continue;
     if (i >= columns.size()) {
       return absl::InvalidArgumentError(
           "The row has more cells than the header. Put quotes around a text with commas.");
@@ -166,11 +175,11 @@ absl::StatusOr<EventFields> ReadCells(const std::vector<std::optional<EventField
   return fields;
 }
 
-absl::Status ReadRow(const std::vector<std::optional<EventField>>& columns, const TableRow& row,
+absl::Status ReadRow(const EventColumns& columns, DayOrder order, const TableRow& row,
                      ReadDocument& read) {
   ABSL_ASSIGN_OR_RETURN(EventFields fields, ReadCells(columns, row));
   v1::EventPassage passage;
-  ABSL_ASSIGN_OR_RETURN(*passage.mutable_context(), ReadContext(fields));
+  ABSL_ASSIGN_OR_RETURN(*passage.mutable_context(), ReadContext(fields, order));
   passage.set_line_number(row.line_number);
   passage.set_title(AsTitle(fields[EventField::kTitle]));
   std::vector<std::string> about = {fields[EventField::kKind], fields[EventField::kPlace]};
@@ -186,17 +195,44 @@ absl::Status ReadRow(const std::vector<std::optional<EventField>>& columns, cons
   return absl::OkStatus();
 }
 
-absl::Status ReadTable(std::string_view text, ReadDocument& read) {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<TableRow> rows, FindTable(text));
-  std::vector<std::optional<EventField>> columns;
+EventColumns ReadHeader(const TableRow& header, ReadDocument& read) {
+  EventColumns columns;
   std::vector<std::string> unread;
-  for (const std::string& name : rows.front().cells) {
-    if (!columns.emplace_back(FindEventField(name)) && !name.empty()) unread.push_back(name);
+  std::vector<std::string> texts;
+  for (const std::string& name : header.cells) {
+    const std::optional<EventField> field = columns.emplace_back(FindEventField(name));
+    if (!field && !name.empty()) unread.push_back(name);
+    if (field == EventField::kText) texts.push_back(name);
   }
   WarnOfUnread("columns", unread, read);
+  // One of them may hold remarks that were never meant for a card.
+  if (texts.size() > 1) {
+    read.warnings.push_back(absl::StrCat("These columns were joined as the text: ",
+                                         Head(absl::StrJoin(texts, ", "), kMaxPassageBytes), "."));
+  }
+  return columns;
+}
+
+DayOrder DayOrderOfTable(const EventColumns& columns, const std::vector<TableRow>& rows) {
+  std::vector<std::string_view> dates;
   for (const TableRow& row : rows) {
-    if (row.cells == rows.front().cells) continue;
-    if (const absl::Status status = ReadRow(columns, row, read); !status.ok()) {
+    for (size_t i = 0; i < std::min(columns.size(), row.cells.size()); ++i) {
+      const std::optional<EventField> field = columns[i];
+      if (field && IsDateField(*field)) dates.emplace_back(row.cells[i]);
+    }
+  }
+  return FindDayOrder(dates);
+}
+
+absl::Status ReadTable(std::string_view text, ReadDocument& read) {
+  if (absl::StripAsciiWhitespace(text).empty()) return absl::OkStatus();
+  ABSL_ASSIGN_OR_RETURN(const std::vector<TableRow> rows, FindTable(text));
+  const EventColumns columns = ReadHeader(rows.front(), read);
+  const DayOrder order = DayOrderOfTable(columns, rows);
+  for (const TableRow& row : rows) {
+    // Joined files repeat their header, and a table from a chat ends in Markdown's fence.
+    if (row.cells == rows.front().cells || row.cells == std::vector<std::string>{"```"}) continue;
+    if (const absl::Status status = ReadRow(columns, order, row, read); !status.ok()) {
       return InvalidDocument(row.line_number, status.message());
     }
   }
@@ -206,7 +242,7 @@ absl::Status ReadTable(std::string_view text, ReadDocument& read) {
 std::string EtagOf(const ReadDocument& read) {
   std::string digest = Sha256(read.document.SerializeAsString());
   for (const v1::EventPassage& passage : read.passages) {
-    digest = Sha256(digest + passage.SerializeAsString());
+    digest = Sha256(absl::StrCat(digest, passage.SerializeAsString()));
   }
   return absl::BytesToHexString(digest.substr(0, 8));
 }

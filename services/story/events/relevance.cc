@@ -49,16 +49,23 @@ struct Approach {
   absl::Time time;
 };
 
-// How near the track came to an event's centre while the event lasted.
-Approach NearestApproach(const std::vector<Fix>& fixes, const v1::EventContext& event) {
+// The start of `time`'s day in UTC, or of the day so many later.
+absl::Time Midnight(const google::protobuf::Timestamp& time, int days_later) {
+  const absl::TimeZone utc = absl::UTCTimeZone();
+  return absl::FromCivil(absl::ToCivilDay(rpc::ToTime(time), utc) + days_later, utc);
+}
+
+// How near the track came to an event's circle on the event's days, or within `slack` of them.
+Approach NearestApproach(const std::vector<Fix>& fixes, const v1::EventContext& event,
+                         absl::Duration slack) {
   const v1::Point& center = event.place().center();
   const geo::Vector target = geo::ToVector({center.latitude(), center.longitude()});
   const absl::Time start =
-      event.has_start_time() ? rpc::ToTime(event.start_time()) - kEventSlack : absl::InfinitePast();
+      event.has_start_time() ? Midnight(event.start_time(), 0) - slack : absl::InfinitePast();
   const absl::Time end =
-      event.has_end_time() ? rpc::ToTime(event.end_time()) + kEventSlack : absl::InfiniteFuture();
+      event.has_end_time() ? Midnight(event.end_time(), 1) + slack : absl::InfiniteFuture();
   Approach nearest;
-  for (size_t i = 0; i < fixes.size() && fixes[i].time <= end; ++i) {
+  for (size_t i = 0; i < fixes.size() && fixes[i].time < end; ++i) {
     const bool is_bridged =
         i + 1 < fixes.size() && fixes[i + 1].time - fixes[i].time <= kLongestBridgedGap;
     const Fix& next = fixes[is_bridged ? i + 1 : i];
@@ -70,9 +77,10 @@ Approach NearestApproach(const std::vector<Fix>& fixes, const v1::EventContext& 
       const double share = static_cast<double>(step) / step_count;
       const absl::Time time = fixes[i].time + share * (next.time - fixes[i].time);
       const double km = geo::DistanceKm(target, geo::Interpolate(from, to, share));
-      if (time >= start && time <= end && km < nearest.km) nearest = {km, time};
+      if (time >= start && time < end && km < nearest.km) nearest = {km, time};
     }
   }
+  nearest.km = std::max(0.0, nearest.km - event.place().radius_km());
   return nearest;
 }
 
@@ -114,10 +122,11 @@ bool JourneyFilter::Admit(v1::PassageMatch& match) const {
   const v1::EventContext& context = match.passage().context();
   if (!context.animal().empty() && context.animal() != journey_.animal.uid()) return false;
   if (context.has_place()) {
-    const Approach nearest = NearestApproach(journey_.fixes, context);
-    const double outside_km = std::max(0.0, nearest.km - context.place().radius_km());
-    if (outside_km > kEventReachKm) return false;
-    match.set_distance_km(outside_km);
+    // A story names the day, which should be one of the event's own.
+    Approach nearest = NearestApproach(journey_.fixes, context, absl::ZeroDuration());
+    if (nearest.km > kEventReachKm) nearest = NearestApproach(journey_.fixes, context, kEventSlack);
+    if (nearest.km > kEventReachKm) return false;
+    match.set_distance_km(nearest.km);
     *match.mutable_nearest_time() =
         rpc::ToProto(absl::FromUnixSeconds(absl::ToUnixSeconds(nearest.time)));
     return true;

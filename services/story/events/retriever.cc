@@ -57,7 +57,7 @@ Likeness LikenessOf(const v1::RecallMemoriesResponse::Match& match, const Backgr
 struct Retriever::Quest {
   const v1::Study& study;
   std::vector<Topic> topics;
-  std::optional<Verdict> (*judge)(const Evidence&);
+  std::optional<Verdict> (*judge)(const Clues&);
   v1::MemoryFilter filter;  // Its period also bounds the candidates.
 };
 
@@ -192,10 +192,10 @@ std::vector<std::string> Retriever::Compare(const rpc::Call& call, const Quest& 
     const std::vector<double> shares = SharedWords(StemsOf(quest.topics[topic].words), texts);
     for (size_t i = 0; i < candidates.size(); ++i) {
       Candidate& one = candidates[i];
-      Evidence evidence{.word_share = shares[i], .is_embedded = is_embedded(one)};
+      Clues clues{.word_share = shares[i], .is_embedded = is_embedded(one)};
       const auto found = meanings.by_topic[topic].find(one.match.passage().id());
-      if (found != meanings.by_topic[topic].end()) evidence.likeness = found->second;
-      const std::optional<Verdict> verdict = quest.judge(evidence);
+      if (found != meanings.by_topic[topic].end()) clues.likeness = found->second;
+      const std::optional<Verdict> verdict = quest.judge(clues);
       if (verdict && (!one.verdict || Outranks(*verdict, *one.verdict))) one.verdict = verdict;
     }
   }

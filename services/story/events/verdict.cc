@@ -19,22 +19,22 @@ Verdict ByWords(double share) { return {v1::PassageMatch::METHOD_WORDS, share, s
 
 }  // namespace
 
-std::optional<Verdict> JudgeAnswer(const Evidence& evidence) {
-  if (evidence.likeness.standard_score >= kConvincingScore) return ByMeaning(evidence.likeness);
+std::optional<Verdict> JudgeAnswer(const Clues& clues) {
+  if (clues.likeness.standard_score >= kConvincingScore) return ByMeaning(clues.likeness);
   // A model makes nothing of a name or a ring's number, so having every word counts too.
-  const double least_share = evidence.is_embedded ? kAllWords : kLeastShareOfWords;
-  if (evidence.word_share >= least_share) return ByWords(evidence.word_share);
+  const double least_share = clues.is_embedded ? kAllWords : kLeastShareOfWords;
+  if (clues.word_share >= least_share) return ByWords(clues.word_share);
   return std::nullopt;
 }
 
-std::optional<Verdict> JudgeOnTopic(const Evidence& evidence) {
-  const Likeness& likeness = evidence.likeness;
-  const bool has_word = evidence.word_share > 0;
+std::optional<Verdict> JudgeOnTopic(const Clues& clues) {
+  const Likeness& likeness = clues.likeness;
+  const bool has_word = clues.word_share > 0;
   if ((likeness.standard_score >= kConvincingScore && !likeness.is_more_everyday) ||
       (likeness.standard_score >= kLeastTellingScore && has_word)) {
     return ByMeaning(likeness);
   }
-  if (has_word && !evidence.is_embedded) return ByWords(evidence.word_share);
+  if (has_word && !clues.is_embedded) return ByWords(clues.word_share);
   return std::nullopt;
 }
 

@@ -21,10 +21,11 @@ struct Likeness {
   bool is_more_everyday = false;
 };
 
-struct Evidence {
+// All that speaks for one passage on one question.
+struct Clues {
   double word_share = 0;     // As SharedWords() has it.
-  bool is_embedded = false;  // If so, a passage with no `likeness` is unlike the question.
-  Likeness likeness;
+  bool is_embedded = false;  // Whether a model has compared the two.
+  Likeness likeness;         // All zero if none has, or if it found them unlike.
 };
 
 struct Verdict {
@@ -34,11 +35,12 @@ struct Verdict {
 };
 
 // For a user's question. Empty if the passage does not match.
-std::optional<Verdict> JudgeAnswer(const Evidence& evidence);
+std::optional<Verdict> JudgeAnswer(const Clues& clues);
 
 // For one of a story's topics, of whose words a passage needs only one.
-std::optional<Verdict> JudgeOnTopic(const Evidence& evidence);
+std::optional<Verdict> JudgeOnTopic(const Clues& clues);
 
+// Meaning goes before words, and then the stronger.
 bool Outranks(const Verdict& first, const Verdict& second);
 
 }  // namespace misa::story

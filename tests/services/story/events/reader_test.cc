@@ -9,7 +9,7 @@
 #include "common/base/text.h"
 #include "common/console/format.h"
 #include "services/story/events/chunker.h"
-#include "services/story/events/fields.h"
+#include "services/story/events/periods.h"
 #include "tests/support/status.h"
 
 namespace misa::story {
@@ -74,6 +74,8 @@ TEST(EventReaderTest, AFaultIsRefusedWithItsLine) {
            {"text,lat,lon\na,91,0", "Line 2: A place needs"},
            {"text,lat,lon\na,41,", "Line 2: Cannot read the longitude"},
            {"text,lat,lon,radius\na,4,4,\"1,500\"", "Line 2: Cannot read the radius"},
+           {"text;lat;lon;radius\na;4,5;4;1.500", "Line 2: Cannot read the radius"},
+           {"text,date\na,27/08/2012\nb,08/27/2012\nc,01/02/2012", "its month could be first"},
            {"text\nwind, rain", "Line 2: The row has more cells"},
            {"text\n\"open", "Line 2: A quote is never closed"},
            {"a,b\n1,2", "needs a header"},
@@ -87,6 +89,54 @@ TEST(EventReaderTest, AColumnThatIsNotReadIsNamedAndStaysOutOfTheText) {
   const ReadDocument read = testing::Must(ReadNamed("a.csv", "note,easting\nA nest.,512345"));
   EXPECT_THAT(read.warnings, ElementsAre(HasSubstr("easting")));
   EXPECT_EQ(read.passages[0].text(), "A nest.");
+}
+
+TEST(EventReaderTest, AColumnOfRemarksIsNotJoinedToTheTextSilently) {
+  const ReadDocument read = testing::Must(ReadNamed("a.csv", "text,remarks\nA nest.,Ask Bo\n```"));
+  EXPECT_THAT(read.warnings, ElementsAre(HasSubstr("text, remarks")));
+  ASSERT_EQ(read.passages.size(), 1);
+  EXPECT_EQ(read.passages[0].text(), "A nest.; Ask Bo");
+}
+
+TEST(EventReaderTest, AFilesOtherDatesTellWhetherTheDayIsFirst) {
+  EXPECT_THAT(Outline("a.csv", "text,date\na,01/02/2012\nb,27/08/2012 14:30"),
+              ElementsAre(HasSubstr("2012-02-01"), HasSubstr("2012-08-27")));
+  EXPECT_THAT(Outline("a.md", "## 1/2/2012\na\n## 8/27/2012\nb"),
+              ElementsAre(HasSubstr("2012-01-02"), HasSubstr("2012-08-27")));
+  EXPECT_THAT(ReadNamed("a.md", "a\n\n## 01/02/2012: Tarifa\nb").status().message(),
+              HasSubstr("Line 3: Cannot read the date"));
+}
+
+TEST(EventReaderTest, ADiarysEntryHasTheDateWithWhichItStarts) {
+  EXPECT_THAT(Outline("a.md",
+                      "## Marsh 2012\n- 2012-09-03: Wind\n  and rain\n- 4 Sept 2012 - Sun\n\n"
+                      "May 2012 was \x1b[32mwet\x1b[0m."),
+              ElementsAre("2|a.md|Marsh 2012|2012-09-03|2012-09-03: Wind and rain",
+                          "4|a.md|Marsh 2012|2012-09-04|4 Sept 2012 - Sun",
+                          "6|a.md|Marsh 2012|2023-11-14|May 2012 was wet."));
+}
+
+TEST(EventReaderTest, ARowWithOneEndOfAPeriodIsNotOpenAtTheOther) {
+  const ReadDocument read =
+      testing::Must(ReadNamed("a.csv", "text,start,end\na,2012-09-01,\nb,n/a,2012-09-01"));
+  ASSERT_EQ(read.passages.size(), 2);
+  for (const v1::EventPassage& passage : read.passages) {
+    EXPECT_EQ(console::Minute(passage.context().start_time()), "2012-09-01 00:00");
+    EXPECT_EQ(console::Minute(passage.context().end_time()), "2012-09-01 23:59");
+  }
+}
+
+TEST(EventReaderTest, ADateIsReadAsPeopleWriteIt) {
+  for (const std::string_view text :
+       {"2012-09-03 14:30", "2012-09-03T16:30:00+02:00", "2012/09/03 14:30:00 UTC",
+        "03.09.2012 14:30", "3 Sep 2012 14:30:00", "Monday, September 3rd, 2012, 14:30"}) {
+    const Period period = ParsePeriod(text).value_or(Period());
+    EXPECT_EQ(period.start, absl::FromCivil(absl::CivilMinute(2012, 9, 3, 14, 30), {})) << text;
+    EXPECT_EQ(period.end, period.start) << text;
+  }
+  for (const std::string_view text : {"1/02/12", "43339", "31.06.2012", "3 Sep 2012 2:30 PM"}) {
+    EXPECT_FALSE(ParsePeriod(text)) << text;
+  }
 }
 
 TEST(EventReaderTest, AYearOrAMonthIsAllOfIt) {

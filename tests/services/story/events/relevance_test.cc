@@ -29,6 +29,14 @@ TEST(RelevanceTest, AnEventBetweenTwoFixesCountsOnlyIfTheGapIsShort) {
   }
 }
 
+TEST(RelevanceTest, TheDayOfAMeetingIsTheEventsOwnIfTheAnimalWasNearThen) {
+  const JourneyQuery journey{
+      .fixes = {{OnDay(0.5), {0, 0}}, {OnDay(1.5), {0, 0.05}}, {OnDay(2.5), {0, 0.01}}}};
+  v1::PassageMatch met = EventAt({0, 0}, 1.25);
+  ASSERT_TRUE(JourneyFilter(journey).Admit(met));
+  EXPECT_EQ(rpc::ToTime(met.nearest_time()), OnDay(1.5));
+}
+
 TEST(RelevanceTest, APassageWithNoPlaceMustNameSomethingOfTheJourney) {
   JourneyQuery journey{.species_names = {"white stork"}, .place_names = {"Spain"}, .fixes = {{}}};
   journey.animal.set_id("Zoë / B2");
