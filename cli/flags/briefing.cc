@@ -91,6 +91,12 @@ void AddBriefingGroup(CommandLine& cli) {
     command->add_option("ADDRESS", flags.email, "A mail address")->required()->check(CheckText);
   }
   cli.InStudy(group, "schedules", "List who gets it, and when", ListBriefingSchedules);
+  // A mail takes none of the page's options, and must not seem to.
+  for (App* command : {send, schedule}) {
+    for (const char* name : {"--html", "--past-days", "--days"}) {
+      command->excludes(group->get_option(name));
+    }
+  }
 }
 
 }  // namespace

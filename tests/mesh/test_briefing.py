@@ -92,16 +92,31 @@ def test_the_forecast_tells_who_is_about_to_leave_and_to_arrive(mesh, name):
     def shifted(fixes, days):
         return [one | {"time": fix(i / 4 + days)["time"]} for i, one in enumerate(fixes)]
 
-    year = migrant(130)
-    mesh.load(name, as_csv(**{f"m{i}": shifted(year, 365 * i) for i in range(4)}))
-    assert briefing(mesh, name, 365 * 3 + 20)["outlooks"] == []
-    for number, kind in (57, "KIND_EXPECTED_DEPARTURE"), (66, "KIND_EXPECTED_ARRIVAL"):
+    def outlook_on(number):
         found = briefing(mesh, name, 365 * 3 + number)
-        (outlook,) = found["outlooks"]
-        assert (outlook["animal"], outlook["kind"]) == ("m3", kind)
         assert "from a baseline" in found["warnings"][0]
-        assert outlook["probability"] >= 0.5
-        assert "% chance to" in outlook["text"]
+        (outlook,) = found["outlooks"]
+        assert outlook["animal"] == "m3"
+        assert outlook["text"].startswith(f"{outlook['probability']:.0%} chance to")
+        return outlook
+
+    year = migrant(130)
+    mesh.load(name, as_csv(**{f"m{i}": shifted(year, 365 * i) for i in range(-9, 4)}))
+    assert briefing(mesh, name, 365 * 3 + 20)["outlooks"] == []
+
+    # The baseline draws on like days from some weeks around, so it is unsure of a departure's day.
+    # The briefing must be just as unsure: its chance is the share of paths that are 75 km away.
+    leaves = outlook_on(57)
+    view = {"misa-as-of-time": f"{day(365 * 3 + 57)}T23:59:59.999Z"}
+    paths = mesh.forecast(name, view, animal="m3", horizon_days=15)["samples"]
+    gone = [path["points"][6]["latitude"] < 48 - 75 / 111 for path in paths]
+    assert leaves["kind"] == "KIND_EXPECTED_DEPARTURE"
+    assert leaves["probability"] == pytest.approx(sum(gone) / len(gone), abs=0.02)
+
+    arrives = outlook_on(66)
+    assert arrives["kind"] == "KIND_EXPECTED_ARRIVAL"
+    assert arrives["probability"] >= 0.5
+    assert arrives["time"].startswith(day(365 * 3 + 70))
 
 
 def test_today_follows_reviews_and_fates(mesh, name):
@@ -162,6 +177,7 @@ def test_a_scheduled_mail_is_retried_survives_a_crash_and_goes_once(start_mesh, 
         command = ["briefing", "schedule", "ann@example.org", "--time-zone"]
         assert "INVALID_TIME_ZONE" in mesh.error(*command, "Mars/Olympus")
         assert "INVALID_TIME" in mesh.error(*command, "UTC", "--at", "7pm")
+        assert "--days" in mesh.error("briefing", "--days", "3", "send", "ann@example.org")
         assert "INVALID_ADDRESS" in mesh.error("briefing", "send", "ann@example.org\nbob")
         mesh.run(*command, "Asia/Kathmandu", "--at", "06:30")
         first_due = schedule()["next_time"]

@@ -35,6 +35,15 @@ bool NeedsLook(const v1::Alert& alert) {
   return alert.review().decision() <= v1::Review::DECISION_ACKNOWLEDGED;
 }
 
+// Until someone has looked, a still tag is no arrival, and has no outlook.
+bool MayBeDead(const Dossier& dossier) {
+  return std::ranges::any_of(dossier.open_alerts, [](const v1::Alert& alert) {
+    const v1::Anomaly::Kind kind = alert.anomaly().kind();
+    return NeedsLook(alert) &&
+           (kind == v1::Anomaly::KIND_STATIONARY || kind == v1::Anomaly::KIND_MORTALITY_SIGNAL);
+  });
+}
+
 const v1::Alert* FindSilenceAlert(const Dossier& dossier) {
   const auto found = std::ranges::find(dossier.open_alerts, v1::Anomaly::KIND_SILENT_TAG,
                                        [](const v1::Alert& one) { return one.anomaly().kind(); });
@@ -137,7 +146,7 @@ class Reporter {
     if (progress.departure && progress.departure->time >= since) {
       ReportDeparture(dossier, *progress.departure);
     }
-    if (progress.arrival && progress.arrival->news_time >= since) {
+    if (progress.arrival && progress.arrival->news_time >= since && !MayBeDead(dossier)) {
       ReportArrival(dossier, *progress.arrival);
     }
     const bool is_reporting = IsReporting(dossier, morning_.time);
@@ -237,15 +246,16 @@ class Reporter {
 
   void ReportOutlook(const Dossier& dossier, const Progress& progress) {
     const auto paths = morning_.paths.find(dossier.animal.id());
-    if (paths == morning_.paths.end()) return;
+    const absl::Time limit =
+        dossier.recent_fixes.back().time + morning_.horizon_days * absl::Hours(24);
+    // A tag that reports every few weeks can be in good time and yet past the horizon.
+    if (paths == morning_.paths.end() || limit < morning_.time || MayBeDead(dossier)) return;
     const std::optional<Outlook> outlook =
         FindOutlook(dossier, progress, paths->second, morning_.horizon_days, morning_.scales);
     if (!outlook || outlook->probability < kLeastOutlookChance) return;
     // A few dozen paths cannot show that a thing is certain.
     const std::string chance =
         outlook->probability > 0.95 ? "Over 95%" : console::Percent(outlook->probability);
-    const absl::Time limit =
-        dossier.recent_fixes.back().time + morning_.horizon_days * absl::Hours(24);
     const std::string when = Day(std::max(outlook->time, morning_.time));
     Add(*briefing_.mutable_outlooks(),
         outlook->is_arrival ? Item::KIND_EXPECTED_ARRIVAL : Item::KIND_EXPECTED_DEPARTURE, dossier,

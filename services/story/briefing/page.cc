@@ -14,14 +14,18 @@
 
 #include "common/base/text.h"
 #include "common/console/format.h"
+#include "common/rpc/convert.h"
 
 namespace misa::story {
 namespace {
 
-constexpr size_t kMaxShownNameBytes = 28;
+constexpr size_t kMaxShownNameBytes = 60;
 constexpr size_t kMaxShownStudyBytes = 50;
 constexpr size_t kMaxShownTextBytes = 190;
 constexpr size_t kMaxRestBytes = 90;
+
+// A longer name runs on into the column of the news.
+constexpr size_t kMaxNameColumnCount = 20;
 
 // Alerts get so many times the room of each other list.
 constexpr int kAlertShare = 3;
@@ -103,9 +107,10 @@ PageLayout LayOut(const v1::Briefing& briefing, int max_count) {
   summary.front() = absl::ascii_toupper(summary.front());
   page.lead.push_back(summary);
   if (!briefing.animals().empty()) page.lead.push_back(Census(briefing));
-  const std::string since = console::Date(briefing.since_time());
+  const absl::Duration past = rpc::ToTime(briefing.time()) - rpc::ToTime(briefing.since_time());
   AddSection("Open alerts", briefing.alerts(), kAlertShare * max_count, page);
-  AddSection("Left since " + since, briefing.departures(), max_count, page);
+  AddSection("Left in the last " + console::Count(past / absl::Hours(24), "day"),
+             briefing.departures(), max_count, page);
   AddSection("Arrived", briefing.arrivals(), max_count, page);
   AddSection("About to leave or arrive", briefing.outlooks(), max_count, page);
   AddSection("Silent tags", briefing.silent_tags(), max_count, page);
@@ -129,9 +134,9 @@ PageLayout LayOut(const v1::Briefing& briefing, int max_count) {
   return page;
 }
 
-// Breaks `text` into lines that start with `lead`, and then with as many spaces.
+// Breaks `text` into lines that start with `lead`, and then with spaces.
 void AppendWrapped(std::string lead, std::string_view text, std::string& page) {
-  const size_t indent = ColumnsOf(lead);
+  const size_t indent = std::min(ColumnsOf(lead), kMaxNameColumnCount + 4);
   std::string line = std::move(lead);
   for (const std::string_view word : absl::StrSplit(text, ' ', absl::SkipEmpty())) {
     if (ColumnsOf(line) > indent && ColumnsOf(line) + ColumnsOf(word) > kPageColumnCount) {
@@ -150,8 +155,11 @@ std::string AsText(const PageLayout& page) {
     absl::StrAppend(&text, "\n", section.heading, "\n");
     size_t width = 0;
     for (const auto& [animal, news] : section.rows) width = std::max(width, ColumnsOf(animal));
+    width = std::min(width, kMaxNameColumnCount);
     for (const auto& [animal, news] : section.rows) {
-      AppendWrapped("  " + animal + std::string(width - ColumnsOf(animal) + 2, ' '), news, text);
+      AppendWrapped(
+          "  " + animal + std::string(width - std::min(width, ColumnsOf(animal)) + 2, ' '), news,
+          text);
     }
     if (!section.rest.empty()) absl::StrAppend(&text, "  ", section.rest, "\n");
   }
@@ -182,7 +190,7 @@ std::string AsHtml(const PageSection& section) {
       "h2", "font-size:15px;margin:14px 0 4px;border-bottom:1px solid #c9ced4", section.heading);
   html += "<table style=\"border-collapse:collapse;font:inherit\">\n";
   for (const auto& [animal, news] : section.rows) {
-    absl::StrAppend(&html, "<tr>", Element("th", absl::StrCat(kCell, ";width:9em"), animal),
+    absl::StrAppend(&html, "<tr>", Element("th", absl::StrCat(kCell, ";width:25%"), animal),
                     Element("td", kCell, news), "</tr>\n");
   }
   html += "</table>\n";

@@ -107,8 +107,9 @@ absl::Status ReplayAlerts(const rpc::Client& anomaly, const rpc::Call& call, con
   std::erase_if(dossier.open_alerts, [](const v1::Alert& alert) {
     // A silence that only a later fix or model brought to light was not known then.
     const bool was_raised = alert.has_notify_time() || alert.has_review();
-    return !IsAboutArea(alert) &&
-           !(alert.anomaly().kind() == v1::Anomaly::KIND_SILENT_TAG && was_raised);
+    const bool is_known_silence =
+        alert.anomaly().kind() == v1::Anomaly::KIND_SILENT_TAG && was_raised;
+    return !IsAboutArea(alert) && !is_known_silence;
   });
   for (const v1::Anomaly& episode : found.anomalies()) {
     if (episode.has_clear_time()) continue;

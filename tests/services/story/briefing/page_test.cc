@@ -34,9 +34,18 @@ TEST(BriefingPageTest, TheWorstMorningFitsOnePageAndGivesAlertsTheMostRoom) {
   for (const std::string_view line : absl::StrSplit(text, '\n')) {
     EXPECT_LE(line.size() - std::ranges::count(line, '\xC3'), kPageColumnCount) << line;
   }
-  EXPECT_LT(text.find("And 197 more"), text.find("Left since"));
+  EXPECT_LT(text.find("And 197 more"), text.find("Left in"));
   EXPECT_THAT(text, HasSubstr("And 199 more"));
   EXPECT_THAT(BriefingHtml(briefing), Not(HasSubstr("<é>")));
+}
+
+TEST(BriefingPageTest, AMovebankIdIsShownWhole) {
+  v1::Briefing briefing;
+  briefing.set_summary("1 alert");
+  briefing.add_alerts()->set_animal("Wendelina + / DER A1N95 (eobs 6581)");
+  for (const std::string& page : {BriefingText(briefing), BriefingHtml(briefing)}) {
+    EXPECT_THAT(page, HasSubstr(briefing.alerts(0).animal()));
+  }
 }
 
 }  // namespace
