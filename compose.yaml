@@ -135,6 +135,8 @@ services:
       MISA_EMBEDDING_URL: http://embedding:8080
       MISA_EMBEDDING_MODEL: *embedding-model
       MISA_EMBEDDING_KEY_FILE: /etc/misa-model-key/key
+      MISA_EMBEDDING_TIMEOUT_SECONDS:
+      MISA_EMBEDDING_RETRIES:
     volumes: [story-data:/var/lib/misa, secrets:/etc/misa-secrets:ro, model-key:/etc/misa-model-key]
     depends_on:
       ingestion: { condition: service_healthy }

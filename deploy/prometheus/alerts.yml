@@ -78,3 +78,11 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "Every recent request to the {{ $labels.server }} server has failed. Read `docker compose logs story {{ $labels.server }}`."
+
+      # A mail that fails is tried again at least every 5 minutes.
+      - alert: MisaBriefingUndelivered
+        expr: sum(increase(misa_briefing_mails_total{outcome="failed"}[10m])) > 0
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: "A briefing has waited half an hour to be mailed. `misa briefing schedules` says why."

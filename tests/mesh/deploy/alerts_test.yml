@@ -131,3 +131,16 @@ tests:
               summary: "Every recent request to the llm server has failed. Read `docker compose logs story llm`."
       - { alertname: MisaModelServerFailing, eval_time: 30m, exp_alerts: [] }
       - { alertname: MisaServiceDown, eval_time: 30m, exp_alerts: [] }
+
+  - name: a briefing that fails briefly, and one that goes on failing
+    interval: 1m
+    input_series:
+      - { series: 'misa_briefing_mails_total{outcome="failed"}', values: "0 6x58 7+0.2x60" }
+    alert_rule_test:
+      - { alertname: MisaBriefingUndelivered, eval_time: 40m, exp_alerts: [] }
+      - alertname: MisaBriefingUndelivered
+        eval_time: 110m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: "A briefing has waited half an hour to be mailed. `misa briefing schedules` says why."
