@@ -8,7 +8,7 @@ misa_library(misa_cli
           commands/bench_annotate.cc commands/layers.cc up/landscape.cc
           commands/memory.cc commands/similar.cc
           up/llama_server.cc up/model_source.cc
-          commands/story.cc commands/story_text.cc
+          commands/story.cc commands/story_evaluation.cc commands/story_text.cc
           commands/briefing.cc commands/events.cc commands/tokens.cc
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
   PUBLIC misa_console misa_geotiff misa_server)

@@ -2,6 +2,7 @@
 
 #include "cli/commands/story.h"
 
+#include "cli/commands/story_evaluation.h"
 #include "cli/flags/command_line.h"
 
 namespace misa::cli {
@@ -20,9 +21,33 @@ App* WithStoryChoice(StoryFlags& flags, App* command) {
   return command;
 }
 
+void AddStoryEvaluation(CommandLine& cli) {
+  auto& flags = cli.Keep<StoryEvaluationFlags>();
+  App* evaluate = cli.Command(cli.root()->get_subcommand("evaluate"), "story",
+                              "Compare writers, and plant errors for the checker",
+                              [&] { return EvaluateStories(cli.shared(), flags); });
+  evaluate->add_option("--study", cli.shared().study, "The study whose animals they write about")
+      ->check(CheckText);
+  evaluate->add_option("SHEET", flags.sheets, "Or files from `misa story facts --json`")
+      ->check(CLI::ExistingFile)
+      ->excludes("--study");
+  evaluate->add_option("--stories", flags.story_count, "How many of the study's animals")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 1000));
+  evaluate->add_option("--audience", flags.audience, "Whom the study's stories are for")
+      ->capture_default_str()
+      ->check(CLI::IsMember({"public", "children", "scientists"}));
+  evaluate->add_option("--llm", flags.llm, "A model to serve and measure, as for `misa up`");
+  evaluate->add_option("--writer", flags.writers, "A further server, as URL or URL#MODEL")
+      ->allow_extra_args(false);
+  evaluate->add_option("--seed", flags.seed, "For the writers and the planted errors");
+  evaluate->add_flag("--json", cli.shared().json, "Print JSON, with every story");
+}
+
 }  // namespace
 
 void AddStoryCommands(CommandLine& cli) {
+  AddStoryEvaluation(cli);
   auto& flags = cli.Keep<StoryFlags>();
   const auto add = [&](App* parent, const std::string& name, const std::string& help,
                        StoryAction action) {

@@ -12,6 +12,7 @@
 #include "cli/up/model_source.h"
 #include "common/base/random_id.h"
 #include "common/base/settings.h"
+#include "common/base/sleep.h"
 
 namespace misa::cli {
 namespace {
@@ -119,6 +120,20 @@ bool LlamaServer::IsReady() const {
   return connect(descriptor, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 &&
          send(descriptor, kRequest.data(), kRequest.size(), MSG_NOSIGNAL) > 0 &&
          recv(descriptor, reply.data(), reply.size(), MSG_WAITALL) > 0 && reply == kReady;
+}
+
+absl::Status LlamaServer::WaitUntilLoaded(Process& process, const std::stop_token& give_up) const {
+  while (!IsReady()) {
+    if (const std::optional<Process::Exit> exit = process.Poll()) {
+      return FailedPrecondition(
+          "MODEL_FAILED",
+          absl::StrCat("llama-server ", exit->description, " while loading ", model, ". ", advice));
+    }
+    if (!SleepUnlessStopped(absl::Milliseconds(50), give_up)) {
+      return absl::CancelledError("Stopped before the model had loaded.");
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<LlamaServer>> PlanLlamaServers(const ModelFlags& flags,

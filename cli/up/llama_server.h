@@ -4,6 +4,7 @@
 #define MISA_CLI_UP_LLAMA_SERVER_H_
 
 #include <filesystem>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,9 @@ struct LlamaServer {
 
   // Whether it has loaded its model.
   bool IsReady() const;
+
+  // Fails if `process`, which runs `command`, ends first.
+  absl::Status WaitUntilLoaded(Process& process, const std::stop_token& give_up) const;
 };
 
 // Starts nothing. Fails if a flag names no model of its kind, or if there is no llama-server.

@@ -196,18 +196,9 @@ absl::Status Supervisor::WaitUntilServing(Child& child) {
 absl::Status Supervisor::WaitUntilLoaded(Child& child, const std::stop_token& give_up) {
   const LlamaServer& server = *child.llama;
   console::Say(absl::StrCat("Loading the ", server.role, " server's model, ", server.model, "."));
-  while (!server.IsReady()) {
-    if (const std::optional<Process::Exit> exit = child.process->Poll()) {
-      return FailedPrecondition("MODEL_FAILED",
-                                absl::StrCat("llama-server ", exit->description, " while loading ",
-                                             server.model, ". ", server.advice));
-    }
-    if (!SleepUnlessStopped(kPollInterval, give_up)) {
-      child.process.reset();
-      return absl::CancelledError("Stopped before the model had loaded.");
-    }
-  }
-  return absl::OkStatus();
+  absl::Status loaded = server.WaitUntilLoaded(*child.process, give_up);
+  if (absl::IsCancelled(loaded)) child.process.reset();
+  return loaded;
 }
 
 void Supervisor::KeepAlive(Child& child) {

@@ -7,6 +7,7 @@ template: qwen3_nothink # It must be the model's own chat template.
 dataset_dir: training # The output of `misa story export-training`.
 dataset: misa_stories
 cutoff_len: 4096
+mask_history: true # Each row repeats the prompt's example, which is not to be learnt.
 
 stage: sft
 do_train: true

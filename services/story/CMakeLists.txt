@@ -16,4 +16,4 @@ misa_library(misa_story
 
 misa_program(misa-story
   SOURCES main.cc
-  PRIVATE misa_story)
+  PRIVATE misa_story misa_story_tools)

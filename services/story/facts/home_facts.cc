@@ -117,9 +117,11 @@ void TellHomeLife(Outliner& story) {
     story.AddMarker("Last position", fixes.back().place);
     return;
   }
-  story.Tell(v1::Fact::TOPIC_ANIMAL, Need::kMedium,
-             "The tag reported where " + story.name() + " was on " +
-                 Amount(std::ssize(daily), "days") + " in all.");
+  if (story.is_for(v1::AUDIENCE_SCIENTISTS)) {
+    story.Tell(v1::Fact::TOPIC_ANIMAL, Need::kMedium,
+               "The tag reported where " + story.name() + " was on " +
+                   Amount(std::ssize(daily), "days") + " in all.");
+  }
   const HomeRange range = MeasureRange(fixes);
   TellRange(range, story);
   TellFarthestTrip(range, story);

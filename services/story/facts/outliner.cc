@@ -15,7 +15,7 @@ constexpr size_t kMapLineFixCount = 300;
 
 size_t MaxFactCount(v1::Audience audience) {
   if (audience == v1::AUDIENCE_CHILDREN) return 10;
-  return audience == v1::AUDIENCE_SCIENTISTS ? 20 : 14;
+  return audience == v1::AUDIENCE_SCIENTISTS ? 20 : 12;
 }
 
 }  // namespace

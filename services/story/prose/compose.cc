@@ -30,13 +30,11 @@ struct Attempt {
 
 class Composer {
  public:
-  Composer(const rpc::Call& call, const v1::FactSheet& sheet, const ChatClient& model)
-      : call_(call), sheet_(sheet), model_(model), checker_(sheet) {}
+  Composer(const rpc::Call& call, const v1::FactSheet& sheet, const ChatClient& model, int seed)
+      : call_(call), sheet_(sheet), model_(model), seed_(seed), checker_(sheet) {}
 
-  Prose Write(int seed) && {
-    ChatRequest request = StoryRequest(sheet_);
-    request.seed = seed;
-    const absl::StatusOr<ModelDraft> draft = Ask(request);
+  Prose Write() && {
+    const absl::StatusOr<ModelDraft> draft = Ask(StoryRequest(sheet_));
     if (!draft.ok()) {
       prose_.model_failure = draft.status();
       prose_.model.clear();
@@ -47,7 +45,7 @@ class Composer {
     for (const v1::Sentence& sentence : draft->sentences) {
       attempts_.push_back({Judge(sentence, v1::Sentence::ORIGIN_MODEL)});
     }
-    RewriteFailures(std::move(request));
+    RewriteFailures();
     Assemble();
     AddWhatMustBeTold();
     ChooseHeadline(draft->headline);
@@ -55,13 +53,13 @@ class Composer {
   }
 
  private:
-  absl::StatusOr<ModelDraft> Ask(const ChatRequest& request) {
+  absl::StatusOr<ModelDraft> Ask(ChatRequest request) {
+    request.seed = seed_;
     ABSL_ASSIGN_OR_RETURN(const ChatReply reply, model_.Complete(call_, request));
     prose_.model = reply.model;
     prose_.prompt_token_count += reply.prompt_token_count;
     prose_.reply_token_count += reply.reply_token_count;
     prose_.generation_time += reply.generation_time;
-    last_reply_ = reply.text;
     return ReadDraft(reply.text);
   }
 
@@ -95,7 +93,7 @@ class Composer {
   }
 
   // In one call for all of them. If it fails, the template takes over just the same.
-  void RewriteFailures(ChatRequest request) {
+  void RewriteFailures() {
     std::vector<Attempt*> failures;
     std::vector<v1::Sentence> failed;
     for (Attempt& attempt : attempts_) {
@@ -104,8 +102,7 @@ class Composer {
       failed.push_back(attempt.first);
     }
     if (failures.empty()) return;
-    const absl::StatusOr<ModelDraft> draft =
-        Ask(RewriteRequest(sheet_, std::move(request), last_reply_, failed));
+    const absl::StatusOr<ModelDraft> draft = Ask(RewriteRequest(sheet_, failed));
     if (!draft.ok()) return;
     for (const v1::Sentence& sentence : draft->sentences) {
       v1::Sentence rewrite = Judge(sentence, v1::Sentence::ORIGIN_MODEL_REWRITTEN);
@@ -169,9 +166,9 @@ class Composer {
   const rpc::Call& call_;
   const v1::FactSheet& sheet_;
   const ChatClient& model_;
+  const int seed_;
   const checker::Checker checker_;
 
-  std::string last_reply_;
   std::vector<Attempt> attempts_;
   absl::flat_hash_set<std::string> templated_ids_;
   Prose prose_;
@@ -184,7 +181,7 @@ Prose Compose(const rpc::Call& call, const v1::FactSheet& sheet, const ChatClien
   if (model == nullptr || sheet.facts().empty()) {
     return {.headline = TemplateHeadline(sheet), .sentences = TemplateStory(sheet)};
   }
-  return Composer(call, sheet, *model).Write(seed);
+  return Composer(call, sheet, *model, seed).Write();
 }
 
 }  // namespace misa::story

@@ -20,13 +20,12 @@ struct ModelDraft {
   std::string headline;
 };
 
-// All but its last message is the same for every sheet, so a server reads it only once.
+// All but its last message is shared by many sheets, so a server reads it only once.
 ChatRequest StoryRequest(const v1::FactSheet& sheet);
 
-// Asks for one sentence in place of each of `failed`, which carry their objections. It goes on from
-// `first` and its `reply`, which a server still has in its cache.
-ChatRequest RewriteRequest(const v1::FactSheet& sheet, ChatRequest first, std::string reply,
-                           std::span<const v1::Sentence> failed);
+// Asks for one sentence in place of each of `failed`, which carry their objections and each cite a
+// fact of `sheet`.
+ChatRequest RewriteRequest(const v1::FactSheet& sheet, std::span<const v1::Sentence> failed);
 
 // Fails with kLlmReplyBroken if the reply holds no sentence. Servers enforce schemas only in part.
 absl::StatusOr<ModelDraft> ReadDraft(std::string_view reply);
