@@ -28,7 +28,7 @@ Exposure::Exposure(rpc::Client ingestion, storage::Database& database,
 absl::StatusOr<std::string> Exposure::Judge(const rpc::Call& call, const v1::Study& public_study,
                                             const StoredCard& stored) const {
   if (!stored.card.public_view()) return "It was written from precise data.";
-  ABSL_ASSIGN_OR_RETURN(const CardBasis basis, database_.Read([&](card_store::Sql& sql) {
+  ABSL_ASSIGN_OR_RETURN(CardBasis basis, database_.Read([&](card_store::Sql& sql) {
     return card_store::GetBasis(sql, stored.card.id());
   }));
   if (public_study.public_grid_degrees() > basis.grid_degrees) {
@@ -42,6 +42,10 @@ absl::StatusOr<std::string> Exposure::Judge(const rpc::Call& call, const v1::Stu
     }
     if (!shows) return "A document that it draws on has been changed, withdrawn or deleted.";
   }
+  // Where both animals are a cause, its own is the one to name.
+  std::ranges::partition(basis.tracks, [&](const CardBasis::Track& track) {
+    return track.animal_uid == stored.animal_uid;
+  });
   for (const CardBasis::Track& track : basis.tracks) {
     ABSL_ASSIGN_OR_RETURN(const std::string verdict, JudgeTrack(call, public_study, track));
     if (verdict.empty()) continue;

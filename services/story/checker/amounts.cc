@@ -59,6 +59,20 @@ constexpr auto kHedges = std::to_array<std::pair<std::string_view, Hedge>>({
     {"less than", Hedge::kLessThan},    {"fewer than", Hedge::kLessThan},
     {"under", Hedge::kLessThan},        {"up to", Hedge::kAtMost},
     {"at most", Hedge::kAtMost},        {"within", Hedge::kAtMost},
+    {"a good", Hedge::kAtLeast},        {"in excess of", Hedge::kMoreThan},
+    {"farther than", Hedge::kMoreThan}, {"further than", Hedge::kMoreThan},
+});
+
+// Those that follow the amount.
+constexpr auto kTrailingHedges = std::to_array<std::pair<std::string_view, Hedge>>({
+    {"or so", Hedge::kAbout},
+    {"or more", Hedge::kAtLeast},
+    {"or longer", Hedge::kAtLeast},
+    {"at least", Hedge::kAtLeast},
+    {"or less", Hedge::kAtMost},
+    {"or fewer", Hedge::kAtMost},
+    {"at most", Hedge::kAtMost},
+    {"at the most", Hedge::kAtMost},
 });
 
 bool TakePhrase(std::span<const Word> words, size_t& position, std::string_view phrase) {
@@ -70,8 +84,9 @@ bool TakePhrase(std::span<const Word> words, size_t& position, std::string_view 
   return true;
 }
 
-Hedge TakeHedge(std::span<const Word> words, size_t& position) {
-  for (const auto& [phrase, hedge] : kHedges) {
+Hedge TakeHedge(std::span<const Word> words, size_t& position,
+                std::span<const std::pair<std::string_view, Hedge>> hedges) {
+  for (const auto& [phrase, hedge] : hedges) {
     if (TakePhrase(words, position, phrase)) return hedge;
   }
   return Hedge::kNone;
@@ -220,7 +235,7 @@ std::optional<Amount> TakePlainAmount(std::span<const Word> words, size_t& posit
   }
   // "One of the storks" and "One day, it left" count nothing.
   const bool is_one = FoldedAt(words, position) == "one" && *number == 1;
-  if (is_one && (unit ? position == 0 && FoldedAt(words, next) == ","
+  if (is_one && (unit ? position == 0 && IsOneOf(FoldedAt(words, next), ", in it")
                       : !IsOneOf(FoldedAt(words, next), "stop stopover break time"))) {
     return std::nullopt;
   }
@@ -247,15 +262,18 @@ bool IsUpperBound(Hedge hedge) { return hedge == Hedge::kAtMost || hedge == Hedg
 
 std::optional<Amount> ReadAmount(std::span<const Word> words, size_t& position) {
   size_t next = position;
-  const Hedge hedge = TakeHedge(words, next);
+  Hedge hedge = TakeHedge(words, next, kHedges);
+  // "Seldom straying more than 30 km".
+  if (IsLowerBound(hedge) && (IsOneOf(FoldedAt(words, position - 1), "seldom rarely") ||
+                              IsOneOf(FoldedAt(words, position - 2), "seldom rarely"))) {
+    hedge = Hedge::kAtMost;
+  }
   std::optional<Amount> amount = TakeVagueAmount(words, next);
   if (!amount) amount = TakeOneUnit(words, next);
   if (!amount) amount = TakePlainAmount(words, next);
   if (!amount) return std::nullopt;
   if (amount->hedge == Hedge::kNone) amount->hedge = hedge;
-  if (amount->hedge == Hedge::kNone && TakePhrase(words, next, "or so")) {
-    amount->hedge = Hedge::kAbout;
-  }
+  if (amount->hedge == Hedge::kNone) amount->hedge = TakeHedge(words, next, kTrailingHedges);
   position = next;
   return amount;
 }

@@ -48,7 +48,9 @@ Checker::Checker(const v1::FactSheet& sheet) : tokenizer_(sheet) {
   facts_.reserve(sheet.facts_size());
   for (const v1::Fact& fact : sheet.facts()) facts_.emplace_back(fact, tokenizer_);
   common_meanings_.insert("track");
-  if (Flies(sheet.species())) common_meanings_.insert("fly");
+  if (const std::vector<Word> words = SplitWords(sheet.species()); !words.empty()) {
+    common_meanings_.emplace(GaitOfKind(words.back().folded));
+  }
   for (const KnownFact& fact : facts_) {
     for (const char* meaning : {"fly", "she", "he"}) {
       if (fact.statement.Has(meaning)) common_meanings_.insert(meaning);
@@ -98,6 +100,9 @@ v1::Sentence Checker::Judge(v1::Sentence sentence) const {
   const std::vector<v1::Objection> objections = Check(sentence);
   sentence.mutable_objections()->Assign(objections.begin(), objections.end());
   if (objections.empty()) return sentence;
+  // With no value to tie it to a fact, any fact that had its words would back it.
+  const std::string_view text = std::string_view(sentence.text()).substr(0, kMaxSentenceBytes);
+  if (Parse(tokenizer_.Split(text)).mentions.empty()) return sentence;
   v1::Sentence recited = Review(sentence.text());
   return recited.objections_size() < sentence.objections_size() ? recited : sentence;
 }

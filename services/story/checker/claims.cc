@@ -148,6 +148,26 @@ void CheckWords(const Reading& reading, const Citations& cited, const Meanings& 
   }
 }
 
+// Where a tag began or ceased to report on the way, the journey itself did not begin or end.
+void CheckOpenEnds(const Reading& reading, const Citations& cited,
+                   std::vector<v1::Objection>& objections) {
+  if (std::ranges::any_of(reading.terms, [](const Term& term) {
+        return IsOneOf(term.meaning, "note recorded track first_seen last_seen break_off story");
+      })) {
+    return;
+  }
+  for (const KnownFact* fact : cited) {
+    if (fact->topic != v1::Fact::TOPIC_JOURNEY || !fact->statement.Has("note")) continue;
+    const bool closes = fact->statement.Has("break_off");
+    if (closes ? reading.Has("end") || reading.Has("arrive")
+               : reading.Has("begin") || reading.Has("leave")) {
+      objections.push_back(Object(v1::Objection::KIND_CLAIM, "",
+                                  closes ? "Only the record ends there, not the journey."
+                                         : "Only the record begins there, not the journey."));
+    }
+  }
+}
+
 }  // namespace
 
 void CheckClaims(const Reading& reading, std::span<const Support> supports, const Citations& cited,
@@ -155,6 +175,7 @@ void CheckClaims(const Reading& reading, std::span<const Support> supports, cons
   CheckForecast(reading, supports, cited, objections);
   CheckCauses(reading, cited, objections);
   CheckUseOfDocuments(reading, supports, cited, objections);
+  CheckOpenEnds(reading, cited, objections);
   CheckWords(reading, cited, common_meanings, objections);
 }
 

@@ -1,7 +1,9 @@
 #include "services/story/checker/known_fact.h"
 
+#include <algorithm>
 #include <optional>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
 #include "services/story/checker/passage.h"
@@ -43,6 +45,9 @@ bool Spells(const Value& written, const Value& typed) {
     return IsFair({amount->number, amount->unit, Hedge::kAbout}, std::get<Amount>(typed)) ||
            IsFair(*amount, std::get<Amount>(typed));
   }
+  if (const auto* direction = std::get_if<Direction>(&written)) {
+    return direction->degrees == std::get<Direction>(typed).degrees;
+  }
   return written == typed;
 }
 
@@ -60,10 +65,34 @@ void MergeTypedValue(const v1::FactValue& typed, std::vector<KnownValue>& values
       exact->mention.value = *value;
       continue;
     }
-    if (amount == nullptr) known.mention.value = *value;
+    if (std::holds_alternative<Date>(*value)) known.mention.value = *value;
     exact.reset();
   }
   if (exact) values.push_back(*std::move(exact));
+}
+
+// "Tracked from March 2021 to October 2023" is also "tracked for over two years".
+void AddTrackedSpan(std::vector<KnownValue>& values) {
+  constexpr int kLeastMonths = 3;  // A shorter span is too unsure, given only its months.
+  int months = 0;
+  int count = 0;
+  for (const KnownValue& known : values) {
+    const auto* date = std::get_if<Date>(&known.mention.value);
+    if (date == nullptr) continue;
+    months += (known.role == v1::FactValue::ROLE_END ? 1 : -1) * (12 * date->year + date->month);
+    ++count;
+  }
+  if (count != 2 || months < kLeastMonths) return;
+  values.push_back({.mention = {Amount{static_cast<double>(months), UnitNamed("months")}}});
+}
+
+// "France, Spain and Morocco" are also "three countries".
+void AddPlaceCount(KnownFact& fact) {
+  const bool lists_seas = fact.statement_meanings.contains("sea");
+  const auto count = std::ranges::count(fact.values, v1::FactValue::ROLE_VIA, &KnownValue::role);
+  if (count < 2 || (!lists_seas && !fact.statement.Has("pass"))) return;
+  fact.values.push_back({.mention = {.value = Amount{static_cast<double>(count)},
+                                     .next_meaning = lists_seas ? "sea" : "country"}});
 }
 
 }  // namespace
@@ -75,11 +104,19 @@ KnownFact::KnownFact(const v1::Fact& fact, const Tokenizer& tokenizer)
       statement(Parse(tokenizer.Split(fact.text()))) {
   AddValues(statement, /*from_passage=*/false, values);
   for (const v1::FactValue& typed : fact.values()) MergeTypedValue(typed, values);
+  if (topic == v1::Fact::TOPIC_ANIMAL) AddTrackedSpan(values);
   AddMeanings(statement, statement_meanings);
-  if (topic == v1::Fact::TOPIC_RECORD) statement_meanings.insert("longest");
-  if (topic == v1::Fact::TOPIC_RECORD && statement.Has("day")) statement_meanings.insert("daily");
+  if (topic == v1::Fact::TOPIC_RECORD) {
+    if (!statement.Has("return") && !statement.Has("total")) statement_meanings.insert("longest");
+    if (statement.Has("day") || statement.Has("total")) statement_meanings.insert("daily");
+  }
   if (topic == v1::Fact::TOPIC_SIMILAR_JOURNEY) statement_meanings.insert("similar");
   if (topic == v1::Fact::TOPIC_STOPOVER) statement_meanings.insert("rest");
+  if (statement.Has("range") || statement.Has("most") ||
+      (statement.Has("arrive") && statement.Has("rest"))) {
+    statement_meanings.insert("home");
+  }
+  if (!absl::StrContains(fact.text(), "among other")) AddPlaceCount(*this);
   meanings = statement_meanings;
   for (const std::string& sentence : MaterialOf(fact.passage())) {
     const Reading& reading = passage.emplace_back(Parse(tokenizer.Split(sentence)));

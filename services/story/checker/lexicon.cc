@@ -72,9 +72,19 @@ Sense SenseOf(std::span<const Word> words) {
   return {.meaning = std::string(absl::StripSuffix(forms.back(), "e"))};
 }
 
-bool Flies(std::string_view species) {
-  const std::vector<Word> words = SplitWords(species);
-  return !words.empty() && IsOneOf(words.back().folded, FlyingAnimals());
+std::string AdjectiveOf(std::string_view place) {
+  constexpr std::string_view kIrregular =
+      "Argentina:Argentine Belgium:Belgian Brazil:Brazilian Canada:Canadian Chad:Chadian "
+      "China:Chinese Denmark:Danish Egypt:Egyptian Finland:Finnish France:French Germany:German "
+      "Greece:Greek Hungary:Hungarian Italy:Italian Japan:Japanese Mali:Malian Netherlands:Dutch "
+      "Norway:Norwegian Peru:Peruvian Poland:Polish Portugal:Portuguese Senegal:Senegalese "
+      "Spain:Spanish Sudan:Sudanese Sweden:Swedish Switzerland:Swiss Turkey:Turkish "
+      "Ukraine:Ukrainian";
+  for (std::string_view entry : absl::StrSplit(kIrregular, ' ')) {
+    if (absl::ConsumePrefix(&entry, absl::StrCat(place, ":"))) return std::string(entry);
+  }
+  const bool is_regular = absl::ConsumeSuffix(&place, "a") || absl::ConsumeSuffix(&place, "o");
+  return is_regular ? absl::StrCat(place, "an") : "";
 }
 
 }  // namespace misa::story::checker

@@ -24,8 +24,11 @@ enum class WordClass {
 // the first of them. A word stands for its regular inflections too, and "_" joins a phrase.
 std::span<const std::string_view> Vocabulary(WordClass word_class);
 
-// The last words of the English names of birds and bats, parted by spaces.
-std::string_view FlyingAnimals();
+// The meaning "fly", "walk" or "swim" for the last word of a species' English name, or else empty.
+std::string_view GaitOfKind(std::string_view kind);
+
+// "Spanish" for "Spain", "Kenyan" for "Kenya", and empty where no rule gives one.
+std::string AdjectiveOf(std::string_view place);
 
 struct Sense {
   WordClass word_class = WordClass::kUnknown;
@@ -35,9 +38,6 @@ struct Sense {
 
 // The sense of the longest phrase at the start of `words`, which is not empty.
 Sense SenseOf(std::span<const Word> words);
-
-// Whether a species' English name is that of something that flies.
-bool Flies(std::string_view species);
 
 }  // namespace misa::story::checker
 

@@ -18,9 +18,9 @@ bool IsWord(const Token& token, std::string_view list) {
 
 bool IsVerb(const Token& token) {
   if (token.value || token.is_subject) return false;
-  return IsOneOf(
-             token.sense.meaning,
-             "travel begin leave arrive end take rest fly walk cross is was were has had may") ||
+  return IsOneOf(token.sense.meaning,
+                 "travel begin leave arrive end take rest live fly walk swim cross first_seen "
+                 "last_seen is was were has had may") ||
          token.first_word.ends_with("ed") ||
          (token.first_word.ends_with("ing") && token.first_word != "during");
 }
@@ -94,8 +94,8 @@ Cue VerbCue(const Token& token) {
   const std::string_view meaning = token.sense.meaning;
   if (meaning == "leave") return Cue::kLeave;
   if (meaning == "arrive") return Cue::kArrive;
-  if (meaning == "begin") return Cue::kBegin;
-  if (meaning == "end") return Cue::kEnd;
+  if (IsOneOf(meaning, "begin first_seen")) return Cue::kBegin;
+  if (IsOneOf(meaning, "end break_off")) return Cue::kEnd;
   return IsOneOf(meaning, "cross crossing") ? Cue::kVia : Cue::kNone;
 }
 
@@ -117,7 +117,8 @@ std::optional<Cue> PrepositionCue(std::span<const Token> clause, size_t index) {
   for (size_t before = index; before-- > 0;) {
     const Token& token = clause[before];
     if (IsWord(token, "from since between")) return Cue::kFrom;
-    if (IsWord(token, "to until till into towards toward –")) return Cue::kTo;
+    if (IsWord(token, "to until till into –")) return Cue::kTo;
+    if (is_name && IsWord(token, "towards toward")) return Cue::kTo;
     if (is_name && IsWord(token, "over across through via past")) return Cue::kVia;
     if (IsWord(token, "and") && before >= 2 && IsWord(clause[before - 2], "between")) {
       return Cue::kTo;

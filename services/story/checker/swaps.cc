@@ -13,9 +13,34 @@ constexpr Role kNoRole = v1::FactValue::ROLE_UNSPECIFIED;
 constexpr Role kStart = v1::FactValue::ROLE_START;
 constexpr Role kEnd = v1::FactValue::ROLE_END;
 
-// A value that a fact gives with one of these means something else without it.
-constexpr auto kQualifiers =
-    std::to_array<std::string_view>({"rest", "longest", "track", "gap", "car", "miss"});
+// A value that a fact gives with one of these meanings means something else without it.
+struct Qualifier {
+  std::string_view meaning;
+  std::string_view substitutes;  // Other meanings that do as well.
+  // If there are any, the meaning may go unsaid unless one of these is said in its place. English
+  // has too many ways to say "stay" for a list of them.
+  std::string_view rivals;
+};
+
+constexpr auto kQualifiers = std::to_array<Qualifier>({
+    {"rest", "live home",
+     "travel fly walk swim journey cross crossing take begin leave arrive end track"},
+    {"longest", "daily day"},
+    {"track", "recorded note position total first_seen last_seen",
+     "journey fly walk swim leave arrive rest live"},
+    {"gap"},
+    {"car", "drive"},
+    {"miss"},
+});
+
+// The meanings that together name one event of a sheet, whose values no other event's may replace.
+constexpr auto kEvents = std::to_array<std::array<std::string_view, 2>>({
+    {"first_seen", "first_seen"},
+    {"last_seen", "last_seen"},
+    {"arrive", "rest"},
+    {"longest", "day"},
+    {"middle", "range"},
+});
 
 bool IsPlace(const Mention& mention) { return std::holds_alternative<Name>(mention.value); }
 bool IsDate(const Mention& mention) { return std::holds_alternative<Date>(mention.value); }
@@ -44,10 +69,13 @@ class Placement {
       if (cue == Cue::kArrive) return value_.role != kEnd;
       if (cue == Cue::kLeave) return value_.role == kEnd;
     }
-    if (fact_.topic == v1::Fact::TOPIC_POSITION && cue == Cue::kFrom && !IsDate(mention_) &&
-        Says("last")) {
-      return true;  // "The last fix came from Kiffa."
+    // "The last fix came from Kiffa", "The first signal arrived in May".
+    if (fact_.topic == v1::Fact::TOPIC_POSITION &&
+        (Says("last_seen") || (cue == Cue::kFrom && Says("last")))) {
+      return cue != Cue::kLeave && cue != Cue::kBegin;
     }
+    if (Says("first_seen") && fact_.statement.Has("first_seen")) return true;
+    if (cue == Cue::kFrom && IsDate(mention_) && fact_.statement.Has("return")) return true;
     if (fact_.topic == v1::Fact::TOPIC_POSITION && IsDate(mention_) && cue != Cue::kTo) {
       return mention_.bound == Bound::kBy;  // The last fix is not an arrival.
     }
@@ -69,15 +97,39 @@ class Placement {
         !IsAnchored()) {
       return false;
     }
-    if (IsAmount(mention_) && IsQualifiedBy("total") && !Says("total") && !IsAnchored() &&
-        std::get<Amount>(mention_.value).unit.dimension != Dimension::kCount) {
+    if (IsAmount(mention_) && IsQualifiedBy("total") && !SaysOneOf("total position") &&
+        !IsAnchored() && std::get<Amount>(mention_.value).unit.dimension != Dimension::kCount) {
       return false;  // One stop is not all of them.
     }
+    if (IsAmount(mention_) && !mention_.next_meaning.empty() &&
+        std::get<Amount>(mention_.value).unit.dimension == Dimension::kCount &&
+        mention_.next_meaning == value_.mention.next_meaning && !IsQualifiedBy("longest")) {
+      return true;  // "2 journeys" says what it counts.
+    }
     if (!IsAmount(mention_) && (!IsDate(mention_) || IsAnchored())) return true;
-    return std::ranges::all_of(kQualifiers, [&](std::string_view qualifier) {
-      return !IsQualifiedBy(qualifier) || Says(qualifier) ||
-             (qualifier == "longest" && Says("daily")) || IsQualifiedByEarlierClause(qualifier);
+    return std::ranges::all_of(kQualifiers, [&](const Qualifier& qualifier) {
+      if (qualifier.meaning == "longest" && IsUpperLimit()) return true;
+      if (!qualifier.rivals.empty() && !SaysOneOf(qualifier.rivals)) return true;
+      return !IsQualifiedBy(qualifier.meaning) || Says(qualifier.meaning) ||
+             SaysOneOf(qualifier.substitutes) || IsQualifiedByEarlierClause(qualifier.meaning);
     });
+  }
+
+  // "Last recorded on 4 March" for "first recorded on 4 March", whichever facts are cited.
+  bool KeepsItsEvent(std::span<const KnownFact> sheet) const {
+    if (IsAnchored() && IsAmount(mention_)) return true;
+    for (const auto& event : kEvents) {
+      const auto names_event = [&](const KnownFact& fact) {
+        return std::ranges::all_of(event, [&](auto word) { return fact.statement.Has(word); });
+      };
+      const bool is_named =
+          std::ranges::all_of(event, [&](auto word) { return HasSaid(word); }) && Says(event[1]);
+      if (!is_named || names_event(fact_)) continue;
+      for (const KnownFact& fact : sheet) {
+        if (names_event(fact) && !fact.forecast && Contradicts(fact)) return false;
+      }
+    }
+    return true;
   }
 
   // "3,100 km along its path" for "3,100 km in a straight line": the words around the amount are
@@ -111,6 +163,36 @@ class Placement {
     return reading_.ClauseHas(mention_.position.clause, meaning);
   }
 
+  // "Gaps of up to 6 days".
+  bool IsUpperLimit() const { return mention_.text.starts_with("up to "); }
+
+  bool SaysOneOf(std::string_view meanings) const {
+    return std::ranges::any_of(reading_.terms, [&](const Term& term) {
+      return term.position.clause == mention_.position.clause && IsOneOf(term.meaning, meanings);
+    });
+  }
+
+  // In this clause or an earlier one.
+  bool HasSaid(std::string_view meaning) const {
+    return std::ranges::any_of(reading_.terms, [&](const Term& term) {
+      return term.position.clause <= mention_.position.clause && term.meaning == meaning;
+    });
+  }
+
+  // Whether `other` has values of this kind, and this is none of them. An amount or a date may
+  // stand beside the right one, but a place may not.
+  bool Contradicts(const KnownFact& other) const {
+    bool has_rival = false;
+    for (const KnownValue& rival : other.values) {
+      if (!AreOfAKind(rival.mention.value, mention_.value)) continue;
+      if (StandsFor(mention_, rival)) return false;
+      has_rival |= IsPlace(mention_) || std::ranges::none_of(neighbours_, [&](const Support* near) {
+                     return StandsFor(*near->mention, rival);
+                   });
+    }
+    return has_rival;
+  }
+
   bool Compares() const {
     return std::ranges::any_of(reading_.terms, [](const Term& term) {
       return IsOneOf(term.meaning, "similar like earlier_than later_than");
@@ -136,8 +218,9 @@ class Placement {
     int lead = 0;
     Meanings counted;
     for (const Term& term : reading_.terms) {
-      const bool is_near = term.position.phrase == mention_.position.phrase ||
-                           (term.position.clause == mention_.position.clause && IsOnlyOneOfItsKind());
+      const bool is_near =
+          term.position.phrase == mention_.position.phrase ||
+          (term.position.clause == mention_.position.clause && IsOnlyOneOfItsKind());
       if (!is_near || !counted.insert(term.meaning).second) continue;
       const int weight = term.word_class == WordClass::kPlain ? 1 : 2;
       lead += weight * (int{rival.contains(term.meaning)} - int{own.contains(term.meaning)});
@@ -170,9 +253,10 @@ class Placement {
                                [&](const Support* other) {
                                  return other->RestsOn(&host) && !other->RestsOn(&fact_);
                                }) ||
-           std::ranges::any_of(kQualifiers, [&](std::string_view qualifier) {
-             return Says(qualifier) && host.statement_meanings.contains(qualifier) &&
-                    !fact_.meanings.contains(qualifier);
+           std::ranges::any_of(kQualifiers, [&](const Qualifier& qualifier) {
+             return Says(qualifier.meaning) &&
+                    host.statement_meanings.contains(qualifier.meaning) &&
+                    !fact_.meanings.contains(qualifier.meaning);
            });
   }
 
@@ -196,7 +280,7 @@ class Placement {
     if (mention_.cue != Cue::kNone || fact_.topic == v1::Fact::TOPIC_DOCUMENT) return false;
     if (IsPlace(mention_)) {
       if (fact_.topic == v1::Fact::TOPIC_SIMILAR_JOURNEY) return !Compares();
-      const bool is_stay_after_arrival = value_.role == kEnd && Says("rest");
+      const bool is_stay_after_arrival = value_.role == kEnd && SaysOneOf("rest live home");
       return !is_stay_after_arrival && fact_.topic != v1::Fact::TOPIC_ANIMAL &&
              host.topic != v1::Fact::TOPIC_ANIMAL && host.topic != v1::Fact::TOPIC_FORECAST &&
              fact_.topic != host.topic;
@@ -253,7 +337,7 @@ void CheckSwaps(const Reading& reading, std::span<const Support> supports, const
       complaint = "is said of something else in the facts.";
       if (!placement.KeepsItsQualifiers() || !placement.KeepsItsCompany(sheet)) return false;
       complaint = "belongs to another event.";
-      return placement.BelongsInClause(cited);
+      return placement.BelongsInClause(cited) && placement.KeepsItsEvent(sheet);
     });
     if (!fits)
       objections.push_back(Object(v1::Objection::KIND_SWAP, support.mention->text, complaint));

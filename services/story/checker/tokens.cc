@@ -45,7 +45,9 @@ std::optional<Direction> ReadDirection(std::span<const Word> words, size_t& posi
     direction = compound;
     ++position;
   }
-  if (origin) direction->degrees = (direction->degrees + 180) % 360;
+  direction->is_offset = FoldedAt(words, position) == "of" && position + 1 < words.size() &&
+                         words[position + 1].capital;
+  if (origin && !direction->is_offset) direction->degrees = (direction->degrees + 180) % 360;
   return direction;
 }
 
@@ -81,6 +83,40 @@ void MarkCausatives(std::vector<Token>& tokens) {
   }
 }
 
+// So does an unknown verb that acts on the animal: "logging displaced it", "startled by a noise".
+void MarkUnknownCausatives(std::vector<Token>& tokens) {
+  for (size_t i = 0; i + 1 < tokens.size(); ++i) {
+    Token& verb = tokens[i];
+    if (verb.sense.word_class != WordClass::kUnknown || !verb.first_word.ends_with("ed")) continue;
+    const Token& next = tokens[i + 1];
+    if (next.is_subject || next.first_word == "it" || (i == 0 && next.first_word == "by")) {
+      verb.sense.word_class = WordClass::kCause;
+    }
+  }
+}
+
+// "To" before an unknown word is nearly always a purpose, as in "paused to fatten up".
+void MarkPurposes(std::vector<Token>& tokens) {
+  for (size_t i = 2; i < tokens.size(); ++i) {
+    if (tokens[i].sense.word_class == WordClass::kUnknown && tokens[i - 1].text == "to" &&
+        !IsOneOf(tokens[i - 2].sense.meaning, "begin manage seem appear may able had has need")) {
+      tokens[i].sense.word_class = WordClass::kCause;
+    }
+  }
+}
+
+// Facts compare the animal with another, so "Moss left later than Pip" is read the other way round.
+void TurnComparisons(std::vector<Token>& tokens) {
+  for (auto token = tokens.begin(); token != tokens.end(); ++token) {
+    std::string& meaning = token->sense.meaning;
+    if (!IsOneOf(meaning, "earlier_than later_than")) continue;
+    if (std::any_of(token, tokens.end(), std::mem_fn(&Token::is_subject)) &&
+        std::none_of(tokens.begin(), token, std::mem_fn(&Token::is_subject))) {
+      meaning = meaning == "earlier_than" ? "later_than" : "earlier_than";
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<Value> ValueOf(const v1::FactValue& value) {
@@ -104,8 +140,11 @@ std::optional<Value> ValueOf(const v1::FactValue& value) {
 
 Tokenizer::Tokenizer(const v1::FactSheet& sheet) {
   Learn(sheet.animal(), "");
-  Learn(absl::AsciiStrToLower(sheet.species()), "");
-  Learn(absl::AsciiStrToLower(sheet.species().substr(sheet.species().rfind(' ') + 1)), "");
+  const std::string species = absl::AsciiStrToLower(sheet.species());
+  for (const std::string& kind : {species, species.substr(species.rfind(' ') + 1)}) {
+    Learn(kind, "");
+    if (!kind.empty()) Learn(kind + "s", "");
+  }
   for (const v1::Fact& fact : sheet.facts()) {
     for (const v1::FactValue& value : fact.values()) {
       if (value.has_name()) Learn(value.name(), FoldedName(value.name()));
@@ -124,6 +163,7 @@ void Tokenizer::Learn(std::string_view spelling, const std::string& folded) {
 // "The Mediterranean" is the Mediterranean Sea, but "the Red" is not the Red Sea.
 void Tokenizer::LearnPlace(std::string_view place) {
   Learn(place, FoldedName(place));
+  Learn(AdjectiveOf(place), FoldedName(place));
   const size_t space = place.rfind(' ');
   if (space == std::string_view::npos) return;
   const std::string_view start = place.substr(0, space);
@@ -175,6 +215,9 @@ std::vector<Token> Tokenizer::Split(std::string_view sentence, bool title) const
     tokens.push_back(std::move(token));
   }
   MarkCausatives(tokens);
+  MarkUnknownCausatives(tokens);
+  MarkPurposes(tokens);
+  TurnComparisons(tokens);
   return tokens;
 }
 

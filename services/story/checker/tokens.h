@@ -27,6 +27,7 @@ struct Name {
 struct Direction {
   int degrees = 0;         // Clockwise from north.
   bool is_region = false;  // "southern Spain", which says nothing of a heading.
+  bool is_offset = false;  // "west of Gwalior", which says nothing of one either.
 
   bool operator==(const Direction&) const = default;
 };

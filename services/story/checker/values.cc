@@ -9,12 +9,15 @@ namespace {
 // "South" is a fair word for south-west, since north and south are what a migration is about.
 bool IsFairDirection(const Direction& said, const Direction& actual) {
   const int turn = std::abs(said.degrees - actual.degrees);
-  return said.is_region == actual.is_region &&
+  return said.is_region == actual.is_region && (said.is_offset || !actual.is_offset) &&
          (turn == 0 || (said.degrees % 180 == 0 && std::min(turn, 360 - turn) == 45));
 }
 
 bool CountsTheSame(const Mention& said, const KnownValue& known) {
   const std::string& counted = said.next_meaning;
+  if (IsOneOf(known.mention.next_meaning, "country sea")) {
+    return counted == known.mention.next_meaning;
+  }
   return counted.empty() || counted == "time" || counted == known.mention.next_meaning ||
          known.mention.next_meaning.empty() || known.phrase_meanings.contains(counted);
 }

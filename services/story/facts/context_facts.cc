@@ -111,16 +111,21 @@ void TellSimilarJourney(const v1::SimilarJourney& match, Outliner& story) {
 // It says only that two things coincided. What caused what is for the passage to say.
 Phrase PassageWords(const v1::PassageMatch& match, const Outliner& story) {
   const v1::EventContext& context = match.passage().context();
-  const Phrase title = "\"" + NameValue(match.passage().title()) + "\"";
+  // A title that is only a file's name tells a reader nothing.
+  const Phrase title = match.passage().title() == match.passage().document()
+                           ? Phrase()
+                           : " \"" + NameValue(match.passage().title()) + "\"";
   const bool has_period = context.has_start_time() || context.has_end_time();
-  if (!match.has_distance_km()) {
-    return "The study's record " + title + " gives background to the story of " + story.name() +
-           ".";
+  const Phrase record = title.empty() ? "a record of the study" : "the study's record" + title;
+  if (!match.has_nearest_time()) {
+    return "There is background to the story of " + story.name() + " in " + record + ".";
   }
-  const Phrase where = story.name() + (match.distance_km() > 0 ? " was near" : " was in") +
-                       " the area of the study's record " + title;
+  // The public view leaves the distance out.
+  const bool is_inside = match.has_distance_km() && match.distance_km() == 0;
+  const Phrase where =
+      story.name() + (is_inside ? " was in" : " was near") + " the area of " + record;
   return "On " + DayOf(rpc::ToTime(match.nearest_time())) + ", " + where +
-         (has_period ? ", at the time that it describes." : ".");
+         (has_period ? ", around the time that it describes." : ".");
 }
 
 void TellPassage(const v1::PassageMatch& match, Outliner& story) {

@@ -159,7 +159,8 @@ absl::Status ReadSimilarJourney(const Peers& peers, const rpc::Call& call, Evide
 }
 
 absl::Status ReadPassages(const PassageFinder* finder, const Geography& geography,
-                          const rpc::Call& call, Evidence& evidence) {
+                          const rpc::Call& call, Evidence& evidence,
+                          std::vector<std::string>& warnings) {
   if (finder == nullptr) return absl::OkStatus();
   JourneyQuery query{.animal = evidence.animal,
                      .fixes = DailyFixes(evidence.told_fixes()),
@@ -172,12 +173,20 @@ absl::Status ReadPassages(const PassageFinder* finder, const Geography& geograph
     std::ranges::transform(*places, std::back_inserter(query.place_names), &PlaceName::name);
   }
   ABSL_ASSIGN_OR_RETURN(const auto found, finder->FindForJourney(call, evidence.study, query));
+  warnings.assign(found.warnings().begin(), found.warnings().end());
   absl::flat_hash_set<std::string> titles;
   for (const v1::PassageMatch& match : found.matches()) {
     if (std::ssize(evidence.passages) == kMaxPassageCount) break;
     if (titles.insert(match.passage().title()).second) evidence.passages.push_back(match);
   }
   return absl::OkStatus();
+}
+
+// The latest time that the view of `evidence` can show.
+absl::Time ViewEnd(const Evidence& evidence) {
+  const absl::Duration delay =
+      evidence.view.is_public * absl::Hours(24) * evidence.study.public_delay_days();
+  return std::min(evidence.view.as_of, absl::Now() - delay);
 }
 
 // The public view cannot tell a dead animal from a resident, so whoever may see more is warned.
@@ -196,6 +205,19 @@ std::optional<std::string> WarnOfStillTag(const Peers& peers, const rpc::Call& c
                         "publish.");
   }
   return std::nullopt;
+}
+
+// Nor can it tell a tag that fell silent from an animal that entered a hidden area.
+std::optional<std::string> WarnOfHiddenEnd(const Peers& peers, const rpc::Call& caller,
+                                           const Evidence& evidence) {
+  const auto precise = ReadSubject(peers.ingestion, caller, evidence.study, evidence.animal.id());
+  if (!precise.ok()) return std::nullopt;
+  const absl::Time after = evidence.fixes.back().time + absl::Hours(24);
+  const absl::Time until = ViewEnd(evidence) - absl::Hours(24);
+  const auto is_hidden = [&](const Fix& fix) { return after < fix.time && fix.time < until; };
+  if (std::ranges::none_of(precise->track.fixes, is_hidden)) return std::nullopt;
+  return "The track goes on where the public view hides it, so the card's last position is not the "
+         "animal's last, and may mark the edge of a hidden area: check before you publish.";
 }
 
 // One kind of fact that a story can do without. Each `read` sets fields that no other touches.
@@ -236,10 +258,7 @@ absl::StatusOr<Evidence> ReadTrackEvidence(const rpc::Client& ingestion, const r
   ABSL_RETURN_IF_ERROR(subject.status());
   evidence.animal = std::move(subject->animal);
   evidence.fixes = std::move(subject->track.fixes);
-  const absl::Duration delay =
-      call.view.is_public * absl::Hours(24) * evidence.study.public_delay_days();
-  const absl::Time view_end = std::min(call.view.as_of, absl::Now() - delay);
-  evidence.is_live = view_end - evidence.fixes.back().time <= kLiveAge;
+  evidence.is_live = ViewEnd(evidence) - evidence.fixes.back().time <= kLiveAge;
   ABSL_RETURN_IF_ERROR(ReadJourneys(ingestion, call, order, evidence));
   return evidence;
 }
@@ -256,9 +275,12 @@ absl::StatusOr<Gathered> Gatherer::Gather(const rpc::Call& caller, const StoryOr
   rpc::Call precise_call = call;
   precise_call.view = caller.view;
   const Geography geography(gazetteer_, evidence.rounding_km());
-  std::optional<std::string> warning;
+  std::vector<std::string> search_warnings;
+  std::vector<std::optional<std::string>> warnings;
   const auto warn = [&] {
-    if (call.view != caller.view) warning = WarnOfStillTag(peers_, precise_call, evidence);
+    if (call.view == caller.view) return absl::OkStatus();
+    warnings = {WarnOfHiddenEnd(peers_, precise_call, evidence),
+                WarnOfStillTag(peers_, precise_call, evidence)};
     return absl::OkStatus();
   };
   evidence.notes = ReadSideBySide(std::to_array<OptionalSource>({
@@ -266,11 +288,15 @@ absl::StatusOr<Gathered> Gatherer::Gather(const rpc::Call& caller, const StoryOr
       {"anomalies", [&] { return ReadAnomalies(peers_, call, evidence); }},
       {"habitat", [&] { return ReadHabitat(peers_, call, evidence); }},
       {"similar journey", [&] { return ReadSimilarJourney(peers_, call, evidence); }},
-      {"documents", [&] { return ReadPassages(passages_, geography, call, evidence); }},
+      {"documents",
+       [&] { return ReadPassages(passages_, geography, call, evidence, search_warnings); }},
       {"warning", warn},
   }));
   ABSL_RETURN_IF_ERROR(caller.Check());
-  if (warning) evidence.notes.insert(evidence.notes.begin(), *warning);
+  std::ranges::move(search_warnings, std::back_inserter(evidence.notes));
+  for (const std::optional<std::string>& warning : warnings) {
+    if (warning) evidence.notes.insert(evidence.notes.begin(), *warning);
+  }
   if (gazetteer_ == nullptr) {
     evidence.notes.emplace_back(
         "No place names. The gazetteer is not installed: see docs/maps.md.");

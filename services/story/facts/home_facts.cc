@@ -12,6 +12,8 @@ namespace {
 
 // With fewer days that have a fix, a track shows no range.
 constexpr size_t kLeastRangeDays = 10;
+// A shorter trip is no news beside the range, and may be rounded to the same figure.
+constexpr double kLeastTripRadii = 1.25;
 
 void TellShortTrack(Outliner& story) {
   const Fix& first = story.evidence().fixes.front();
@@ -32,6 +34,13 @@ void TellShortTrack(Outliner& story) {
   }
 }
 
+// Rounded up, with room for the view's rounding of both ends, so that "within" stays true.
+double ToldRadiusKm(const HomeRange& range, const Evidence& evidence) {
+  const double radius_km = range.radius_km + 2 * evidence.rounding_km();
+  const double step_km = radius_km > 20 ? 10 : 1;
+  return std::max(1.0, std::ceil(radius_km / step_km)) * step_km;
+}
+
 void TellRange(const HomeRange& range, Outliner& story) {
   const Evidence& evidence = story.evidence();
   const Geography& geography = story.geography();
@@ -46,11 +55,7 @@ void TellRange(const HomeRange& range, Outliner& story) {
   }
   story.AddMarker("Home range", range.middle.place);
 
-  // Rounded up, with room for the view's rounding of both ends, so that "within" stays true.
-  const double radius_km = range.radius_km + 2 * evidence.rounding_km();
-  const double step_km = radius_km > 20 ? 10 : 1;
-  const Phrase radius =
-      Amount(std::llround(std::max(1.0, std::ceil(radius_km / step_km)) * step_km), "km");
+  const Phrase radius = Amount(std::llround(ToldRadiusKm(range, evidence)), "km");
   const Phrase how_often = story.is_for(v1::AUDIENCE_SCIENTISTS)
                                ? "On " + Amount(90, "%") + " of the recorded days, "
                                : "On most days, ";
@@ -62,7 +67,8 @@ void TellRange(const HomeRange& range, Outliner& story) {
 void TellFarthestTrip(const HomeRange& range, Outliner& story) {
   const geo::LatLng far = range.farthest.place;
   const double km = geo::DistanceKm(range.middle.place, far);
-  if (!story.IsMeasurable(km) || km <= range.radius_km + 2 * story.evidence().rounding_km()) return;
+  if (!story.IsMeasurable(km) || km < kLeastTripRadii * ToldRadiusKm(range, story.evidence()))
+    return;
   story.Tell(v1::Fact::TOPIC_RECORD, Need::kHigh,
              "On " + DayOf(range.farthest.time) + ", " + story.name() + " ventured as far as " +
                  story.Km(km) + " " + Heading(range.middle.place, far) +

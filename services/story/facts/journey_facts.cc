@@ -13,6 +13,7 @@ namespace {
 
 // With a longer silence beside it, a departure or an arrival has no sure date.
 constexpr absl::Duration kSureDateGap = absl::Hours(72);
+constexpr absl::Duration kDepartureSpan = absl::Hours(48);
 constexpr size_t kMaxListedPlaces = 4;
 constexpr int kCarSpeedKmh = 100;
 
@@ -120,10 +121,14 @@ void TellStopovers(const Season& journey, Outliner& story) {
   const std::vector<Stopover>& stops = journey.stopovers;
   if (stops.empty()) return;
   const Stopover& longest = *std::ranges::max_element(stops, {}, length);
-  story.Tell(v1::Fact::TOPIC_STOPOVER, Need::kHigh,
-             story.name() + " stopped for " + Lasting(length(longest)) +
-                 IfAny(" ", story.geography().Where(longest.place)) + ", starting on " +
-                 DayOf(longest.start) + ".");
+  const Phrase where = story.geography().Where(longest.place);
+  // A stop on the day and at the place of the departure would read as a mistake.
+  if (longest.start - journey.start > kDepartureSpan ||
+      where.text != story.geography().Where(journey.origin).text) {
+    story.Tell(v1::Fact::TOPIC_STOPOVER, Need::kHigh,
+               story.name() + " stopped for " + Lasting(length(longest)) + IfAny(" ", where) +
+                   ", starting on " + DayOf(longest.start) + ".");
+  }
   story.AddMarker("Stopover", longest.place);
   story.AddFigure("Stopovers", std::to_string(stops.size()));
   if (stops.size() < 2) return;

@@ -92,12 +92,18 @@ class Composer {
                                [&](const std::string& id) { return IsTold(id); });
   }
 
+  bool CitesAFact(const v1::Sentence& sentence) const {
+    return std::ranges::any_of(sheet_.facts(), [&](const v1::Fact& fact) {
+      return std::ranges::count(sentence.fact_ids(), fact.id()) > 0;
+    });
+  }
+
   // In one call for all of them. If it fails, the template takes over just the same.
   void RewriteFailures() {
     std::vector<Attempt*> failures;
     std::vector<v1::Sentence> failed;
     for (Attempt& attempt : attempts_) {
-      if (attempt.passed() || IsTold(attempt.first)) continue;
+      if (attempt.passed() || IsTold(attempt.first) || !CitesAFact(attempt.first)) continue;
       failures.push_back(&attempt);
       failed.push_back(attempt.first);
     }

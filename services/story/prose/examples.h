@@ -12,6 +12,7 @@ namespace misa::story {
 
 struct Example {
   struct Line {
+    v1::Fact::Topic topic;
     std::string_view fact;
     std::string_view sentence;
   };

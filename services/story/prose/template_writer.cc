@@ -1,12 +1,17 @@
 #include "services/story/prose/template_writer.h"
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "re2/re2.h"
+
+#include "services/story/checker/checker.h"
+#include "services/story/checker/passage.h"
 
 namespace misa::story {
 namespace {
@@ -30,6 +35,11 @@ bool IsOnlyAboutAnimal(const v1::Fact& fact) {
          !fact.forecast();
 }
 
+// Whether a reader takes the fact to be of the year last named.
+bool FollowsInTime(const v1::Fact& fact) {
+  return fact.topic() == v1::Fact::TOPIC_JOURNEY || fact.topic() == v1::Fact::TOPIC_STOPOVER;
+}
+
 // Drops the year from a day that is in the year last named, and keeps `year` up to date.
 void DropRepeatedYears(const v1::Fact& fact, std::string& text, std::string& year) {
   static const LazyRE2 kDate = {R"((\b\d{1,2} )?\b[A-Z][a-z]+ ((?:19|20)\d\d)\b)"};
@@ -39,7 +49,7 @@ void DropRepeatedYears(const v1::Fact& fact, std::string& text, std::string& yea
   std::string_view day;
   std::string_view named_year;
   while (RE2::FindAndConsume(&rest, *kDate, &day, &named_year)) {
-    if (!day.empty() && named_year == year && IsOnlyAboutAnimal(fact)) {
+    if (!day.empty() && named_year == year && FollowsInTime(fact)) {
       shortened.append(done.data(), named_year.data() - 1);
       done = rest;
     }
@@ -47,6 +57,17 @@ void DropRepeatedYears(const v1::Fact& fact, std::string& text, std::string& yea
     year = day.empty() ? "" : named_year;
   }
   text = absl::StrCat(shortened, done);
+}
+
+// What a document says, in its own first sentence. Nothing if the checker doubts that.
+std::optional<v1::Sentence> QuoteOf(const v1::Fact& fact, const v1::FactSheet& sheet) {
+  const std::vector<std::string> material = checker::MaterialOf(fact.passage());
+  if (material.empty()) return std::nullopt;
+  v1::Sentence quote = TemplateSentence(fact);
+  const bool has_ending = absl::ascii_ispunct(material.front().back());
+  quote.set_text(absl::StrCat("The record says: \"", material.front(), has_ending ? "\"" : ".\""));
+  if (!checker::Checker(sheet).Check(quote).empty()) return std::nullopt;
+  return quote;
 }
 
 }  // namespace
@@ -60,8 +81,12 @@ std::vector<v1::Sentence> TemplateStory(const v1::FactSheet& sheet) {
   int pronouns_left = 0;
   std::string year;
   for (const v1::Fact& fact : sheet.facts()) {
-    std::string& text = *story.emplace_back(TemplateSentence(fact)).mutable_text();
+    const size_t index = story.size();
+    story.push_back(TemplateSentence(fact));
+    if (std::optional<v1::Sentence> quote = QuoteOf(fact, sheet))
+      story.push_back(*std::move(quote));
     if (is_formal) continue;
+    std::string& text = *story[index].mutable_text();
     const size_t subject = FindSubject(fact, sheet.animal());
     const bool is_plain = IsOnlyAboutAnimal(fact);
     if (is_plain && subject != std::string::npos && pronouns_left > 0) {

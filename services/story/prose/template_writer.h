@@ -9,8 +9,8 @@
 
 namespace misa::story {
 
-// Every fact, in order. Where no doubt can arise, "it" stands for the animal and, except for
-// scientists, a year is not repeated.
+// Every fact, in order, and the first sentence of each document. Where no doubt can arise, "it"
+// stands for the animal and, except for scientists, a year is not repeated.
 std::vector<v1::Sentence> TemplateStory(const v1::FactSheet& sheet);
 
 // One fact in full, to stand among another writer's sentences.

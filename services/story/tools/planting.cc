@@ -17,6 +17,7 @@
 #include "re2/re2.h"
 
 #include "common/console/format.h"
+#include "services/story/checker/amounts.h"
 
 namespace misa::story {
 namespace {
@@ -48,6 +49,17 @@ std::string ValueWords(const v1::FactValue& value) {
   if (value.has_quantity()) return AmountWords(value.quantity().amount(), value.quantity().unit());
   if (value.has_date()) return DateWords(value.date(), 0);
   return value.has_place() ? value.place() : value.direction();
+}
+
+// "At least 20 days" for "at least 27 days" is no error.
+bool IsLooserBound(std::string_view text, std::string_view right, std::string_view wrong) {
+  size_t position = 0;
+  const auto actual = checker::ReadAmount(checker::SplitWords(right), position);
+  position = 0;
+  const auto said = checker::ReadAmount(checker::SplitWords(wrong), position);
+  if (!actual || !said || actual->unit != said->unit) return false;
+  return absl::StrContains(
+      text, absl::StrCat(said->number < actual->number ? "at least " : "within ", right));
 }
 
 class Planter {
@@ -82,6 +94,7 @@ class Planter {
   bool Replace(std::string label, const v1::Fact& fact, const v1::FactValue& value,
                std::string_view wrong) {
     std::string text = fact.text();
+    if (IsLooserBound(text, ValueWords(value), wrong)) return false;
     const RE2 words(absl::StrCat("\\b", RE2::QuoteMeta(ValueWords(value))));
     if (!RE2::Replace(&text, words, wrong) || text == fact.text()) return false;
     Add(std::move(label), text, fact);
@@ -94,16 +107,19 @@ class Planter {
       const std::string& unit = value.quantity().unit();
       const double factor = Pick(std::array{0.1, 0.5, 0.8, 1.25, 2.0, 10.0});
       Replace("number", fact, value, AmountWords(amount * factor + (factor > 1 ? 1 : -0.5), unit));
-      if (unit == "km") Replace("unit", fact, value, AmountWords(amount, Pick(std::array{"miles", "m"})));
-      if (unit == "days") Replace("unit", fact, value, AmountWords(amount, Pick(std::array{"hours", "weeks"})));
+      if (unit == "km")
+        Replace("unit", fact, value, AmountWords(amount, Pick(std::array{"miles", "m"})));
+      if (unit == "days")
+        Replace("unit", fact, value, AmountWords(amount, Pick(std::array{"hours", "weeks"})));
     } else if (value.has_date()) {
       Replace("date", fact, value, DateWords(value.date(), Pick(std::array{-31, -1, 1, 10, 365})));
     } else if (value.has_place()) {
       Replace("place", fact, value, Pick(kStrangePlaces));
     } else {
       Replace("direction", fact, value,
-              absl::StrReplaceAll(value.direction(), {{"north", "south"}, {"south", "north"},
-                                                      {"east", "west"}, {"west", "east"}}));
+              absl::StrReplaceAll(
+                  value.direction(),
+                  {{"north", "south"}, {"south", "north"}, {"east", "west"}, {"west", "east"}}));
     }
   }
 
@@ -131,6 +147,8 @@ class Planter {
 
 }  // namespace
 
-CaseSheet PlantErrors(const v1::FactSheet& sheet, uint64_t seed) { return Planter(sheet, seed).Plant(); }
+CaseSheet PlantErrors(const v1::FactSheet& sheet, uint64_t seed) {
+  return Planter(sheet, seed).Plant();
+}
 
 }  // namespace misa::story

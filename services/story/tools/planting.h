@@ -8,8 +8,8 @@
 
 namespace misa::story {
 
-// Each fact's own words, which are true, and those words with one error: each value changed in turn,
-// each exchanged for one of another fact's, and a cause added.
+// Each fact's own words, which are true, and those words with one error: each value changed in
+// turn, each exchanged for one of another fact's, and a cause added.
 CaseSheet PlantErrors(const v1::FactSheet& sheet, uint64_t seed);
 
 }  // namespace misa::story

@@ -16,7 +16,8 @@ namespace {
 constexpr double kLeastTokensPerSecond = 20;
 
 std::string ShareOf(int part, int whole) {
-  return whole == 0 ? "" : absl::StrFormat("%.1f%% of %s", 100.0 * part / whole, console::Count(whole));
+  return whole == 0 ? ""
+                    : absl::StrFormat("%.1f%% of %s", 100.0 * part / whole, console::Count(whole));
 }
 
 std::string WriterTable(const v1::StoryEvaluation& evaluation) {
@@ -47,9 +48,11 @@ std::string CheckerTable(const v1::StoryEvaluation& evaluation) {
       }
       caught_count += row.right_count();
       error_count += row.sentence_count();
-      if (!row.misjudged().empty()) missed.push_back(absl::StrCat(row.label(), " ", row.misjudged_size()));
+      if (!row.misjudged().empty())
+        missed.push_back(absl::StrCat(row.label(), " ", row.misjudged_size()));
     }
-    table.Add({score.name(), passed, ShareOf(caught_count, error_count), absl::StrJoin(missed, ", ")});
+    table.Add(
+        {score.name(), passed, ShareOf(caught_count, error_count), absl::StrJoin(missed, ", ")});
   }
   return table.ToString();
 }

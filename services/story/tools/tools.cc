@@ -91,7 +91,8 @@ absl::StatusOr<std::vector<std::unique_ptr<ChatClient>>> ChooseWriters() {
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<ChatClient> configured, ChatClientFromSettings());
   if (configured != nullptr) writers.push_back(std::move(configured));
   for (const std::string& writer : absl::GetFlag(FLAGS_writers)) {
-    const std::pair<std::string, std::string> parts = absl::StrSplit(writer, absl::MaxSplits('#', 1));
+    const std::pair<std::string, std::string> parts =
+        absl::StrSplit(writer, absl::MaxSplits('#', 1));
     ABSL_ASSIGN_OR_RETURN(writers.emplace_back(),
                           MakeChatClient({.url = parts.first, .model = parts.second}));
   }

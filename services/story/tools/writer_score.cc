@@ -17,7 +17,8 @@ bool CopiesAFact(const v1::Sentence& sentence, const v1::FactSheet& sheet) {
   });
 }
 
-void CountTemplateSentences(const Prose& prose, const v1::FactSheet& sheet, v1::WriterScore& score) {
+void CountTemplateSentences(const Prose& prose, const v1::FactSheet& sheet,
+                            v1::WriterScore& score) {
   const checker::Checker checker(sheet);
   const auto passes = [&](const v1::Sentence& sentence) { return checker.Check(sentence).empty(); };
   score.set_drafted_count(score.drafted_count() + std::ssize(prose.sentences));

@@ -177,6 +177,16 @@ TEST(FactSheet, TellsAResidentsRangeAndItsFarthestTrip) {
   EXPECT_THAT(TextsOf(sheet), Contains(HasSubstr("as far as 44 km north")));
 }
 
+TEST(FactSheet, SaysWhenTheAnimalWasNearARecordEvenWithNoDistance) {
+  Evidence evidence = EvidenceOf(Migration());
+  v1::PassageMatch& match = evidence.passages.emplace_back();
+  match.mutable_passage()->set_document("seen.csv");
+  match.mutable_passage()->set_title("seen.csv");
+  *match.mutable_nearest_time() = rpc::ToProto(OnDay(45));
+  EXPECT_THAT(TextsOf(SheetOf(evidence)),
+              Contains("On 15 February 2020, Ada was near the area of a record of the study."));
+}
+
 TEST(FactSheet, HasSomethingToSayOfASingleFix) {
   EXPECT_THAT(TextsOf(SheetOf(EvidenceOf({{OnDay(0), {50, 10}}}))),
               ElementsAre("Ada, a white stork, was tracked in January 2020.",
