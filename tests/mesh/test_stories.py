@@ -182,6 +182,13 @@ def test_a_still_tag_is_told_to_the_editor_and_not_to_the_public(mesh, name):
     assert "still" in facts(write(mesh, name, audience="AUDIENCE_SCIENTISTS"))
 
 
+def test_the_editor_is_told_when_a_hidden_area_ends_the_public_track(mesh, storks):
+    assert "goes on" not in " ".join(write(mesh, storks)["record"]["notes"])
+    add_area(mesh, storks, "roost", 33, 9, 35, 11)
+    mesh.run("public", "hide", "--study", storks, "--area", "roost")
+    assert "The track goes on" in write(mesh, storks)["record"]["notes"][0]
+
+
 def test_a_forecast_comes_only_from_a_model_of_the_cards_view(mesh, trained):
     def forecasts(audience):
         reply = mesh.call("/v1/factSheets:get", study=trained, animal="a0", audience=audience)

@@ -1,5 +1,6 @@
 """`misa up --llm`, with a real llama-server and real small models."""
 
+import json
 import os
 import signal
 import socket
@@ -134,3 +135,21 @@ def test_a_hubs_model_is_downloaded_once_and_then_works_offline(
     assert mesh.stop() == 0
     mesh.start(*flags)
     assert [is_loaded(path) for path in llama_servers(mesh)] == [True]
+
+
+def test_evaluate_serves_a_model_and_compares_it_with_the_template(tmp_path, llama_server, models):
+    facts = [{"id": "F1", "text": "Ada travelled 3,960 km south."}]
+    sheet = tmp_path / "ada.json"
+    sheet.write_text(json.dumps({"fact_sheet": {"animal": "Ada", "facts": facts}}))
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("MISA_")}
+    settings = inherited | {"MISA_LLAMA_SERVER": llama_server, "MISA_THREADS": "1"}
+    command = [MISA, "evaluate", "story", "--json", "--llm", models / "chat.gguf"]
+    refused = subprocess.run(command, env=settings, capture_output=True, text=True)
+    assert refused.returncode == 1
+    assert "--study" in refused.stderr
+    report = json.loads(subprocess.check_output([*command, sheet], env=settings, timeout=PATIENCE))
+    template, model = report["writers"]
+    assert (template["writer"], template["passed_count"]) == ("template", 1)
+    assert (model["writer"], model["drafted_count"]) == ("chat", 1)
+    assert model["tokens_per_second"] > 0
+    assert len(report["checker_scores"]) == 3

@@ -116,6 +116,9 @@ KnownFact::KnownFact(const v1::Fact& fact, const Tokenizer& tokenizer)
       (statement.Has("arrive") && statement.Has("rest"))) {
     statement_meanings.insert("home");
   }
+  if (statement_meanings.contains("sea") && absl::StrContains(fact.text(), " off ")) {
+    statement_meanings.insert("coast");
+  }
   if (!absl::StrContains(fact.text(), "among other")) AddPlaceCount(*this);
   meanings = statement_meanings;
   for (const std::string& sentence : MaterialOf(fact.passage())) {

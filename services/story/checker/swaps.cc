@@ -27,7 +27,7 @@ constexpr auto kQualifiers = std::to_array<Qualifier>({
      "travel fly walk swim journey cross crossing take begin leave arrive end track"},
     {"longest", "daily day"},
     {"track", "recorded note position total first_seen last_seen",
-     "journey fly walk swim leave arrive rest live"},
+     "journey travel fly walk swim leave arrive rest live"},
     {"gap"},
     {"car", "drive"},
     {"miss"},
@@ -101,6 +101,7 @@ class Placement {
         !IsAnchored() && std::get<Amount>(mention_.value).unit.dimension != Dimension::kCount) {
       return false;  // One stop is not all of them.
     }
+    if (IsQualifiedBy("track") && IsQualifiedBy("total") && SpeaksOfOneJourney()) return false;
     if (IsAmount(mention_) && !mention_.next_meaning.empty() &&
         std::get<Amount>(mention_.value).unit.dimension == Dimension::kCount &&
         mention_.next_meaning == value_.mention.next_meaning && !IsQualifiedBy("longest")) {
@@ -161,6 +162,12 @@ class Placement {
  private:
   bool Says(std::string_view meaning) const {
     return reading_.ClauseHas(mention_.position.clause, meaning);
+  }
+
+  bool SpeaksOfOneJourney() const {
+    return std::ranges::any_of(reading_.terms, [](const Term& term) {
+      return term.meaning == "journey" && IsOneOf(term.text, "journey trip migration route");
+    });
   }
 
   // "Gaps of up to 6 days".

@@ -139,7 +139,7 @@ std::optional<Value> ValueOf(const v1::FactValue& value) {
 }
 
 Tokenizer::Tokenizer(const v1::FactSheet& sheet) {
-  Learn(sheet.animal(), "");
+  LearnName(sheet.animal(), "");
   const std::string species = absl::AsciiStrToLower(sheet.species());
   for (const std::string& kind : {species, species.substr(species.rfind(' ') + 1)}) {
     Learn(kind, "");
@@ -147,7 +147,7 @@ Tokenizer::Tokenizer(const v1::FactSheet& sheet) {
   }
   for (const v1::Fact& fact : sheet.facts()) {
     for (const v1::FactValue& value : fact.values()) {
-      if (value.has_name()) Learn(value.name(), FoldedName(value.name()));
+      if (value.has_name()) LearnName(value.name(), FoldedName(value.name()));
       if (value.has_place()) LearnPlace(value.place());
     }
   }
@@ -158,6 +158,13 @@ Tokenizer::Tokenizer(const v1::FactSheet& sheet) {
 void Tokenizer::Learn(std::string_view spelling, const std::string& folded) {
   const std::vector<Word> words = SplitWords(spelling);
   if (!words.empty()) names_.push_back({FoldedWords(spelling), words.front().capital, folded});
+}
+
+// "Whale 1995CA" is also "1995CA".
+void Tokenizer::LearnName(std::string_view name, const std::string& folded) {
+  Learn(name, folded);
+  const std::string_view rest = name.substr(name.find(' ') + 1);
+  if (rest != name && rest.size() > 4 && absl::ascii_isdigit(rest.front())) Learn(rest, folded);
 }
 
 // "The Mediterranean" is the Mediterranean Sea, but "the Red" is not the Red Sea.

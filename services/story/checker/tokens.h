@@ -62,6 +62,7 @@ class Tokenizer {
   };
 
   void Learn(std::string_view spelling, const std::string& folded);
+  void LearnName(std::string_view name, const std::string& folded);
   void LearnPlace(std::string_view place);
   bool TakeName(std::span<const Word> words, size_t& position, Token& token) const;
 

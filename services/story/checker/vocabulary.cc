@@ -39,9 +39,10 @@ constexpr auto kPlainWords = std::to_array<std::string_view>({
     "run_from ran_to run_to ran_over run_over ran_along ran_past",
     "=journey trip trek voyage migration route way path course adventure odyssey expedition "
     "passage tour leg outing excursion foray sortie itinerary trajectory",
-    "=begin began begun start set_off set_out embark kick_off hit_the_road get_under_way "
+    "=begin began begun start kick_off hit_the_road get_under_way "
     "got_under_way",
-    "=leave left depart departure take_off took_off say_goodbye_to said_goodbye_to "
+    "=leave set_off set_out embark left depart departure take_off took_off say_goodbye_to "
+    "said_goodbye_to "
     "wave_goodbye_to bid_farewell_to bade_farewell_to",
     "=arrive arrival reach landed landing get_to got_to make_it_to made_it_to touch_down",
     "=end finish complete conclude destination goal came_to_an_end come_to_an_end",
@@ -55,7 +56,7 @@ constexpr auto kPlainWords = std::to_array<std::string_view>({
     "last_detected last_observed last_reported last_known last_position last_location last_fix "
     "last_signal last_record last_sighting last_news last_word latest_position latest_fix "
     "latest_news final_position final_fix final_signal most_recent most_recently",
-    "=take took taken lasted lasting lasts span",
+    "=take took taken lasted lasting lasts span made_it_in make_it_in",
     "=during when while whilst meanwhile coincide same_time same_period same_days same_week "
     "overlap "
     "at_the_time at_that_time around_the_time around_that_time same_place_and_time",
@@ -134,7 +135,9 @@ constexpr auto kClaimWords = std::to_array<std::string_view>({
     "pit_stop take_a_break took_a_break layover stationary motionless remained "
     "stay_put broke_its_journey broke_the_journey broken_by",
     "=track follow tag transmitter monitor collar gps satellite",
-    "=straight as_the_crow_flies direct beeline displacement",
+    "=straight as_the_crow_flies direct displacement",
+    "=beeline straight_ahead follow_a_straight_line along_a_straight_line flew_straight "
+    "went_straight head_straight",
     "=longest farthest furthest fastest biggest greatest best top highest peak maximum busiest "
     "quickest largest set_a_record its_record record_breaking most_impressive most_restless "
     "most_active liveliest boldest no_other none_was_longer",
