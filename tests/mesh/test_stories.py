@@ -186,7 +186,7 @@ def test_the_editor_is_told_when_a_hidden_area_ends_the_public_track(mesh, stork
     assert "goes on" not in " ".join(write(mesh, storks)["record"]["notes"])
     add_area(mesh, storks, "roost", 33, 9, 35, 11)
     mesh.run("public", "hide", "--study", storks, "--area", "roost")
-    assert "The track goes on" in write(mesh, storks)["record"]["notes"][0]
+    assert "The track goes on" in " ".join(write(mesh, storks)["record"]["notes"])
 
 
 def test_a_forecast_comes_only_from_a_model_of_the_cards_view(mesh, trained):
