@@ -8,8 +8,8 @@ misa_library(misa_cli
           commands/bench_annotate.cc commands/layers.cc up/landscape.cc
           commands/memory.cc commands/similar.cc
           up/llama_server.cc up/model_source.cc
-          commands/story.cc commands/story_text.cc
           commands/briefing.cc commands/events.cc commands/tokens.cc commands/undo.cc
+          commands/story.cc commands/story_evaluation.cc commands/story_text.cc
           up/demo.cc up/process.cc up/supervisor.cc up/up.cc
           import_files.cc commands/movebank.cc
   PUBLIC misa_console misa_geotiff misa_interval misa_result_tables misa_server)

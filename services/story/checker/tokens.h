@@ -27,6 +27,7 @@ struct Name {
 struct Direction {
   int degrees = 0;         // Clockwise from north.
   bool is_region = false;  // "southern Spain", which says nothing of a heading.
+  bool is_offset = false;  // "west of Gwalior", which says nothing of one either.
 
   bool operator==(const Direction&) const = default;
 };
@@ -61,6 +62,7 @@ class Tokenizer {
   };
 
   void Learn(std::string_view spelling, const std::string& folded);
+  void LearnName(std::string_view name, const std::string& folded);
   void LearnPlace(std::string_view place);
   bool TakeName(std::span<const Word> words, size_t& position, Token& token) const;
 
