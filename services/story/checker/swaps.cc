@@ -83,6 +83,11 @@ class Placement {
     if (value_.role == kStart || value_.role == kEnd) return false;
     if (cue == Cue::kBegin || cue == Cue::kEnd)
       return Says("rest") && fact_.meanings.contains("rest");
+    // "Its journey from Finland", where it only passed through.
+    if (IsPlace(mention_) && (cue == Cue::kFrom || cue == Cue::kTo) && SpeaksOfOneJourney() &&
+        value_.role == v1::FactValue::ROLE_VIA) {
+      return false;
+    }
     // A place on the way was reached and left too, but not at another fact's date or distance.
     if (IsDate(mention_)) return cue == Cue::kVia && IsAnchored();
     return std::ranges::all_of(neighbours_, [&](const Support* other) {
