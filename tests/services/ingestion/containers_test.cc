@@ -52,10 +52,10 @@ TEST(KindsTest, BytesDecideAndNamesDoNot) {
 
 TEST(GpxTest, TracksNameAnimalsAndMarkersAreLeftOutWithANote) {
   const Transcript got = Read(ReadGpx, Sample("gpx"));
-  EXPECT_EQ(got.rows, (Rows{{"location-long", "location-lat", "timestamp", "track-name",
-                             "hdop", "temp"},
-                            {"2.5", "1.5", "2020-01-01T00:00:00Z", "Anna & Bo", "2", ""},
-                            {"4", "3", "2020-01-02T00:00:00Z", "walk", "", "7"}}));
+  EXPECT_EQ(got.rows,
+            (Rows{{"location-long", "location-lat", "timestamp", "track-name", "hdop", "temp"},
+                  {"2.5", "1.5", "2020-01-01T00:00:00Z", "Anna & Bo", "2", ""},
+                  {"4", "3", "2020-01-02T00:00:00Z", "walk", "", "7"}}));
   EXPECT_THAT(got.events, ElementsAre(Row{"table", "walk.xml", "", "UTC"},
                                       ElementsAre("note", HasSubstr("no time")),
                                       ElementsAre("note", HasSubstr("Waypoints left out: 1"))));
