@@ -43,7 +43,7 @@ def test_flags_settle_what_a_file_leaves_open(mesh, name, tmp_path):
     for flag, value in ("--date-order", "dmy"), ("--time-zone", "UTC+3"), ("--crs", "EPSG:32637"):
         assert flag in mesh.error(*command)
         command += [flag, value]
-    assert 'date "Datum"' in mesh.run(*command).stdout
+    assert 'date "Datum"' in mesh.run(*command)
     (row,) = mesh.export(name)
     assert (row["individual-local-identifier"], row["timestamp"]) == (
         "Bo",
