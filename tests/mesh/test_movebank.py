@@ -64,7 +64,7 @@ def test_a_study_comes_with_its_reference_data_licence_and_citation(mesh, source
     source.add_animal('Ada, "the bold"')
     source.add_animal("Bo", range(5), SIGFOX)
     nameless, tag = source.add_animal("", range(7))
-    source.add_event(tag, -10)  # Before the deployment: somebody's office.
+    source.add_event(tag, -10, LONG_AGO)  # Before the deployment: somebody's office.
 
     link = add(mesh, source, "--every", "6h")
     assert (link["state"], link["interval_minutes"]) == ("STATE_CURRENT", 360)
@@ -82,6 +82,12 @@ def test_a_study_comes_with_its_reference_data_licence_and_citation(mesh, source
     assert sync(mesh, name, "--full")["sync"]["pulled_animal_count"] == 3
     assert details(mesh, name)["revision"] == study["revision"]
     assert re.search(rf"{name} +{source.id} +6h +current", mesh.run("movebank"))
+
+    # The request for changes also brings a tag's rows from when it was on no animal.
+    source.add_event(tag, -9)
+    assert sync(mesh, name)["sync"]["stored_count"] == 0
+    set_aside = mesh.call("/v1/setAsideRows", study=name)["rows"]
+    assert [row["reason"] for row in set_aside] == ["outside_deployment"]
 
 
 def test_late_corrected_and_deleted_rows_follow_movebank(mesh, movebank, source, name):
