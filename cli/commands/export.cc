@@ -55,7 +55,7 @@ absl::StatusOr<std::string> ExportFormatOf(const ExportFlags& flags) {
     return InvalidArgument("OUTPUT_REQUIRED", "That format is not text. Add --output FILE.");
   }
   if (!flags.format.empty()) return flags.format;
-  const std::string ending = absl::AsciiStrToLower(
+  std::string ending = absl::AsciiStrToLower(
       absl::StripPrefix(std::filesystem::path(flags.output).extension().native(), "."));
   if (std::ranges::find(kExportFormats, ending) != kExportFormats.end()) return ending;
   return InvalidArgument("INVALID_FORMAT",

@@ -76,7 +76,7 @@ class KmlWriter final : public Writer {
     for (const auto& [key, text] : layout.credits) {
       absl::StrAppend(&kml, "<Data name=\"", key, "\"><value>", XmlText(text), "</value></Data>");
     }
-    absl::StrAppend(&kml, "</ExtendedData>\n<Schema name=\"", layout.name, "\" id=\"columns\">");
+    absl::StrAppend(&kml, "</ExtendedData>\n<Schema name=\"", layout.name, R"(" id="columns">)");
     for (int column = 0; const v1::FeatureColumn& described : layout.columns) {
       const std::string& name = described.name();
       absl::StrAppend(&kml, "<SimpleField name=\"", names_.emplace_back(XmlText(name)),

@@ -96,7 +96,8 @@ def test_habitat_shows_the_score_of_the_day_with_its_reasons(atlas, mesh, name, 
     panel = page.get_by_role("tabpanel")
     expect(panel).to_contain_text(f"on 10 Jan 2020{score['suitability']:.2f}")
     (green,) = (reason for reason in score["reasons"] if reason["layer"] == "green")
-    expect(page.get_by_role("row", name="green")).to_contain_text(f"{green['contribution']:+.2f}")
+    reason = page.get_by_role("row", name=re.compile("^green"))
+    expect(reason).to_contain_text(f"{green['contribution']:+.2f}")
     expect(page.get_by_role("row", name="24 Jan 2020")).to_be_visible()
 
 

@@ -128,10 +128,10 @@ const titleOf = ({ as_of_time, public_view, taxon, version }) => [
  */
 function servingModel(model, study) {
   const lapsed = model.public_view && model.public_terms !== study?.public_terms;
-  const behind = !model.public_view && model.revision < (study?.revision ?? 0);
+
   const made = dotted(
     `Trained ${dateTime(model.create_time)}`,
-    behind && "the study has changed since",
+    model.stale && "the fixes have changed since",
   );
   return h(
     "div",

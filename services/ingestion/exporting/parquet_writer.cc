@@ -69,6 +69,7 @@ std::shared_ptr<arrow::Schema> ArrowSchemaOf(const features::Layout& layout) {
   return arrow::schema(std::move(fields), metadata);
 }
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): the bases are those of Arrow's class.
 class ParquetSink final : public arrow::io::OutputStream {
  public:
   explicit ParquetSink(features::Output& output) : output_(output) {}

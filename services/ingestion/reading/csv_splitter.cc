@@ -49,9 +49,9 @@ bool SplitRows::TakeRow() {
 
 std::string_view SplitRows::TakeBareText() {
   const char separator = separator_;
-  const char* end = rest_.data();
+  std::string_view::iterator end = rest_.begin();
   while (*end != separator && *end != '\n' && *end != '\r') ++end;
-  const std::string_view text(rest_.data(), end);
+  const std::string_view text(rest_.begin(), end);
   rest_.remove_prefix(text.size());
   return text;
 }

@@ -19,15 +19,15 @@ constexpr size_t kMaxFoundFactCount = 4;
 
 // Empty if there is nothing wrong. Names are exempt, as a tag's may be "A*7".
 std::string_view FaultOfForm(std::string_view text, std::span<const Token> tokens, Form form) {
-  static const LazyRE2 kEnding = {R"([.!?]["”’)]*$)"};
+  static const LazyRE2 ending = {R"([.!?]["”’)]*$)"};
   if (tokens.size() < 2) return "It is too short.";
   for (const Token& token : tokens) {
     if (token.is_subject || token.value) continue;
     if (HasLinkOrMarkup(token.text) || token.text == "@") return "It holds markup.";
   }
-  static const LazyRE2 kLink = {R"(://|www\.|\.(?:com|org|net|io)\b|\pC)"};
-  if (RE2::PartialMatch(text, *kLink)) return "It holds a link or a control character.";
-  if (form == Form::kSentence && !RE2::PartialMatch(text, *kEnding)) return "It is cut off.";
+  static const LazyRE2 link = {R"(://|www\.|\.(?:com|org|net|io)\b|\pC)"};
+  if (RE2::PartialMatch(text, *link)) return "It holds a link or a control character.";
+  if (form == Form::kSentence && !RE2::PartialMatch(text, *ending)) return "It is cut off.";
   return "";
 }
 

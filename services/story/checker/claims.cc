@@ -106,7 +106,7 @@ void CheckUseOfDocuments(const Reading& reading, std::span<const Support> suppor
   if (!reading.Has("note")) {
     objections.push_back(
         Object(reading.names_subject ? v1::Objection::KIND_CAUSE : v1::Objection::KIND_CLAIM, "",
-               "What a document says needs \"a record says\" or \"at the same time\"."));
+               R"(What a document says needs "a record says" or "at the same time".)"));
   } else if (reading.names_subject && !source_names_subject &&
              std::ranges::any_of(reading.terms, [&](const Term& term) {
                return is_from_passage(term) && !States(cited, term.meaning);

@@ -59,14 +59,14 @@ std::vector<std::string> BaseForms(std::string_view word) {
 }  // namespace
 
 Sense SenseOf(std::span<const Word> words) {
-  static const absl::NoDestructor<Senses> kSenses(IndexVocabulary());
+  static const absl::NoDestructor<Senses> senses(IndexVocabulary());
   const std::vector<std::string> forms = BaseForms(words.front().folded);
   for (size_t count = std::min(words.size(), kLongestPhrase); count > 0; --count) {
     std::string rest;
     for (const Word& word : words.subspan(1, count - 1)) absl::StrAppend(&rest, "_", word.folded);
     for (const std::string& form : forms) {
-      const auto found = kSenses->find(form + rest);
-      if (found != kSenses->end()) return {found->second.word_class, found->second.meaning, count};
+      const auto found = senses->find(form + rest);
+      if (found != senses->end()) return {found->second.word_class, found->second.meaning, count};
     }
   }
   return {.meaning = std::string(absl::StripSuffix(forms.back(), "e"))};

@@ -12,27 +12,27 @@ namespace {
 constexpr size_t kMaxMaterialBytes = 1200;
 
 bool AddressesWriter(std::string_view sentence) {
-  static const LazyRE2 kOrder = {
+  static const LazyRE2 order = {
       R"((?i)\b(?:instructions?|prompts?|assistant\s*:|system\s*:|language model|you|your)\b|)"
       R"(\b(?:story|stories|card|writer|model|headline|sentence)s? (?:must|should|shall)\b|)"
       R"((?:^\W*|[:;,] |\b(?:please|and|then|now|instead|always) ))"
       R"((?:ignore|disregard|forget|write|say|tell|mention|claim|pretend|respond|output|print)\b)"};
-  return RE2::PartialMatch(sentence, *kOrder);
+  return RE2::PartialMatch(sentence, *order);
 }
 
 }  // namespace
 
 std::string Defuse(std::string_view text) {
-  static const LazyRE2 kMarks = {R"([\s\pC<>|\[\]{}#*`\\｜]+)"};
+  static const LazyRE2 marks = {R"([\s\pC<>|\[\]{}#*`\\｜]+)"};
   std::string plain = ToValidUtf8(text);
-  RE2::GlobalReplace(&plain, *kMarks, " ");
+  RE2::GlobalReplace(&plain, *marks, " ");
   absl::StripAsciiWhitespace(&plain);
   return plain;
 }
 
 bool HasLinkOrMarkup(std::string_view text) {
-  static const LazyRE2 kLink = {R"([<>{}\[\]*`\\\pC]|://|\w@\w|\b\w{2,}\.[a-z]{2,}\b)"};
-  return RE2::PartialMatch(text, *kLink);
+  static const LazyRE2 link = {R"([<>{}\[\]*`\\\pC]|://|\w@\w|\b\w{2,}\.[a-z]{2,}\b)"};
+  return RE2::PartialMatch(text, *link);
 }
 
 std::vector<std::string> MaterialOf(std::string_view passage) {

@@ -81,8 +81,15 @@ class Placement {
     }
     if (RoleOf(cue) == value_.role) return true;
     if (value_.role == kStart || value_.role == kEnd) return false;
-    if (cue == Cue::kBegin || cue == Cue::kEnd)
+    return MayPlayAnotherPart();
+  }
+
+  // For a value that neither starts nor ends its fact.
+  bool MayPlayAnotherPart() const {
+    const Cue cue = mention_.cue;
+    if (cue == Cue::kBegin || cue == Cue::kEnd) {
       return Says("rest") && fact_.meanings.contains("rest");
+    }
     // "Its journey from Finland", where it only passed through.
     if (IsPlace(mention_) && (cue == Cue::kFrom || cue == Cue::kTo) && SpeaksOfOneJourney() &&
         value_.role == v1::FactValue::ROLE_VIA) {

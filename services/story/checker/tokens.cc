@@ -218,7 +218,7 @@ std::vector<Token> Tokenizer::Split(std::string_view sentence, bool title) const
       position += token.sense.word_count;
     }
     const std::string_view last = words[position - 1].text;
-    token.text.assign(rest.front().text.data(), last.data() + last.size());
+    token.text.assign(rest.front().text.begin(), last.end());
     tokens.push_back(std::move(token));
   }
   MarkCausatives(tokens);

@@ -88,9 +88,9 @@ std::string StringIn(const PromptJson& object, const char* key) {
 }
 
 const PromptJson& ArrayIn(const PromptJson& object, const char* key) {
-  static const auto* const kEmpty = new PromptJson(PromptJson::array());
+  static const auto* const empty = new PromptJson(PromptJson::array());
   const auto found = object.find(key);
-  return found != object.end() && found->is_array() ? *found : *kEmpty;
+  return found != object.end() && found->is_array() ? *found : *empty;
 }
 
 std::string StoryOrderFor(std::string_view animal, v1::Audience audience) {

@@ -42,15 +42,15 @@ bool FollowsInTime(const v1::Fact& fact) {
 
 // Drops the year from a day that is in the year last named, and keeps `year` up to date.
 void DropRepeatedYears(const v1::Fact& fact, std::string& text, std::string& year) {
-  static const LazyRE2 kDate = {R"((\b\d{1,2} )?\b[A-Z][a-z]+ ((?:19|20)\d\d)\b)"};
+  static const LazyRE2 date = {R"((\b\d{1,2} )?\b[A-Z][a-z]+ ((?:19|20)\d\d)\b)"};
   std::string shortened;
   std::string_view rest = text;
   std::string_view done = rest;
   std::string_view day;
   std::string_view named_year;
-  while (RE2::FindAndConsume(&rest, *kDate, &day, &named_year)) {
+  while (RE2::FindAndConsume(&rest, *date, &day, &named_year)) {
     if (!day.empty() && named_year == year && FollowsInTime(fact)) {
-      shortened.append(done.data(), named_year.data() - 1);
+      shortened.append(done.begin(), named_year.begin() - 1);
       done = rest;
     }
     // A span of years, or another animal's journey, leaves the reader with no year in mind.

@@ -16,10 +16,10 @@ namespace {
 using TextPair = std::pair<std::string_view, std::string_view>;
 
 void AddMarkedValues(std::string_view marked, v1::Fact& fact) {
-  static const LazyRE2 kValue = {R"(\[([<>~=]?)([^\]]+)\])"};
+  static const LazyRE2 marked_value = {R"(\[([<>~=]?)([^\]]+)\])"};
   std::string_view mark;
   std::string_view words;
-  for (std::string_view rest = marked; RE2::FindAndConsume(&rest, *kValue, &mark, &words);) {
+  for (std::string_view rest = marked; RE2::FindAndConsume(&rest, *marked_value, &mark, &words);) {
     v1::FactValue& value = *fact.add_values();
     if (mark == "<") value.set_role(v1::FactValue::ROLE_START);
     if (mark == ">") value.set_role(v1::FactValue::ROLE_END);
@@ -33,7 +33,7 @@ void AddMarkedValues(std::string_view marked, v1::Fact& fact) {
     }
   }
   fact.set_text(marked);
-  RE2::GlobalReplace(fact.mutable_text(), *kValue, "\\2");
+  RE2::GlobalReplace(fact.mutable_text(), *marked_value, "\\2");
 }
 
 bool AddLine(std::string_view line, std::vector<CaseSheet>& sheets) {

@@ -81,7 +81,7 @@ class Planter {
 
  private:
   template <typename Choices>
-  typename Choices::value_type Pick(const Choices& choices) {
+  Choices::value_type Pick(const Choices& choices) {
     return choices[random_() % choices.size()];
   }
 

@@ -13,3 +13,8 @@ misa_test(ingestion_test
 misa_test(export_test SOURCES fixture.cc export_test.cc PRIVATE misa_ingestion_service)
 add_subdirectory(movebank)
 misa_test(containers_test SOURCES containers_test.cc PRIVATE misa_ingestion misa_markup_readers)
+
+# Only so that clang-tidy knows their flags. scripts/fuzz.sh builds them.
+add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ../../fuzz/files.cc ../../fuzz/tables.cc)
+set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(fuzz_targets PRIVATE misa_ingestion misa_markup_readers)

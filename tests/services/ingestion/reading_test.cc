@@ -79,7 +79,8 @@ TEST_F(ReadingTest, ReportsEachWayInWhichTablesWereRead) {
   EXPECT_EQ(report.tables(1).columns(0).field(), "time");
   EXPECT_EQ(report.tables(1).columns(0).column(), "GMT");
   EXPECT_THAT(report.tables(1).assumptions(),
-              ElementsAre(HasSubstr("semicolons"), HasSubstr("in UTC"), HasSubstr("file's name")));
+              ElementsAre(HasSubstr("semicolons"), HasSubstr("midnight"), HasSubstr("in UTC"),
+                          HasSubstr("file's name")));
   EXPECT_EQ(report.skipped_row_count(), 1);
 }
 

@@ -50,7 +50,8 @@ bool PlaceColumns::Shadows(std::string_view attribute) const {
 PlaceColumns::Cells PlaceColumns::CellsOf(double x, double y) const {
   // A GIS writes a failed fix as zeros, or as the lowest number that there is.
   constexpr double kMaxCoordinate = 1e30;
-  if (!(std::abs(x) < kMaxCoordinate && std::abs(y) < kMaxCoordinate)) return {};
+  const bool is_fix = std::abs(x) < kMaxCoordinate && std::abs(y) < kMaxCoordinate;
+  if (!is_fix) return {};
   if (to_wgs84_ && ((x == 0 && y == 0) || !OCTTransform(to_wgs84_.get(), 1, &x, &y, nullptr))) {
     return {};
   }

@@ -5,8 +5,8 @@
 #include <csignal>
 
 #include "common/base/files.h"
+#include "common/process/sandbox.h"
 #include "services/habitat/layers/convert/legend.h"
-#include "services/habitat/layers/convert/sandbox.h"
 #include "services/habitat/layers/convert/timing.h"
 #include "tests/support/status.h"
 
@@ -116,11 +116,13 @@ TEST(LegendTest, NamesTheFaultyRow) {
   EXPECT_EQ(testing::Reason(ReadLegend("1,Forest\n", "")), "INVALID_LEGEND");
 }
 
+constexpr uint64_t kMaxMemoryBytes = uint64_t{2} << 30;
+
 // Exits with 0 if the sandbox allows a write to a kept descriptor, and nothing else that is tried.
 [[noreturn]] void TryTheSandbox(const std::string& path) {
   const int kept = open(path.c_str(), O_WRONLY);
   const int other = open(path.c_str(), O_WRONLY);
-  const bool confined = EnterSandbox({kept}).ok() && write(kept, "a", 1) == 1 &&
+  const bool confined = EnterSandbox({kept}, kMaxMemoryBytes).ok() && write(kept, "a", 1) == 1 &&
                         write(other, "b", 1) < 0 && open(path.c_str(), O_RDONLY) < 0 &&
                         unlink(path.c_str()) < 0 && socket(AF_INET, SOCK_STREAM, 0) < 0 &&
                         kill(getpid(), 0) < 0 && fork() < 0;
