@@ -41,9 +41,9 @@ constexpr std::array<FieldNames, kFieldCount> kFieldNames = {{
     {Field::kMonth, "month", "month mon monat"},
     {Field::kDay, "day", "day day-of-month"},
     {Field::kDayOfYear, "day of year", "day-of-year doy yday julian-day"},
-    {Field::kHour, "hour", "hour hours hr hh stunde"},
-    {Field::kMinute, "minute", "minute minutes min"},
-    {Field::kSecond, "second", "second seconds sec"},
+    {Field::kHour, "hour", "hour hours hr hrs hh stunde"},
+    {Field::kMinute, "minute", "minute minutes min mins"},
+    {Field::kSecond, "second", "second seconds sec secs"},
     {Field::kSpareTime, "time", "acquisition-start-time start-timestamp msg-date receive-time"},
     {Field::kTimeZone, "time zone", "time-zone tz utc-offset gmt-offset"},
     {Field::kLatitude, "latitude",
@@ -52,8 +52,12 @@ constexpr std::array<FieldNames, kFieldCount> kFieldNames = {{
     {Field::kLongitude, "longitude",
      "location-long location-longitude location-lon gps-longitude decimal-longitude longitude long "
      "lon lng gps-long gps-lon lctn-ln längengrad länge longitud 経度"},
-    {Field::kNorthSouth, "north or south", "n/s lat-hemisphere latitude-hemisphere lat-dir"},
-    {Field::kEastWest, "east or west", "e/w lon-hemisphere longitude-hemisphere lon-dir long-dir"},
+    {Field::kNorthSouth, "north or south",
+     "n/s lat-hemisphere latitude-hemisphere lat-dir lat-ns latitude-ns lat-hem lat-direction "
+     "latitude-direction north/south"},
+    {Field::kEastWest, "east or west",
+     "e/w lon-hemisphere longitude-hemisphere lon-dir long-dir lon-ew long-ew longitude-ew lon-hem "
+     "long-hem long-hemisphere lon-direction long-direction longitude-direction east/west"},
     {Field::kX, "x",
      "utm-easting gps-utm-easting easting utm-east utm-e utm-x x-utm east point-x x-coord coords-x "
      "coords-x1 x"},
@@ -144,7 +148,10 @@ constexpr auto kDegreeWords =
 constexpr int kLooseRank = 1000;  // Puts a name after all those that are listed.
 
 constexpr LazyRE2 kBrackets = {R"([(\[]([^)\]]*)[)\]])"};
-constexpr LazyRE2 kNamedOffset = {R"((?i)((?:utc|gmt) ?[+-]\d[\d:]*))"};
+constexpr LazyRE2 kNamedOffset = {R"((?i)((?:utc|gmt) ?[-+−–] ?\d[\d:]*(?:[.,]\d+)?))"};
+// As in "Time_MST". They are listed, since "Time_last" and "Time_dist" name no zone.
+constexpr LazyRE2 kZoneEnding = {
+    R"((?i)[ _.-](?:(?:[ecmpah]|ak|a[ecw]|nz)[sd]t|[cew]es?t|[ew]at|(?:sa|[bij])st)$)"};
 
 std::optional<NameMatch> MatchKey(std::string_view key) {
   static const auto* const matches = [] {
@@ -205,6 +212,7 @@ std::optional<NameMatch> MatchName(std::string_view name) {
   if (name.empty() || name.size() > kMaxKnownNameBytes) return std::nullopt;
   std::string text(name);
   RE2::Replace(&text, *kNamedOffset, "utc");
+  RE2::Replace(&text, *kZoneEnding, "local");
   if (const auto match = MatchKeyLoosely(MatchingKey(text))) return match;
   std::string unit;
   if (!RE2::PartialMatch(text, *kBrackets, &unit)) return std::nullopt;
@@ -215,7 +223,8 @@ std::optional<NameMatch> MatchName(std::string_view name) {
 
 NamedZone ZoneOfName(std::string_view name) {
   if (std::string_view offset; RE2::PartialMatch(name, *kNamedOffset, &offset)) {
-    const std::optional<int64_t> offset_ms = ParseOffsetMs(offset);
+    const std::optional<int64_t> offset_ms =
+        ParseOffsetMs(absl::StrReplaceAll(offset, {{" ", ""}, {"−", "-"}, {"–", "-"}}));
     return {.offset_ms = offset_ms, .is_local = !offset_ms};
   }
   const std::string key = MatchingKey(name);
@@ -223,7 +232,8 @@ NamedZone ZoneOfName(std::string_view name) {
   // Such as (CET) or (Africa/Nairobi). People write EST all year, so letters settle nothing here.
   static constexpr LazyRE2 kZoneInBrackets = {R"((?i)[(\[]([a-z]{2,3}t|[a-z]{5,}/\w+)[)\]])"};
   return {.is_local = absl::StrContains(key, "local") || absl::StrContains(key, "lmt") ||
-                      RE2::PartialMatch(name, *kZoneInBrackets)};
+                      RE2::PartialMatch(name, *kZoneInBrackets) ||
+                      RE2::PartialMatch(name, *kZoneEnding)};
 }
 
 bool CountsBackwards(std::string_view name) {

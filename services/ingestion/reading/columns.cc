@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 
 #include "services/ingestion/rows/text.h"
 
@@ -24,6 +25,15 @@ std::string ToWebSpelling(std::string_view api_name) {
   return name;
 }
 
+// "Lat_deg" beside "Lat_min" is only a part of a latitude, unless "Lat_max" makes that a bound.
+bool IsWholeDegrees(std::string_view key, absl::Span<const std::string> keys) {
+  if (!absl::ConsumeSuffix(&key, "deg") && !absl::ConsumeSuffix(&key, "degrees")) return false;
+  const auto has = [&](std::string_view ending) {
+    return std::ranges::count(keys, absl::StrCat(key, ending)) > 0;
+  };
+  return has("minutes") || (has("min") && !has("max"));
+}
+
 }  // namespace
 
 Columns::Columns(const Header& header, absl::Span<const ColumnChoice> choices) {
@@ -35,7 +45,7 @@ Columns::Columns(const Header& header, absl::Span<const ColumnChoice> choices) {
   std::vector<std::pair<NameMatch, int>> matches;
   for (int column = 0; column < std::ssize(names); ++column) {
     if (const std::optional<NameMatch> match = MatchName(names[column])) {
-      matches.emplace_back(*match, column);
+      if (!IsWholeDegrees(keys[column], keys)) matches.emplace_back(*match, column);
     } else if (layout_ != nullptr && !keys[column].empty() &&
                keys[column] == layout_->argos_class) {
       matches.emplace_back(NameMatch{Field::kArgosClass}, column);
@@ -45,6 +55,15 @@ Columns::Columns(const Header& header, absl::Span<const ColumnChoice> choices) {
   for (const auto& [match, column] : matches) Mutable(match.field).push_back(column);
   if (!Has(Field::kMonth) && !Has(Field::kYear) && !Has(Field::kDate)) {
     std::swap(Mutable(Field::kDate), Mutable(Field::kDay));
+  }
+  // A lone "Hemisphere" may be where the animal breeds.
+  const auto has_hemisphere = [&](Field field) {
+    return Has(field) && Of(field) + 1 < std::ssize(keys) &&
+           keys[Of(field) + 1].starts_with("hemisphere");
+  };
+  if (has_hemisphere(Field::kLatitude) && has_hemisphere(Field::kLongitude)) {
+    Mutable(Field::kNorthSouth).push_back(Of(Field::kLatitude) + 1);
+    Mutable(Field::kEastWest).push_back(Of(Field::kLongitude) + 1);
   }
 
   for (const auto& [field, name] : choices) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "re2/re2.h"
+
 #include "services/ingestion/reading/column_names.h"
 #include "services/ingestion/reading/time_reader.h"
 #include "services/ingestion/reading/values.h"
@@ -10,7 +12,9 @@
 namespace misa::ingestion {
 
 void Preamble::Add(TextRow row) {
+  static constexpr LazyRE2 kSaysLocal = {R"((?i)\btimes? (?:is |are |in )+local\b)"};
   for (size_t i = 0; i < row.size(); ++i) {
+    names_zone |= RE2::PartialMatch(row[i], *kSaysLocal);
     const size_t end = std::min(row[i].find_first_of(":="), row[i].size());
     const std::optional<NameMatch> key = MatchName(row[i].substr(0, end));
     if (!key) continue;

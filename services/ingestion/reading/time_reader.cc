@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "re2/re2.h"
 
 #include "common/base/times.h"
 #include "services/ingestion/rows/text.h"
@@ -19,7 +20,10 @@ constexpr int64_t kFirstTimeMs = -62'135'596'800'000;
 constexpr int64_t kLastTimeMs = 253'402'300'799'999;
 
 bool IsNamedTimestamp(std::string_view name) {
-  return MatchingKey(name).starts_with("timestamp") && !ZoneOfName(name).is_local;
+  // "(Pacific Time)" and "(Alaska)" may be zones. "(ms)" and "(yyyy-mm-dd hh:mm)" are not.
+  static constexpr LazyRE2 kWordsInBrackets = {R"([(\[][\pL ]{4,}[)\]])"};
+  return MatchingKey(name).starts_with("timestamp") && !ZoneOfName(name).is_local &&
+         !RE2::PartialMatch(name, *kWordsInBrackets);
 }
 
 // Times in UTC come first, and local ones last.

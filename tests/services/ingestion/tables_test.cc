@@ -77,6 +77,10 @@ TEST(TablesTest, JoinsATimeFromItsColumns) {
            {"year,doy,time", "20,31,14:05"},
            {"LMT_Date,LMT_Time,UTC_Date,UTC_Time", "2020-02-01,01:05,2020-01-31,14:05"},
            {"datetime,date (GMT),time (GMT)", "2020-02-01 01:05,2020-01-31,14:05"},
+           {"date,hrs,mins,secs", "2020-01-31,14,5,0"},
+           {"Date,Time_MST", "2020-01-31,14:05"},
+           {"Time (UTC + 2)", "2020-01-31 16:05"},
+           {"Time (UTC−7)", "2020-01-31 07:05"},
            {"Time (UTC+2)", "2020-01-31 16:05"}}) {
     EXPECT_EQ(
         Outcome(absl::StrCat(names, ",lat,lon\n", cells, ",47.5,-8.25\n"), {.time_zone = "UTC"}),
@@ -92,6 +96,10 @@ TEST(TablesTest, EveryWayToWriteAPlaceGivesTheSameOne) {
            {"lat;lon", "47°30'00\"N;8° 15.0' W"},
            {"lat;lon", "47.5;351.75"},
            {"lat;N/S;lon;E/W", "47.5;N;8.25;W"},
+           {"Lat;Lat_NS;Lon;Lon_EW", "47.5;N;8.25;W"},
+           {"Lat;Hemisphere;Lon;Hemisphere", "47.5;N;8.25;W"},
+           {"Lat;Lon;Hemisphere", "47.5;-8.25;south"},
+           {"Lat_deg;Lat_min;Lon_deg;Lon_min;Lat_dd;Lon_dd", "47;30;-8;15;47.5;-8.25"},
            {"Lat (N);Long (W)", "47.5;8.25"},
            {"X;Y", "-8.25;47.5"},
            {"WKT", "POINT (-8.25 47.5)"},
@@ -170,6 +178,20 @@ TEST(TablesTest, ALocalTimeNeedsItsZone) {
               StartsWith("TIME_ZONE_REQUIRED"));
   EXPECT_EQ(Outcome("GMT,lat,lon\n2020-01-31 14:05,47.5,-8.25\n", {.time_zone = "Asia/Tokyo"}),
             kOneFix);
+}
+
+TEST(TablesTest, ATimestampIsNotUtcIfTheFileHintsAtAnotherZone) {
+  for (const std::string_view head : {"Timestamp_EST", "Timestamp (Eastern Time)",
+                                      "Timestamp (UTC-4.5)", "All times are local\ntimestamp"}) {
+    const std::string text = absl::StrCat(head, ",lat,lon\n2020-01-31 09:05,47.5,-8.25\n");
+    EXPECT_THAT(Outcome(text), Refuses("TIME_ZONE_REQUIRED", "--time-zone")) << head;
+    EXPECT_EQ(Outcome(text, {.time_zone = "UTC-5"}), kOneFix) << head;
+  }
+}
+
+TEST(TablesTest, WholeDegreesAreNotReadWithoutTheirMinutes) {
+  EXPECT_THAT(Outcome("timestamp,Lat_deg,Lat_min,Lon_deg,Lon_min\n2020-01-31 14:05,47,30,-8,15\n"),
+              StartsWith("NO_TRACK_COLUMNS"));
 }
 
 TEST(TablesTest, NamesTimesThatASpreadsheetDestroyed) {
