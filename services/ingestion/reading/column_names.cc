@@ -46,6 +46,7 @@ constexpr std::array<FieldNames, kFieldCount> kFieldNames = {{
     {Field::kSecond, "second", "second seconds sec secs"},
     {Field::kSpareTime, "time", "acquisition-start-time start-timestamp msg-date receive-time"},
     {Field::kTimeZone, "time zone", "time-zone tz utc-offset gmt-offset"},
+    {Field::kHalfOfDay, "AM or PM", "am/pm meridiem"},
     {Field::kLatitude, "latitude",
      "location-lat location-latitude gps-latitude decimal-latitude latitude lat gps-lat latt "
      "lctn-lt breitengrad breite latitud 緯度"},

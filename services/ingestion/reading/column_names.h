@@ -26,6 +26,7 @@ enum class Field {
   kSecond,
   kSpareTime,  // Not that of a fix, but good enough for a row with no place.
   kTimeZone,
+  kHalfOfDay,
   kLatitude,
   kLongitude,
   kNorthSouth,

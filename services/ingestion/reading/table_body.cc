@@ -130,7 +130,8 @@ void TableBody::Warn(const Skipped& skipped, std::string_view kind) {
 
 std::string QuotedRow(TextRow row) {
   while (!row.empty() && row.back().empty()) row.remove_suffix(1);
-  return Quoted(absl::StrJoin(row, ","));
+  // The default formatter would hand memcpy() the null pointer of an empty cell.
+  return Quoted(absl::StrJoin(row, ",", absl::AlphaNumFormatter()));
 }
 
 }  // namespace misa::ingestion

@@ -72,6 +72,20 @@ std::optional<int> ParseCount(std::string_view text, int most) {
   return static_cast<int>(*number);
 }
 
+Fault MoveToHalfOfDay(TextRow row, int column, int64_t& clock_ms) {
+  constexpr int64_t kNoonMs = kMsPerDay / 2;
+  constexpr int64_t kOnePmMs = kNoonMs + 3'600'000;
+  const std::string half = MatchingKey(row[column]);
+  const bool is_morning = half == "am" || half == "a";
+  const bool is_afternoon = half == "pm" || half == "p";
+  if (!is_afternoon && !(is_morning && clock_ms < kOnePmMs)) {
+    return CellFault{column,
+                     "is not the AM or PM of the row's time. Correct or remove the column."};
+  }
+  clock_ms = clock_ms % kNoonMs + (is_afternoon ? kNoonMs : 0);
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<absl::TimeZone> ParseZone(std::string_view text) {
@@ -130,6 +144,7 @@ TimeReader::TimeReader(const Header& header, const Columns& columns, const ZoneC
     }
   }
   if (columns.Has(Field::kTimeZone)) zone_column_ = columns.Of(Field::kTimeZone);
+  if (columns.Has(Field::kHalfOfDay)) half_of_day_column_ = columns.Of(Field::kHalfOfDay);
 }
 
 TimeReader::Source TimeReader::MakeSource(UsedColumn use, const Header& header,
@@ -162,6 +177,9 @@ TimeReader::Source* TimeReader::Find(Field field) {
 Fault TimeReader::Read(TextRow row, bool has_place, int64_t& time_ms) {
   Parts parts;
   Fault fault = Gather(row, parts);
+  if (!fault && half_of_day_column_ && parts.clock_ms && !parts.offset_ms) {
+    fault = MoveToHalfOfDay(row, *half_of_day_column_, *parts.clock_ms);
+  }
   if (!fault) return Resolve(row, parts, time_ms);
   if (has_place) return fault;
   for (Source& spare : spares_) {
@@ -294,6 +312,7 @@ std::vector<UsedColumn> TimeReader::used() const {
     if (source.gave_part) used.push_back({source.field, source.column});
   }
   if (zone_column_ && !given_zone_) used.push_back({Field::kTimeZone, *zone_column_});
+  if (half_of_day_column_) used.push_back({Field::kHalfOfDay, *half_of_day_column_});
   return used;
 }
 

@@ -88,6 +88,7 @@ class TimeReader {
   std::vector<Source> sources_;  // By field.
   std::vector<Source> spares_;
   std::optional<int> zone_column_;
+  std::optional<int> half_of_day_column_;
   bool dates_have_clocks_ = false;
   bool met_serial_days_ = false;
   bool met_unix_times_ = false;

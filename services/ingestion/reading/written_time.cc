@@ -202,6 +202,7 @@ class TimeScanner {
       if (*month == 0) return true;
       if (month_ != 0 || part_count_ > 1) return false;
       month_ = *month;
+      month_is_second_ = part_count_ == 1;
       return true;
     }
     if (!time_.clock_ms) return false;
@@ -218,6 +219,9 @@ class TimeScanner {
     if (month_ != 0) {
       time_.days.fill(first.size() == 4 ? DayOf(first, month_, second)
                                         : DayOf(second, month_, first));
+      // "24-Mar-13" is in 2024 only where years are known to come first.
+      const std::optional<int> year_first = DayOf(first, month_, second);
+      if (month_is_second_ && year_first && time_.days.front()) time_.days.back() = year_first;
     } else if (first.size() == 4) {
       time_.days.fill(DayOf(first, ValueOf(second), third));
     } else {
@@ -231,6 +235,7 @@ class TimeScanner {
   std::array<std::string_view, 3> parts_;  // The date's numbers.
   int part_count_ = 0;
   int month_ = 0;  // If it is named.
+  bool month_is_second_ = false;
   bool has_dots_ = false;
   WrittenTime time_;
 };

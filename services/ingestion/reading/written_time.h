@@ -29,7 +29,7 @@ struct WrittenTime {
   Form form = Form::kText;
   // Since 1970, for each DateOrder in which there is such a date.
   std::array<std::optional<int>, kDateOrders.size()> days;
-  bool needs_order = false;  // Otherwise `days` are all the same.
+  bool needs_order = false;  // Otherwise the first of `days` is the usual reading.
   std::optional<int64_t> clock_ms;
   std::optional<int64_t> offset_ms;  // Ahead of UTC.
   bool has_vague_zone = false;       // It ends in letters such as IST, which several zones use.

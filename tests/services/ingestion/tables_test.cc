@@ -78,6 +78,7 @@ TEST(TablesTest, JoinsATimeFromItsColumns) {
            {"LMT_Date,LMT_Time,UTC_Date,UTC_Time", "2020-02-01,01:05,2020-01-31,14:05"},
            {"datetime,date (GMT),time (GMT)", "2020-02-01 01:05,2020-01-31,14:05"},
            {"date,hrs,mins,secs", "2020-01-31,14,5,0"},
+           {"Date,Time,AM/PM", "2020-01-31,2:05,PM"},
            {"Date,Time_MST", "2020-01-31,14:05"},
            {"Time (UTC + 2)", "2020-01-31 16:05"},
            {"Time (UTC−7)", "2020-01-31 07:05"},
@@ -192,6 +193,21 @@ TEST(TablesTest, ATimestampIsNotUtcIfTheFileHintsAtAnotherZone) {
 TEST(TablesTest, WholeDegreesAreNotReadWithoutTheirMinutes) {
   EXPECT_THAT(Outcome("timestamp,Lat_deg,Lat_min,Lon_deg,Lon_min\n2020-01-31 14:05,47,30,-8,15\n"),
               StartsWith("NO_TRACK_COLUMNS"));
+}
+
+TEST(TablesTest, AColumnOfAmAndPmMustFitTheTimes) {
+  const auto outcome = [](std::string_view cells) {
+    return Outcome(absl::StrCat("timestamp,AM/PM,lat,lon\n2020-01-31 ", cells, ",1,1\n"));
+  };
+  EXPECT_EQ(outcome("12:30,a.m."), Outcome("timestamp,lat,lon\n2020-01-31 00:30,1,1\n"));
+  EXPECT_EQ(outcome("12:30,PM"), Outcome("timestamp,lat,lon\n2020-01-31 12:30,1,1\n"));
+  EXPECT_THAT(outcome("14:05,AM"), HasSubstr("is not the AM or PM"));
+}
+
+TEST(TablesTest, AShortYearPrecedesANamedMonthOnlyIfTheUserSaysSo) {
+  EXPECT_EQ(Outcome("timestamp,lat,lon\n31-Jan-20 14:05,47.5,-8.25\n"), kOneFix);
+  EXPECT_EQ(Outcome("timestamp,lat,lon\n20-Jan-31 14:05,47.5,-8.25\n", {.date_order = "ymd"}),
+            kOneFix);
 }
 
 TEST(TablesTest, NamesTimesThatASpreadsheetDestroyed) {
