@@ -13,8 +13,8 @@
 namespace misa {
 
 // The services behind the gateway, from the bottom up. Each calls only those before it.
-inline constexpr auto kBackendServices =
-    std::to_array<std::string_view>({"ingestion", "habitat", "route", "memory", "anomaly", "story"});
+inline constexpr auto kBackendServices = std::to_array<std::string_view>(
+    {"ingestion", "habitat", "route", "memory", "anomaly", "story"});
 
 inline constexpr std::string_view kDefaultGatewayAddress = "127.0.0.1:50051";
 

@@ -35,6 +35,14 @@ struct Block {
   const SplitRows rows;
 };
 
+// How well a line, with its end, serves as a header when it is split at `separator`.
+HeaderScore ScoreLine(const TableScanner& scanner, const std::string& line, char separator) {
+  if (!absl::StrContains(line, separator)) return {};
+  const SplitRows split(line, separator);
+  if (split.rows().empty()) return {};
+  return scanner.Score(split.CellsOf(split.rows().front()));
+}
+
 }  // namespace
 
 CsvParser::CsvParser(TableScanner& scanner, std::string given_encoding)
@@ -109,10 +117,7 @@ char CsvParser::FindSeparator() const {
       if (++line_count > kMaxPreambleRows) break;
       const std::string text = absl::StrCat(line, "\n");
       for (const Separator& separator : tried) {
-        if (!absl::StrContains(line, separator.character)) continue;
-        const SplitRows split(text, separator.character);
-        if (split.rows().empty()) continue;
-        const HeaderScore score = scanner_.Score(split.CellsOf(split.rows().front()));
+        const HeaderScore score = ScoreLine(scanner_, text, separator.character);
         if (score.is_header) return separator.character;
         if (separator.character != ' ' && score.field_count > best.first) {
           best = {score.field_count, separator.character};

@@ -48,7 +48,8 @@ TEST(Protos, NoRequestNamesAStudyInAFieldThatTheGatewayWouldMiss) {
       if (field.message_type() != nullptr && std::ranges::count(types, field.message_type()) == 0) {
         types.push_back(field.message_type());
       }
-      if (field.type() == field.TYPE_STRING && absl::StrContains(field.name(), "stud")) {
+      if (field.type() == google::protobuf::FieldDescriptor::TYPE_STRING &&
+          absl::StrContains(field.name(), "stud")) {
         EXPECT_THAT(field.name(), ::testing::AnyOf("study", "study_id")) << field.full_name();
         EXPECT_FALSE(field.is_repeated()) << field.full_name();
       }

@@ -98,7 +98,7 @@ TEST(TablesTest, EveryWayToWriteAPlaceGivesTheSameOne) {
            {"lat;lon", "47.5;351.75"},
            {"lat;N/S;lon;E/W", "47.5;N;8.25;W"},
            {"Lat;Lat_NS;Lon;Lon_EW", "47.5;N;8.25;W"},
-           {"Lat;Hemisphere;Lon;Hemisphere", "47.5;N;8.25;W"},
+           {"Lat;Hemisphere;Lon;Hemisphere.1", "47.5;N;8.25;W"},
            {"Lat;Lon;Hemisphere", "47.5;-8.25;south"},
            {"Lat_deg;Lat_min;Lon_deg;Lon_min;Lat_dd;Lon_dd", "47;30;-8;15;47.5;-8.25"},
            {"Lat (N);Long (W)", "47.5;8.25"},

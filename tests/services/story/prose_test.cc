@@ -62,7 +62,7 @@ F6 FORECAST The forecast is uncertain, and Ada could be up to 900 km away.)"))
       .sheet;
 }
 
-const Lines::value_type kOpening = {"F1", "Meet Ada, a white stork."};
+Lines::value_type Opening() { return {"F1", "Meet Ada, a white stork."}; }
 
 std::vector<v1::Sentence::Origin> OriginsOf(const Prose& prose) {
   std::vector<v1::Sentence::Origin> origins(prose.sentences.size());
@@ -71,7 +71,7 @@ std::vector<v1::Sentence::Origin> OriginsOf(const Prose& prose) {
 }
 
 TEST(Compose, RewritesAFailedSentenceOnceAndThenTakesTheTemplates) {
-  const ScriptedModel model({{kOpening, {"F2", "It flew 9,000 km."}, {"F3", "It reached Chad."}},
+  const ScriptedModel model({{Opening(), {"F2", "It flew 9,000 km."}, {"F3", "It reached Chad."}},
                              {{"F2", "It flew nearly 4,000 km."}, {"F3", "It reached Niger."}}});
   const Prose prose = Compose({}, Ada(), &model);
   EXPECT_THAT(OriginsOf(prose),
@@ -87,7 +87,7 @@ TEST(Compose, RewritesAFailedSentenceOnceAndThenTakesTheTemplates) {
 }
 
 TEST(Compose, KeepsWhatPassedWhenTheRewritingFails) {
-  const ScriptedModel model({{kOpening, {"F2", "It flew 9,000 km."}}});
+  const ScriptedModel model({{Opening(), {"F2", "It flew 9,000 km."}}});
   const Prose prose = Compose({}, Ada(), &model);
   EXPECT_TRUE(prose.model_failure.ok());
   EXPECT_THAT(OriginsOf(prose),
@@ -135,7 +135,7 @@ TEST(Prompt, ShowsOnlySentencesThatTheCheckerWouldPass) {
 
 TEST(WriterScore, CountsCopiesAndWarnsOfASlowModel) {
   const ScriptedModel model(
-      {{kOpening, {"F2", Ada().facts(1).text()}, {"F3", "It reached Chad."}}});
+      {{Opening(), {"F2", Ada().facts(1).text()}, {"F3", "It reached Chad."}}});
   const std::vector<v1::FactSheet> sheets = {Ada()};
   v1::StoryEvaluation evaluation;
   const v1::WriterScore& score = *evaluation.add_writers() =
