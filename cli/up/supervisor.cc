@@ -99,8 +99,10 @@ bool Supervisor::Runs(std::string_view service) const {
 absl::Status Supervisor::Plan(const Options& options) {
   ABSL_ASSIGN_OR_RETURN(const int grpc_port,
                         ProbePort(options.host, options.grpc_port, "--grpc-port"));
-  ABSL_ASSIGN_OR_RETURN(const int http_port,
-                        ProbePort(options.host, options.http_port, "--http-port"));
+  int http_port = 0;
+  do {  // The system may offer the same free port twice.
+    ABSL_ASSIGN_OR_RETURN(http_port, ProbePort(options.host, options.http_port, "--http-port"));
+  } while (http_port == grpc_port && options.http_port == 0);
   const bool everywhere = options.host == "0.0.0.0" || options.host == "::";
   const std::string own_host = everywhere ? "127.0.0.1" : options.host;
   ABSL_ASSIGN_OR_RETURN(const auto tls, rpc::TlsIdentitySetting());
