@@ -43,8 +43,14 @@ def refusal(directory, *arguments, **environment):
 
 
 def test_a_real_model_writes_a_card(llm_mesh, name):
-    llm_mesh.load(name, tracks_csv(animals=1))
-    card = llm_mesh.call("/v1/cards:write", {"study": name, "animal": "a0"})["card"]
+    llm_mesh.load(name, tracks_csv(animals=1, days=8))
+
+    def written_by_model():
+        # On a slow CPU the first call may run out of time. The next finds the prompt already read.
+        card = llm_mesh.call("/v1/cards:write", {"study": name, "animal": "a0"})["card"]
+        return card["writer"] != "template" and card
+
+    card = wait_for(written_by_model)
     assert (card["writer"], card["model"]) == ("openai", "chat")
     record = card["record"]
     facts = {fact["id"] for fact in record["fact_sheet"]["facts"]}

@@ -76,9 +76,9 @@ Fault MoveToHalfOfDay(TextRow row, int column, int64_t& clock_ms) {
   constexpr int64_t kNoonMs = kMsPerDay / 2;
   constexpr int64_t kOnePmMs = kNoonMs + 3'600'000;
   const std::string half = MatchingKey(row[column]);
-  const bool is_morning = half == "am" || half == "a";
+  const bool is_morning = (half == "am" || half == "a") && clock_ms < kOnePmMs;
   const bool is_afternoon = half == "pm" || half == "p";
-  if (!is_afternoon && !(is_morning && clock_ms < kOnePmMs)) {
+  if (!is_morning && !is_afternoon) {
     return CellFault{column,
                      "is not the AM or PM of the row's time. Correct or remove the column."};
   }

@@ -179,7 +179,8 @@ def test_the_story_service_reaches_both_models_and_its_gazetteer(stack):
     note = base64.b64encode(b"A gale blew the nest down.").decode()
     document = {"study": STUDY, "name": "note.txt", "content": note}
     assert stack.call("/v1/events:add", document, owner(stack))["document"]["embedded"]
-    card = write_card(stack, "a1")
+    # On a slow CPU the first call may run out of time. The next finds the prompt already read.
+    card = wait_for(lambda: (card := write_card(stack, "a1"))["writer"] != "template" and card)
     assert (card["writer"], card["model"]) == ("openai", "/small/llm.gguf")
     assert "Italy" in json.dumps(card["record"]["fact_sheet"])
 
