@@ -27,6 +27,9 @@ dependencies:
   - prometheus-cpp=1.3
   - libsqlite
   - sqlite>=3.50  # PROJ needs it, and an older one's headers collide with libsqlite's.
+  - libpq
+  - libxml2-devel
+  - libiconv
   - zstd
   - zlib
   - xxhash

@@ -11,6 +11,7 @@ dependencies:
   - pyyaml
   - openapi-spec-validator
   - prometheus
+  - postgresql=18
   - docker-cli
   - docker-buildx
   - docker-compose=2.39 # Later ones ask buildx for its version, which conda-forge's build lacks.
