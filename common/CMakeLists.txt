@@ -31,10 +31,12 @@ misa_library(misa_track
           track/stays.cc track/visits.cc
   PUBLIC misa_geo)
 
+find_package(PostgreSQL REQUIRED)
 misa_library(misa_storage
-  SOURCES storage/database.cc storage/sqlite.cc
+  SOURCES storage/database.cc storage/engine.cc storage/home.cc storage/postgres.cc
+          storage/postgres_connection.cc storage/sqlite.cc storage/tenancy.cc
   PUBLIC misa_base
-  PRIVATE SQLite3::SQLite3)
+  PRIVATE SQLite3::SQLite3 PostgreSQL::PostgreSQL utf8_range::utf8_validity)
 
 misa_library(misa_rpc
   SOURCES rpc/admission.cc rpc/call.cc rpc/client.cc rpc/convert.cc rpc/json.cc rpc/methods.cc
@@ -48,7 +50,7 @@ misa_library(misa_net SOURCES net/http.cc net/mail.cc net/transfer.cc PUBLIC mis
 
 misa_library(misa_server
   SOURCES server/config.cc server/mesh.cc server/monitoring.cc server/service.cc
-  PUBLIC misa_device misa_rpc
+  PUBLIC misa_device misa_rpc misa_storage
   PRIVATE prometheus-cpp::pull absl::log_globals absl::log_initialize)
 
 misa_library(misa_device

@@ -52,7 +52,8 @@ void AddUp(CommandLine& cli) {
   up->get_option("--reference")->needs("FILE");
   up->add_option("--data", flags.mesh.data_directory, "Where to keep everything")
       ->default_val(TextSetting("MISA_DATA", "misa-data"));
-  up->add_option("--database", flags.database, "Not supported yet");
+  up->add_option("--database", flags.mesh.database_url,
+                 "A PostgreSQL URL, in place of SQLite (default: MISA_DATABASE)");
   up->add_option("--host", flags.mesh.host, "The address to listen on")->capture_default_str();
   for (const auto& [flag, port] : {std::pair("--http-port", &flags.mesh.http_port),
                                    std::pair("--grpc-port", &flags.mesh.grpc_port)}) {

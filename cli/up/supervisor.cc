@@ -116,6 +116,8 @@ absl::Status Supervisor::Plan(const Options& options) {
   }
 
   Environment shared = {{"MISA_DATA", options.data_directory},
+                        {"MISA_DATABASE", options.database_url},
+                        {"MISA_DATABASE_FILE", ""},
                         {"MISA_MESH_SECRET", RandomId() + RandomId()},
                         {"MISA_MESH_SECRET_FILE", ""},
                         {"MISA_METRICS_ADDRESS", ""},

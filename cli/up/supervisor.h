@@ -25,6 +25,7 @@ class Supervisor {
  public:
   struct Options {
     std::filesystem::path data_directory;
+    std::string database_url;  // Empty for SQLite.
     std::string host = "127.0.0.1";
     int http_port = 8080;  // For either port, 0 takes a free one.
     int grpc_port = 50051;

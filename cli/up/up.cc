@@ -150,10 +150,6 @@ absl::Status Welcome(const Supervisor& mesh, const Session& session, const UpFla
 }  // namespace
 
 absl::Status Up(const UpFlags& flags) {
-  if (!flags.database.empty()) {
-    return Error(absl::StatusCode::kUnimplemented, "DATABASE_UNSUPPORTED",
-                 "This version stores its data only in SQLite. Leave out --database.");
-  }
   if (std::ranges::count(flags.import.files, "-") > 0) {
     return InvalidArgument("UNREADABLE_FILE",
                            "To read standard input, start MISA and then use `misa import -`.");
@@ -162,6 +158,9 @@ absl::Status Up(const UpFlags& flags) {
   const StopSignal signal;
   Supervisor::Options options = flags.mesh;
   options.give_up = signal.token();
+  if (options.database_url.empty()) {
+    ABSL_ASSIGN_OR_RETURN(options.database_url, SecretSetting("MISA_DATABASE"));
+  }
   ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Supervisor> mesh, Supervisor::Start(options));
   Say(absl::StrCat("Serving gRPC on ", mesh->announced_address(), " and HTTP on ", mesh->http_url(),
                    ", with data in ", flags.mesh.data_directory.native(), "."));

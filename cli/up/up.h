@@ -13,7 +13,6 @@ struct UpFlags {
   Supervisor::Options mesh;
   ImportFlags import;
   std::string study;  // For all the files. If empty, each file goes by its own name.
-  std::string database;
   bool no_demo = false;
 };
 

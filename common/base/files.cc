@@ -21,7 +21,11 @@ namespace {
 namespace fs = std::filesystem;
 
 absl::Status Failure(int error_number, std::string_view action, const fs::path& path) {
-  return absl::ErrnoToStatus(error_number, absl::StrCat("Cannot ", action, " ", path.native()));
+  absl::Status status =
+      absl::ErrnoToStatus(error_number, absl::StrCat("Cannot ", action, " ", path.native()));
+  if (error_number != ENOSPC && error_number != EDQUOT) return status;
+  return Error(status.code(), "DISK_FULL",
+               absl::StrCat(status.message(), ". Free some space and try again."));
 }
 
 }  // namespace

@@ -37,17 +37,4 @@ Worker::Worker(std::string task, const Bell& bell, Step step)
         }
       }) {}
 
-absl::StatusOr<bool> Claims::WorkOnOne(absl::Span<const std::string> keys,
-                                       absl::FunctionRef<absl::Status(const std::string&)> work) {
-  for (const std::string& key : keys) {
-    if (const absl::MutexLock lock(mutex_); !taken_.insert(key).second) continue;
-    const absl::Status status = work(key);
-    const absl::MutexLock lock(mutex_);
-    taken_.erase(key);
-    ABSL_RETURN_IF_ERROR(status);
-    return true;
-  }
-  return false;
-}
-
 }  // namespace misa

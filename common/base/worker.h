@@ -11,11 +11,7 @@
 #include <string>
 #include <thread>
 
-#include "absl/container/flat_hash_set.h"
-#include "absl/functional/function_ref.h"
-#include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
-#include "absl/types/span.h"
 
 #include "common/base/status.h"
 
@@ -47,19 +43,6 @@ class Worker {
 
  private:
   std::jthread thread_;
-};
-
-// Keeps workers from taking up the same thing at once. Thread-safe.
-class Claims {
- public:
-  // Runs `work` on the first of `keys` that no other thread has, and returns whether there was one.
-  // Another thread may have finished with that key just before, so `work` must look at it afresh.
-  absl::StatusOr<bool> WorkOnOne(absl::Span<const std::string> keys,
-                                 absl::FunctionRef<absl::Status(const std::string&)> work);
-
- private:
-  absl::Mutex mutex_;
-  absl::flat_hash_set<std::string> taken_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace misa

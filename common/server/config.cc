@@ -33,7 +33,9 @@ absl::StatusOr<ServiceConfig> ServiceConfig::FromEnvironment(std::string_view na
     if (identity) config.listen_address = rpc::WithTls(config.listen_address);
   }
   config.metrics_address = TextSetting("MISA_METRICS_ADDRESS");
-  config.data_directory = std::filesystem::path(TextSetting("MISA_DATA", "misa-data")) / name;
+  config.home.directory = std::filesystem::path(TextSetting("MISA_DATA", "misa-data")) / name;
+  config.home.service = name;
+  ABSL_ASSIGN_OR_RETURN(config.home.database_url, SecretSetting("MISA_DATABASE"));
   ABSL_ASSIGN_OR_RETURN(config.mesh_secret, SecretSetting("MISA_MESH_SECRET"));
   if (config.mesh_secret.empty()) {
     return InvalidArgument("INVALID_SETTING", "Set MISA_MESH_SECRET or MISA_MESH_SECRET_FILE.");

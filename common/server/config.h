@@ -4,7 +4,6 @@
 #ifndef MISA_COMMON_SERVER_CONFIG_H_
 #define MISA_COMMON_SERVER_CONFIG_H_
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,16 +13,17 @@
 #include "common/base/settings.h"  // IWYU pragma: export
 #include "common/base/status.h"
 #include "common/device/device.h"
+#include "common/storage/home.h"
 
 namespace misa {
 
 struct ServiceConfig {
-  std::string name;                      // "route".
-  std::string listen_address;            // "host:port" or "unix:path".
-  std::string metrics_address;           // "host:port", or empty for no port of its own.
-  std::filesystem::path data_directory;  // This service's alone.
-  std::string mesh_secret;               // What services show each other.
-  int thread_count = 1;                  // For computing, as opposed to waiting.
+  std::string name;             // "route".
+  std::string listen_address;   // "host:port" or "unix:path".
+  std::string metrics_address;  // "host:port", or empty for no port of its own.
+  storage::Home home;
+  std::string mesh_secret;  // What services show each other.
+  int thread_count = 1;     // For computing, as opposed to waiting.
   absl::Duration drain_timeout;
   std::optional<Device> device;  // Set by RunService() for a service that has a compute library.
 

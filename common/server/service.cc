@@ -12,11 +12,11 @@
 #include "absl/time/clock.h"
 #include "prometheus/exposer.h"
 
-#include "common/base/files.h"
 #include "common/base/metrics.h"
 #include "common/base/stop_signal.h"
 #include "common/device/device_metrics.h"
 #include "common/server/monitoring.h"
+#include "common/storage/tenancy.h"
 
 namespace misa {
 namespace {
@@ -53,8 +53,7 @@ absl::Status Run(std::string_view name, const ServiceFactory& create,
   const auto device_metrics = config.device ? ExportDeviceMetrics(*config.device) : nullptr;
   prometheus::Gauge& serving = metrics::Gauge("misa_serving", "1 while the service takes calls.");
   ABSL_ASSIGN_OR_RETURN(const auto exposer, ExposeMetrics(config.metrics_address));
-  ABSL_ASSIGN_OR_RETURN(const FileLock lock,
-                        FileLock::Acquire(config.data_directory / "lock", absl::Seconds(5)));
+  ABSL_ASSIGN_OR_RETURN(const storage::Tenancy tenancy, storage::Tenancy::Begin(config.home));
 
   ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service, create(config));
   rpc::Router router(rpc::ApiOf(name));

@@ -1,7 +1,11 @@
 #include "common/storage/database.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "absl/base/no_destructor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 
 namespace misa::storage {
 
@@ -23,6 +27,16 @@ const std::string& Row::Text(int column) const {
   static const absl::NoDestructor<std::string> empty;
   const auto* text = std::get_if<std::string>(&cells_.at(column));
   return text != nullptr ? *text : *empty;
+}
+
+absl::StatusOr<std::vector<Row>> Transaction::Collect(std::string_view sql,
+                                                      absl::Span<const Parameter> parameters) {
+  std::vector<Row> rows;
+  ABSL_RETURN_IF_ERROR(Scan(sql, parameters, [&](Row row) {
+    rows.push_back(std::move(row));
+    return absl::OkStatus();
+  }));
+  return rows;
 }
 
 absl::Status Database::Migrate(std::string_view component,
@@ -49,6 +63,28 @@ absl::Status Database::Migrate(std::string_view component,
         "ON CONFLICT (component) DO UPDATE SET version = $2",
         component, steps.size());
   });
+}
+
+absl::StatusOr<std::unique_ptr<Lock>> Database::WaitForLock(
+    const std::string& name, absl::FunctionRef<absl::Status()> still_wanted) {
+  constexpr absl::Duration kLongestPause = absl::Milliseconds(20);
+  for (absl::Duration pause = absl::Milliseconds(1);; pause = std::min(2 * pause, kLongestPause)) {
+    ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Lock> lock, TryLock(name));
+    if (lock != nullptr) return lock;
+    ABSL_RETURN_IF_ERROR(still_wanted());
+    absl::SleepFor(pause);
+  }
+}
+
+absl::StatusOr<bool> Database::WorkOnOne(std::string_view task, absl::Span<const std::string> keys,
+                                         absl::FunctionRef<absl::Status(const std::string&)> work) {
+  for (const std::string& key : keys) {
+    ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Lock> lock, TryLock(absl::StrCat(task, "/", key)));
+    if (lock == nullptr) continue;
+    ABSL_RETURN_IF_ERROR(work(key));
+    return true;
+  }
+  return false;
 }
 
 }  // namespace misa::storage

@@ -6,7 +6,6 @@
 #include <concepts>
 #include <cstdint>
 #include <filesystem>
-#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -52,6 +51,8 @@ class Row {
 
   explicit Row(std::vector<Cell> cells) : cells_(std::move(cells)) {}
 
+  const std::vector<Cell>& cells() const { return cells_; }
+
   bool IsNull(int column) const;
   int64_t Int(int column) const;
   double Real(int column) const;
@@ -61,15 +62,31 @@ class Row {
   std::vector<Cell> cells_;
 };
 
+struct Table {
+  struct Column {
+    std::string name;
+    bool holds_bytes = false;
+  };
+
+  std::string name;
+  std::vector<Column> columns;
+};
+
 // Runs statements, on one thread at a time. Parameters are $1, $2 and so on. Keep the SQL to what
 // both SQLite and PostgreSQL accept, and its text constant: each distinct text stays prepared.
+//
+// Columns are BIGINT, DOUBLE PRECISION, TEXT or BYTEA. A bool is 0 or 1, so a condition on one says
+// `<> 0`. Text is UTF-8 with no zero byte, and sorts by its bytes. After a statement has failed,
+// the transaction is good only for rolling back.
 class Transaction {
  public:
+  using RowVisitor = absl::FunctionRef<absl::Status(Row)>;
+
   virtual ~Transaction() = default;
 
   template <typename... Args>
   absl::StatusOr<std::vector<Row>> Query(std::string_view sql, const Args&... args) {
-    return Run(sql, {Parameter(args)...});
+    return Collect(sql, {Parameter(args)...});
   }
 
   // The first row, if there is one.
@@ -88,21 +105,45 @@ class Transaction {
   // Runs several statements that take no parameters.
   virtual absl::Status ExecuteScript(const std::string& sql) = 0;
 
+  // Hands over the rows as they come, for results too large to hold. `visit` must not use this
+  // transaction, and its error ends the statement.
+  virtual absl::Status Scan(std::string_view sql, absl::Span<const Parameter> parameters,
+                            RowVisitor visit) = 0;
+
+  // In the order of their making, so a table comes after those that it refers to.
+  virtual absl::StatusOr<std::vector<Table>> ListTables() = 0;
+
  private:
-  virtual absl::StatusOr<std::vector<Row>> Run(std::string_view sql,
-                                               std::initializer_list<Parameter> parameters) = 0;
+  absl::StatusOr<std::vector<Row>> Collect(std::string_view sql,
+                                           absl::Span<const Parameter> parameters);
 };
 
-// Thread-safe. Readers see a snapshot and wait for nobody. Writers take turns, so keep them short.
+// A name that one thread of one replica holds, until this is destroyed or its process ends. It must
+// not outlive its database.
+class Lock {
+ public:
+  virtual ~Lock() = default;
+
+  // Fails with UNAVAILABLE if the lock was lost with the connection to a database server. Where a
+  // second holder would do harm, call this inside the Write() that depends on the lock.
+  virtual absl::Status Check() const = 0;
+};
+
+// Thread-safe. Readers see a snapshot and wait for no writer. Writers take turns, those of all
+// replicas together, so keep them short.
 //
 // Each `body` takes a Transaction& and returns a Status or a StatusOr, which is passed on. An error
-// rolls the transaction back. A writing body must not begin another write.
+// rolls the transaction back. A writing body must not begin another write. While a database server
+// is away, everything fails with UNAVAILABLE; a write that fails so may have been committed.
 class Database {
  public:
-  // Opens a SQLite file, creating it and its directory if need be.
+  // Opens a SQLite file, creating it and its directory if need be. Services use Home::Open().
   static absl::StatusOr<std::unique_ptr<Database>> Open(const std::filesystem::path& path);
 
   virtual ~Database() = default;
+
+  // Whether other processes may be using it too, so that what is kept in memory can go stale.
+  virtual bool is_shared() const = 0;
 
   // Brings one component's tables up to date. `steps[n]` is the script that goes from version n to
   // n + 1; a released step never changes. Refuses a database that a later release has written.
@@ -125,8 +166,27 @@ class Database {
     return Transact(Mode::kStage, body);
   }
 
+  // Like Write(), but always rolls back.
+  template <typename Body>
+  auto Rehearse(Body&& body) {
+    return Transact(Mode::kRehearse, body);
+  }
+
+  // Null if another thread or replica holds the name.
+  virtual absl::StatusOr<std::unique_ptr<Lock>> TryLock(const std::string& name) = 0;
+
+  // Waits for the name, until `still_wanted` returns an error.
+  absl::StatusOr<std::unique_ptr<Lock>> WaitForLock(const std::string& name,
+                                                    absl::FunctionRef<absl::Status()> still_wanted);
+
+  // Runs `work` on the first of `keys` that nobody else is working on as a `task`, and returns
+  // whether there was one. Another may have finished with that key just before, so `work` must look
+  // at it afresh.
+  absl::StatusOr<bool> WorkOnOne(std::string_view task, absl::Span<const std::string> keys,
+                                 absl::FunctionRef<absl::Status(const std::string&)> work);
+
  protected:
-  enum class Mode { kRead, kWrite, kStage };
+  enum class Mode { kRead, kWrite, kStage, kRehearse };
 
  private:
   virtual absl::Status Run(Mode mode, absl::FunctionRef<absl::Status(Transaction&)> body) = 0;

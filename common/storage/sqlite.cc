@@ -12,7 +12,7 @@
 #include "absl/synchronization/mutex.h"
 
 #include "common/base/files.h"
-#include "common/storage/database.h"
+#include "common/storage/engine.h"
 
 namespace misa::storage {
 namespace {
@@ -61,39 +61,34 @@ Row::Cell ReadCell(sqlite3_stmt* statement, int column) {
   }
 }
 
-class Connection final : public Transaction {
+class SqliteConnection final : public Transaction {
  public:
-  static absl::StatusOr<std::unique_ptr<Connection>> Open(const std::filesystem::path& path) {
+  static absl::StatusOr<std::unique_ptr<SqliteConnection>> Open(const std::filesystem::path& path) {
     sqlite3* handle = nullptr;
     const int result =
         sqlite3_open_v2(path.c_str(), &handle,
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
-    auto connection = std::make_unique<Connection>(handle, path);
+    auto connection = std::make_unique<SqliteConnection>(handle, path);
     ABSL_RETURN_IF_ERROR(connection->Check(result));
     ABSL_RETURN_IF_ERROR(connection->ExecuteScript(kSettings));
     return connection;
   }
 
-  Connection(sqlite3* handle, std::string path) : handle_(handle), path_(std::move(path)) {}
+  SqliteConnection(sqlite3* handle, std::string path) : handle_(handle), path_(std::move(path)) {}
 
   absl::Status ExecuteScript(const std::string& sql) override {
     return Check(sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr));
   }
 
-  absl::Status Transact(std::string_view begin,
-                        absl::FunctionRef<absl::Status(Transaction&)> body) {
-    ABSL_RETURN_IF_ERROR(Execute(begin));
-    // After some errors SQLite has rolled back by itself, and a second try does no harm.
-    absl::Cleanup rollback = [this] { Execute("ROLLBACK").IgnoreError(); };
-    ABSL_RETURN_IF_ERROR(body(*this));
-    ABSL_RETURN_IF_ERROR(Execute("COMMIT"));
-    std::move(rollback).Cancel();
-    return absl::OkStatus();
+  absl::StatusOr<std::vector<Table>> ListTables() override {
+    return ToTables(
+        Query("SELECT t.name, c.name, c.type = 'BYTEA' FROM sqlite_schema t, "
+              "pragma_table_info(t.name) c WHERE t.type = 'table' ORDER BY t.rowid, c.cid"));
   }
 
- private:
-  absl::StatusOr<std::vector<Row>> Run(std::string_view sql,
-                                       std::initializer_list<Parameter> parameters) override {
+  absl::Status Scan(std::string_view sql, absl::Span<const Parameter> parameters,
+                    RowVisitor visit) override {
+    ABSL_RETURN_IF_ERROR(CheckTexts(parameters));
     ABSL_ASSIGN_OR_RETURN(sqlite3_stmt* const statement, Prepare(sql));
     const absl::Cleanup reset = [statement] {
       sqlite3_reset(statement);
@@ -103,19 +98,18 @@ class Connection final : public Transaction {
     for (const Parameter& parameter : parameters) {
       ABSL_RETURN_IF_ERROR(Check(Bind(statement, ++index, parameter)));
     }
-    std::vector<Row> rows;
     int result = SQLITE_OK;
     while ((result = sqlite3_step(statement)) == SQLITE_ROW) {
       std::vector<Row::Cell> cells(sqlite3_column_count(statement));
       for (int column = 0; column < cells.size(); ++column) {
         cells[column] = ReadCell(statement, column);
       }
-      rows.emplace_back(std::move(cells));
+      ABSL_RETURN_IF_ERROR(visit(Row(std::move(cells))));
     }
-    ABSL_RETURN_IF_ERROR(Check(result));
-    return rows;
+    return Check(result);
   }
 
+ private:
   absl::StatusOr<sqlite3_stmt*> Prepare(std::string_view sql) {
     auto& statement = statements_[sql];
     if (statement == nullptr) {
@@ -154,14 +148,20 @@ class Connection final : public Transaction {
 
 class SqliteDatabase final : public Database {
  public:
-  SqliteDatabase(std::filesystem::path path, std::unique_ptr<Connection> writer)
+  SqliteDatabase(std::filesystem::path path, std::unique_ptr<SqliteConnection> writer)
       : path_(std::move(path)), writer_(std::move(writer)) {}
+
+  bool is_shared() const override { return false; }
+
+  absl::StatusOr<std::unique_ptr<Lock>> TryLock(const std::string& name) override {
+    return locks_.TryLock(name);
+  }
 
  private:
   absl::Status Run(Mode mode, absl::FunctionRef<absl::Status(Transaction&)> body) override {
     if (mode == Mode::kRead) {
-      ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Connection> reader, TakeReader());
-      absl::Status status = reader->Transact("BEGIN", body);
+      ABSL_ASSIGN_OR_RETURN(std::unique_ptr<SqliteConnection> reader, TakeReader());
+      absl::Status status = RunBetween(*reader, "BEGIN", body, "COMMIT");
       const absl::MutexLock lock(readers_mutex_);
       if (idle_readers_.size() < kMaxIdleReaders) idle_readers_.push_back(std::move(reader));
       return status;
@@ -169,34 +169,36 @@ class SqliteDatabase final : public Database {
     const absl::MutexLock lock(writer_mutex_);
     ABSL_RETURN_IF_ERROR(writer_->ExecuteScript(
         mode == Mode::kWrite ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL"));
-    return writer_->Transact("BEGIN IMMEDIATE", body);
+    return RunBetween(*writer_, "BEGIN IMMEDIATE", body,
+                      mode == Mode::kRehearse ? "ROLLBACK" : "COMMIT");
   }
 
-  absl::StatusOr<std::unique_ptr<Connection>> TakeReader() {
+  absl::StatusOr<std::unique_ptr<SqliteConnection>> TakeReader() {
     if (const absl::MutexLock lock(readers_mutex_); !idle_readers_.empty()) {
-      std::unique_ptr<Connection> reader = std::move(idle_readers_.back());
+      std::unique_ptr<SqliteConnection> reader = std::move(idle_readers_.back());
       idle_readers_.pop_back();
       return reader;
     }
-    ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Connection> reader, Connection::Open(path_));
+    ABSL_ASSIGN_OR_RETURN(std::unique_ptr<SqliteConnection> reader, SqliteConnection::Open(path_));
     ABSL_RETURN_IF_ERROR(reader->ExecuteScript("PRAGMA query_only = ON"));
     return reader;
   }
 
   const std::filesystem::path path_;
+  LocalLocks locks_;
 
   absl::Mutex writer_mutex_;
-  const std::unique_ptr<Connection> writer_ ABSL_PT_GUARDED_BY(writer_mutex_);
+  const std::unique_ptr<SqliteConnection> writer_ ABSL_PT_GUARDED_BY(writer_mutex_);
 
   absl::Mutex readers_mutex_;
-  std::vector<std::unique_ptr<Connection>> idle_readers_ ABSL_GUARDED_BY(readers_mutex_);
+  std::vector<std::unique_ptr<SqliteConnection>> idle_readers_ ABSL_GUARDED_BY(readers_mutex_);
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::filesystem::path& path) {
   ABSL_RETURN_IF_ERROR(MakePrivateDirectory(path.parent_path()));
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Connection> writer, Connection::Open(path));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<SqliteConnection> writer, SqliteConnection::Open(path));
   return std::make_unique<SqliteDatabase>(path, std::move(writer));
 }
 

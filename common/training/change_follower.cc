@@ -63,6 +63,8 @@ absl::Status ChangeFollower::Apply(const v1::WatchChangesResponse& write) {
     return absl::OkStatus();
   // No need to wait for the disk: what a power cut loses, the cursor loses too.
   ABSL_RETURN_IF_ERROR(database_.Stage([&](Transaction& sql) -> absl::Status {
+    ABSL_ASSIGN_OR_RETURN(const int64_t cursor, ReadCursor(sql));
+    if (cursor >= write.revision()) return absl::OkStatus();  // Another replica came first.
     for (const v1::Change& change : write.changes()) {
       if (!consumer_.wants(change)) continue;
       ABSL_RETURN_IF_ERROR(consumer_.apply(sql, change));

@@ -13,14 +13,15 @@
 namespace misa::training {
 
 // Follows ingestion's change log on a thread of its own. The cursor is stored in the transaction
-// that applies a change, so each takes effect exactly once, however either service fails.
+// that applies a change, so each takes effect exactly once, however either service fails and
+// however many replicas follow.
 class ChangeFollower {
  public:
   struct Consumer {
     // Changes that this declines cost no write.
     std::function<bool(const v1::Change&)> wants;
     std::function<absl::Status(storage::Transaction&, const v1::Change&)> apply;
-    // Runs after each transaction in which something was applied.
+    // Runs after something was applied, in every replica that is following.
     std::function<void()> committed;
   };
 

@@ -36,7 +36,6 @@ constexpr std::array<std::string_view, 1> kModelSchema = {R"sql(
 )sql"};
 
 constexpr char kRoot[] = "models";
-constexpr char kDrafts[] = "drafts";
 
 // The rows are of `manifest` and `serving`.
 absl::StatusOr<std::vector<v1::Model>> ToModels(const absl::StatusOr<std::vector<Row>>& rows) {
@@ -71,21 +70,19 @@ absl::Status MoveDurably(const fs::path& from, const fs::path& to) {
 
 }  // namespace
 
-absl::StatusOr<ModelStore> ModelStore::Open(storage::Database& database,
-                                            const fs::path& data_directory) {
-  fs::path root = data_directory / kRoot;
+ModelStore::ModelStore(storage::Home home)
+    : home_(std::move(home)), root_(home_.directory / kRoot) {}
+
+absl::StatusOr<ModelStore> ModelStore::Open(storage::Database& database, storage::Home home) {
   ABSL_RETURN_IF_ERROR(database.Migrate("models", kModelSchema));
-  std::error_code error;
-  fs::remove_all(root / kDrafts, error);
-  if (error) return Failure(error, root / kDrafts);
-  ABSL_RETURN_IF_ERROR(MakePrivateDirectory(root / kDrafts));
-  ModelStore store(std::move(root));
+  ModelStore store(std::move(home));
+  ABSL_RETURN_IF_ERROR(MakePrivateDirectory(store.root_));
   ABSL_RETURN_IF_ERROR(database.Write([&](Transaction& sql) { return store.Sweep(sql); }));
   return store;
 }
 
 absl::StatusOr<ModelStore::Draft> ModelStore::NewDraft() const {
-  ABSL_ASSIGN_OR_RETURN(TemporaryDirectory directory, TemporaryDirectory::Create(root_ / kDrafts));
+  ABSL_ASSIGN_OR_RETURN(TemporaryDirectory directory, home_.NewScratch());
   return Draft{std::move(directory)};
 }
 
@@ -125,7 +122,6 @@ absl::Status ModelStore::Sweep(Transaction& sql) const {
   std::error_code error;
   std::vector<fs::path> unwanted;
   for (const fs::path& study : fs::directory_iterator(root_, error)) {
-    if (study.filename() == kDrafts) continue;
     if (!wanted.contains(study)) unwanted.push_back(study);
     for (const fs::path& version : fs::directory_iterator(study, error)) {
       if (!wanted.contains(version)) unwanted.push_back(version);

@@ -10,6 +10,7 @@
 #include "common/base/files.h"
 #include "common/base/status.h"
 #include "common/storage/database.h"
+#include "common/storage/home.h"
 #include "common/track/view.h"
 #include "common/training/jobs.h"
 #include "misa/v1/catalog.pb.h"
@@ -31,8 +32,7 @@ class ModelStore {
     std::vector<std::string> animal_uids;  // Those whose fixes it holds or learned from.
   };
 
-  static absl::StatusOr<ModelStore> Open(storage::Database& database,
-                                         const std::filesystem::path& data_directory);
+  static absl::StatusOr<ModelStore> Open(storage::Database& database, storage::Home home);
 
   absl::StatusOr<Draft> NewDraft() const;
 
@@ -74,8 +74,9 @@ class ModelStore {
   static absl::Status Prune(storage::Transaction& sql, std::string_view study_id, int kept_count);
 
  private:
-  explicit ModelStore(std::filesystem::path root) : root_(std::move(root)) {}
+  explicit ModelStore(storage::Home home);
 
+  storage::Home home_;
   std::filesystem::path root_;
 };
 

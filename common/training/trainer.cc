@@ -76,12 +76,11 @@ const v1::Model* FindRival(absl::Span<const v1::Model> rivals, const v1::Model& 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Trainer>> Trainer::Start(rpc::Client ingestion, Options options) {
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
-                        storage::Database::Open(options.data_directory / "training.db"));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, options.home.Open("training"));
   ABSL_RETURN_IF_ERROR(jobs::Migrate(*database));
   ABSL_RETURN_IF_ERROR(schedules::Migrate(*database));
   ABSL_RETURN_IF_ERROR(ChangeFollower::Migrate(*database));
-  ABSL_ASSIGN_OR_RETURN(ModelStore store, ModelStore::Open(*database, options.data_directory));
+  ABSL_ASSIGN_OR_RETURN(ModelStore store, ModelStore::Open(*database, options.home));
   return absl::WrapUnique(
       new Trainer(std::move(ingestion), std::move(options), std::move(database), std::move(store)));
 }
@@ -152,7 +151,7 @@ absl::StatusOr<ModelStore::Draft> Trainer::TrainDraft(v1::Model model,
   if (rival != nullptr) {
     ABSL_ASSIGN_OR_RETURN(v1::ModelComparison comparison,
                           Compare(options_.yardstick, {tracks, model, draft.directory.path()},
-                                  *rival, ModelDirectory(options_.data_directory, *rival),
+                                  *rival, ModelDirectory(options_.home.directory, *rival),
                                   PartOf(progress, comparing_starts, 1)));
     *model.mutable_comparison() = std::move(comparison);
   }

@@ -17,6 +17,7 @@
 #include "common/base/worker.h"
 #include "common/rpc/client.h"
 #include "common/storage/database.h"
+#include "common/storage/home.h"
 #include "common/track/track.h"
 #include "common/training/change_follower.h"
 #include "common/training/comparison.h"
@@ -38,7 +39,7 @@ class Trainer {
                                  const std::filesystem::path& directory, v1::Model& model)>;
 
   struct Options {
-    std::filesystem::path data_directory;
+    storage::Home home;
     absl::Duration fix_spacing;  // Tracks are thinned to this before training.
     Train train;
     Yardstick yardstick;                // For models that serve only if they are no worse.

@@ -52,7 +52,7 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
   };
   ABSL_ASSIGN_OR_RETURN(
       models->trainer_,
-      training::Trainer::Start(ingestion, {.data_directory = config.data_directory,
+      training::Trainer::Start(ingestion, {.home = config.home,
                                            .fix_spacing = kFixSpacing,
                                            .train = std::bind_front(&Models::Train, models.get()),
                                            .yardstick = PlantingYardstick(config.thread_count),
@@ -94,7 +94,7 @@ absl::StatusOr<Models::Handle> Models::Find(const v1::Study& study, std::string_
 }
 
 absl::StatusOr<Models::Handle> Models::Load(const v1::Model& model) const {
-  const std::filesystem::path directory = training::ModelDirectory(config_.data_directory, model);
+  const std::filesystem::path directory = training::ModelDirectory(config_.home.directory, model);
   return loaded_.Get(directory, [&]() -> absl::StatusOr<Handle> {
     ABSL_ASSIGN_OR_RETURN(Detector detector, ReadDetector(directory));
     return std::make_shared<LoadedModel>(LoadedModel{model, std::move(detector)});

@@ -16,8 +16,7 @@ namespace {
 constexpr size_t kRankedStudyCount = 16;
 
 absl::StatusOr<std::unique_ptr<storage::Database>> OpenAlertDatabase(const ServiceConfig& config) {
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
-                        storage::Database::Open(config.data_directory / "alerts.db"));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, config.home.Open("alerts"));
   ABSL_RETURN_IF_ERROR(Migrate(*database));
   ABSL_RETURN_IF_ERROR(training::ChangeFollower::Migrate(*database));
   // The restart may be for a setting that the deliveries were waiting for.

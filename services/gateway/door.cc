@@ -16,7 +16,7 @@ constexpr size_t kLeastSafeTokenLength = 16;
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Door>> Door::Create(const std::filesystem::path& data_directory,
+absl::StatusOr<std::unique_ptr<Door>> Door::Create(const storage::Home& home,
                                                    const Backends& backends) {
   ABSL_RETURN_IF_ERROR(MakeSecretIfMissing("MISA_TOKEN"));
   ABSL_ASSIGN_OR_RETURN(std::string owner_token, SecretSetting("MISA_TOKEN"));
@@ -30,7 +30,7 @@ absl::StatusOr<std::unique_ptr<Door>> Door::Create(const std::filesystem::path& 
   ABSL_ASSIGN_OR_RETURN(ClientAddresses addresses,
                         ClientAddresses::Create(TextSetting("MISA_TRUSTED_PROXIES")));
   ABSL_ASSIGN_OR_RETURN(const auto public_options, PublicSide::Options::FromEnvironment());
-  ABSL_ASSIGN_OR_RETURN(TokenStore tokens, TokenStore::Open(data_directory / "gateway.db"));
+  ABSL_ASSIGN_OR_RETURN(TokenStore tokens, TokenStore::Open(home));
   return absl::WrapUnique(new Door(backends, std::move(owner_token), std::move(tokens),
                                    std::move(addresses), public_options));
 }

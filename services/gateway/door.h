@@ -38,8 +38,8 @@ class Passage : public rpc::ClientStream {
 // Thread-safe.
 class Door {
  public:
-  // Reads its settings, and keeps the tokens in `data_directory`. `backends` must outlive it.
-  static absl::StatusOr<std::unique_ptr<Door>> Create(const std::filesystem::path& data_directory,
+  // Reads its settings, and keeps the tokens in `home`. `backends` must outlive it.
+  static absl::StatusOr<std::unique_ptr<Door>> Create(const storage::Home& home,
                                                       const Backends& backends);
 
   // Every method that Start() serves: the backends' and AccessService's.

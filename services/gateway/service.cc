@@ -14,7 +14,7 @@ namespace misa::gateway {
 absl::StatusOr<std::unique_ptr<Service>> GatewayService::Create(const ServiceConfig& config) {
   ABSL_ASSIGN_OR_RETURN(const rpc::Client ingestion, ConnectToPeer(config, "ingestion"));
   auto service = absl::WrapUnique(new GatewayService(config, ingestion));
-  ABSL_ASSIGN_OR_RETURN(service->door_, Door::Create(config.data_directory, service->backends_));
+  ABSL_ASSIGN_OR_RETURN(service->door_, Door::Create(config.home, service->backends_));
   ABSL_LOG_IF(INFO, service->door_->has_owner_token())
       << "To read the owner's token, run: " << TextSetting("MISA_COMMAND", "misa") << " token";
   ABSL_ASSIGN_OR_RETURN(PageSource site, OpenSite(SiteOptions::FromSettings()));

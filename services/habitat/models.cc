@@ -72,7 +72,7 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
   ABSL_ASSIGN_OR_RETURN(
       models->trainer_,
       training::Trainer::Start(ingestion,
-                               {.data_directory = config.data_directory,
+                               {.home = config.home,
                                 .fix_spacing = kFixSpacing,
                                 .train = std::bind_front(&Models::Train, self),
                                 .yardstick = {.measure = "AUC",
@@ -83,7 +83,7 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
 }
 
 Models::Models(const ServiceConfig& config, const LayerCatalog& layers)
-    : data_directory_(config.data_directory),
+    : data_directory_(config.home.directory),
       resources_{config.device->name, config.thread_count},
       layers_(layers) {}
 

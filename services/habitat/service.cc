@@ -10,9 +10,8 @@ namespace misa::habitat {
 
 absl::StatusOr<std::unique_ptr<Service>> HabitatService::Create(const ServiceConfig& config) {
   ABSL_ASSIGN_OR_RETURN(const rpc::Client ingestion, ConnectToPeer(config, "ingestion"));
-  ABSL_ASSIGN_OR_RETURN(
-      std::unique_ptr<LayerCatalog> catalog,
-      LayerCatalog::Open({.data_directory = config.data_directory, .ingestion = ingestion}));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<LayerCatalog> catalog,
+                        LayerCatalog::Open({.home = config.home, .ingestion = ingestion}));
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Models> models, Models::Open(config, ingestion, *catalog));
   return absl::WrapUnique(new HabitatService(ingestion, std::move(catalog), std::move(models)));
 }

@@ -3,6 +3,6 @@
 
 int main() {
   return misa::RunService("ingestion", [](const misa::ServiceConfig& config) {
-    return misa::ingestion::IngestionService::Open(config.data_directory);
+    return misa::ingestion::IngestionService::Open(config.home);
   });
 }

@@ -50,9 +50,9 @@ IngestionService::IngestionService(std::unique_ptr<storage::Database> database,
 IngestionService::~IngestionService() = default;
 
 absl::StatusOr<std::unique_ptr<IngestionService>> IngestionService::Open(
-    const std::filesystem::path& data_directory) {
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, OpenDatabase(data_directory));
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Editor> editor, Editor::Create(*database, data_directory));
+    const storage::Home& home) {
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, OpenDatabase(home));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Editor> editor, Editor::Create(*database, home.directory));
   ABSL_RETURN_IF_ERROR(IndexFixChanges(*database));
   auto service = absl::WrapUnique(new IngestionService(std::move(database), std::move(editor)));
   ABSL_ASSIGN_OR_RETURN(service->movebank_,

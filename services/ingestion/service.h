@@ -11,6 +11,7 @@
 #include "common/rpc/stream.h"
 #include "common/server/service.h"
 #include "common/storage/database.h"
+#include "common/storage/home.h"
 #include "misa/v1/ingestion.pb.h"
 #include "services/ingestion/area_handlers.h"
 #include "services/ingestion/export_handlers.h"
@@ -26,8 +27,7 @@ class MovebankHandlers;
 // The handlers of misa.v1.IngestionService, whose proto file documents them. Thread-safe.
 class IngestionService final : public Service {
  public:
-  static absl::StatusOr<std::unique_ptr<IngestionService>> Open(
-      const std::filesystem::path& data_directory);
+  static absl::StatusOr<std::unique_ptr<IngestionService>> Open(const storage::Home& home);
   ~IngestionService() override;
 
   void AddHandlers(rpc::Router& router) override;

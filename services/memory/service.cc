@@ -64,8 +64,7 @@ absl::StatusOr<std::unique_ptr<Service>> CreateService(const ServiceConfig& conf
                                                           std::numeric_limits<int>::max()));
   ABSL_ASSIGN_OR_RETURN(auto engine,
                         automaton::Engine::Create(*config.device, config.thread_count));
-  ABSL_ASSIGN_OR_RETURN(auto database,
-                        storage::Database::Open(config.data_directory / "memory.db"));
+  ABSL_ASSIGN_OR_RETURN(auto database, config.home.Open("memory"));
   ABSL_RETURN_IF_ERROR(training::ChangeFollower::Migrate(*database));
   ABSL_ASSIGN_OR_RETURN(auto store, Store::Open(*database, *engine, capacity, config.thread_count));
   return std::make_unique<MemoryService>(ingestion, std::move(engine), std::move(database),

@@ -51,7 +51,7 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
   };
   ABSL_ASSIGN_OR_RETURN(
       models->trainer_,
-      training::Trainer::Start(ingestion, {.data_directory = config.data_directory,
+      training::Trainer::Start(ingestion, {.home = config.home,
                                            .fix_spacing = kFixSpacing,
                                            .train = std::bind_front(&Models::Train, models.get()),
                                            .yardstick = EnergyYardstick(config),
@@ -82,7 +82,7 @@ absl::StatusOr<Models::Handle> Models::Find(const rpc::Call& call, const v1::Stu
 }
 
 absl::StatusOr<Models::Handle> Models::Load(const v1::Model& model) const {
-  const std::filesystem::path directory = training::ModelDirectory(config_.data_directory, model);
+  const std::filesystem::path directory = training::ModelDirectory(config_.home.directory, model);
   return trained_.Get(directory, [&]() -> absl::StatusOr<Handle> {
     ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Forecaster> forecaster,
                           LoadForecaster(directory, config_.device->name));

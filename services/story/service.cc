@@ -32,8 +32,7 @@ absl::StatusOr<Peers> ConnectToPeers(const ServiceConfig& config) {
 }
 
 absl::StatusOr<std::unique_ptr<storage::Database>> OpenStoryDatabase(const ServiceConfig& config) {
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
-                        storage::Database::Open(config.data_directory / "story.db"));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, config.home.Open("story"));
   ABSL_RETURN_IF_ERROR(training::ChangeFollower::Migrate(*database));
   ABSL_RETURN_IF_ERROR(event_store::Migrate(*database));
   ABSL_RETURN_IF_ERROR(schedules::Migrate(*database));

@@ -46,7 +46,7 @@ class ModelStoreTest : public testing::WithDatabase {
   }
 
   v1::Study study;
-  const ModelStore store = Must(ModelStore::Open(*database, directory.path()));
+  const ModelStore store = Must(ModelStore::Open(*database, {directory.path()}));
 };
 
 TEST_F(ModelStoreTest, TheNewestOfEachTaxonServesUntilARollback) {
@@ -74,7 +74,7 @@ TEST_F(ModelStoreTest, APublicationThatDoesNotCommitNeverShowsAndIsSwept) {
   EXPECT_FALSE(Publish("stork", {}, absl::AbortedError("")).ok());
   EXPECT_THAT(Serving(), UnorderedElementsAre(1));
   ASSERT_TRUE(OnDisk(2));
-  Must(ModelStore::Open(*database, directory.path()));
+  Must(ModelStore::Open(*database, {directory.path()}));
   EXPECT_FALSE(OnDisk(2));
   EXPECT_TRUE(OnDisk(1));
 }

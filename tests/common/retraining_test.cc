@@ -103,7 +103,7 @@ class RetrainingTest : public testing::WithDatabase {
 
   v1::Study study;
   absl::Time now = absl::UnixEpoch();
-  const ModelStore store = Must(ModelStore::Open(*database, directory.path()));
+  const ModelStore store = Must(ModelStore::Open(*database, {directory.path()}));
 };
 
 TEST_F(RetrainingTest, OnlyChangedFixesMakeAModelOfThePresentStale) {

@@ -8,6 +8,7 @@ import pytest
 import small_models
 from harness import ROOT, Mesh, tracks_csv, wait_for
 from model_servers import is_loaded
+from postgres import Postgres
 
 pytest_plugins = ["browser"]
 
@@ -16,11 +17,27 @@ STUDY_NUMBERS = itertools.count()
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the slow tests")
+    parser.addoption("--postgres", action="store_true", help="keep every mesh's data in PostgreSQL")
 
 
 def pytest_runtest_setup(item):
     if "slow" in item.keywords and not item.config.getoption("--full"):
         pytest.skip("slow: runs with ./run test --full")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A real server, shared by the tests that leave it running."""
+    if not shutil.which("initdb"):
+        pytest.skip("no PostgreSQL: `./run test` installs one")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _engine(request):
+    if request.config.getoption("--postgres"):
+        Mesh.postgres = request.getfixturevalue("postgres")
 
 
 @pytest.fixture(scope="session")

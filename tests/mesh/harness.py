@@ -1,5 +1,6 @@
 """Runs real meshes with `misa up`, and talks to them as users do."""
 
+import contextlib
 import csv
 import io
 import json
@@ -8,6 +9,7 @@ import os
 import re
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
@@ -16,6 +18,8 @@ import urllib.parse
 import urllib.request
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+
+from postgres import query
 
 ROOT = Path(__file__).resolve().parents[2]
 MISA = Path(os.environ.get("MISA_BIN", ROOT / "build/release/bin")) / "misa"
@@ -64,10 +68,14 @@ def python_example(directory):
 class Mesh:
     """One `misa up`, on free ports."""
 
+    postgres = None  # With `pytest --postgres`, the server in which each has a database.
+
     def __init__(self, directory, *arguments, **environment):
         self.data = directory / "data"
         self.log = directory / "up.log"
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith("MISA_")}
+        if self.postgres:
+            self.environment["MISA_DATABASE"] = self.postgres.database_for(self.data)
         self.environment |= environment
         self.start(*arguments)
 
@@ -92,6 +100,23 @@ class Mesh:
 
     def output(self):
         return self.log.read_text()
+
+    def sql(self, service, database, statement):
+        """Runs a statement behind a service's back, and returns its rows."""
+        if url := self.environment.get("MISA_DATABASE"):
+            schema = f"misa_{service}" if database == service else f"misa_{service}_{database}"
+            return query(url, statement, schema)
+        file = self.data / service / f"{database}.db"
+        with contextlib.closing(sqlite3.connect(file, timeout=60)) as connection, connection:
+            return [[str(cell) for cell in row] for row in connection.execute(statement)]
+
+    def tables(self, service, database):
+        statement = (
+            "SELECT tablename FROM pg_tables WHERE schemaname = current_schema"
+            if self.environment.get("MISA_DATABASE")
+            else "SELECT name FROM sqlite_master WHERE type = 'table'"
+        )
+        return [name for (name,) in self.sql(service, database, statement)]
 
     def pid(self, service):
         """The process id of one of this mesh's own services, or None while it is down."""

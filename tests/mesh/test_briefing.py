@@ -4,7 +4,6 @@ import contextlib
 import math
 import os
 import signal
-import sqlite3
 from datetime import datetime, timedelta
 from html.parser import HTMLParser
 
@@ -158,11 +157,8 @@ def test_200_animals_fit_one_page_and_so_does_a_study_that_has_ended(mesh, name)
 
 def make_due(mesh):
     """As if the service had been down for three days."""
-    with contextlib.closing(sqlite3.connect(mesh.data / "story/story.db", timeout=60)) as database:
-        database.execute(
-            "UPDATE briefing_schedules SET due_ms = due_ms - 3 * 86400000, attempt_ms = 0"
-        )
-        database.commit()
+    statement = "UPDATE briefing_schedules SET due_ms = due_ms - 3 * 86400000, attempt_ms = 0"
+    mesh.sql("story", "story", statement)
 
 
 def test_a_scheduled_mail_is_retried_survives_a_crash_and_goes_once(start_mesh, tmp_path):

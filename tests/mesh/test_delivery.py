@@ -1,8 +1,6 @@
 """Alerts on their way to real webhook and SMTP receivers."""
 
 import base64
-import contextlib
-import sqlite3
 from xml.etree import ElementTree
 
 import pytest
@@ -161,9 +159,8 @@ def test_deleting_a_study_leaves_nothing_of_it_behind(start_mesh, receiver):
     wait_for(lambda: destinations(mesh, "s")[0]["waiting_count"])
 
     def filled_tables():
-        with contextlib.closing(sqlite3.connect(mesh.data / "anomaly/alerts.db")) as db:
-            tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-            return {name for (name,) in tables if db.execute(f"SELECT * FROM {name}").fetchall()}
+        tables = mesh.tables("anomaly", "alerts")
+        return {name for name in tables if mesh.sql("anomaly", "alerts", f"SELECT 1 FROM {name}")}
 
     assert filled_tables() >= {"alerts", "checkpoints", "destinations", "events", "outbox"}
     mesh.run("studies", "delete", "--study", "s", "--yes")

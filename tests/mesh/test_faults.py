@@ -114,7 +114,7 @@ def test_a_kill_during_a_training_keeps_the_old_model_and_the_job(start_mesh, vi
     assert during == before or during["model"]["version"] == 2
     wait_for(lambda: mesh.call("/v1/routes/jobs:get", job=job)["job"]["state"] == "STATE_SUCCEEDED")
     assert [model["version"] for model in mesh.json("models")["models"]] == [2, 1]
-    assert not any((mesh.data / "route/models/drafts").iterdir())
+    assert not any(mesh.data.glob("route/scratch/*/misa-*"))
 
 
 def test_while_one_service_is_down_the_others_answer_and_errors_name_it(start_mesh):

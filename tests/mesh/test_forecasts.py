@@ -138,7 +138,7 @@ def test_a_cancelled_job_leaves_no_model(mesh, name):
     job = mesh.json("train", "route", "--study", name, "--detach")["id"]
     wait_for(lambda: mesh.call("/v1/routes/jobs:get", job=job)["job"]["progress"] > 0)
     assert mesh.json("jobs", "cancel", job)["job"]["state"] == "STATE_CANCELLED"
-    wait_for(lambda: not any((mesh.data / "route/models/drafts").iterdir()))
+    wait_for(lambda: not any(mesh.data.glob("route/scratch/*/misa-*")))
     assert versions(mesh, name) == []
 
 

@@ -4,7 +4,6 @@ import contextlib
 import os
 import pty
 import re
-import sqlite3
 import subprocess
 import threading
 from datetime import UTC, datetime
@@ -311,8 +310,8 @@ def test_it_resumes_after_a_crash_and_keeps_its_schedule(start_mesh, movebank, s
 
     source.add_event(tag, 30)
     mesh.stop()
-    with contextlib.closing(sqlite3.connect(mesh.data / "ingestion/ingestion.db")) as db, db:
-        db.execute("UPDATE movebank_links SET due_ms = due_ms - 3600000")  # An hour passes.
+    an_hour_passes = "UPDATE movebank_links SET due_ms = due_ms - 3600000"
+    mesh.sql("ingestion", "ingestion", an_hour_passes)
     mesh.start(*ONLY_INGESTION)
     wait_for(lambda: counts(mesh, name)["a"] == 31)
 

@@ -58,8 +58,8 @@ absl::StatusOr<bool> Courier::Step(const std::stop_token& stop) {
   ABSL_ASSIGN_OR_RETURN(const std::vector<std::string> ready, database_.Read([](Sql& sql) {
     return outbox::ListReady(sql, absl::Now());
   }));
-  return destinations_.WorkOnOne(ready,
-                                 [&](const std::string& id) { return DeliverNext(id, stop); });
+  return database_.WorkOnOne("deliver", ready,
+                             [&](const std::string& id) { return DeliverNext(id, stop); });
 }
 
 absl::Status Courier::DeliverNext(const std::string& destination,

@@ -40,7 +40,6 @@ class Courier {
   storage::Database& database_;
   Bell& news_;
   const Sender sender_;
-  Claims destinations_;
   std::deque<Worker> workers_;
 };
 

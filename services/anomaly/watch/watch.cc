@@ -83,7 +83,8 @@ absl::StatusOr<bool> Watch::CheckOne(bool only_live, const std::stop_token& stop
   ABSL_ASSIGN_OR_RETURN(const std::vector<std::string> due, database_.Read([&](Sql& sql) {
     return roster::ListDue(sql, only_live, absl::Now());
   }));
-  return animals_.WorkOnOne(due, [&](const std::string& uid) { return Check(uid, stop); });
+  return database_.WorkOnOne("check", due,
+                             [&](const std::string& uid) { return Check(uid, stop); });
 }
 
 absl::Status Watch::Check(const std::string& uid, const std::stop_token& stop) {

@@ -56,7 +56,6 @@ class Watch {
   const Checker checker_;
   std::optional<Approaches> approaches_;
   mutable absl::Mutex pause_;  // Checks share it.
-  Claims animals_;
   Bell checks_;
   Bell forecasts_;
   const Bell never_;

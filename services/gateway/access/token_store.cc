@@ -56,8 +56,8 @@ absl::Status DropTokensWithNoRole(Transaction& sql) {
 
 }  // namespace
 
-absl::StatusOr<TokenStore> TokenStore::Open(const std::filesystem::path& file) {
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, storage::Database::Open(file));
+absl::StatusOr<TokenStore> TokenStore::Open(const storage::Home& home) {
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, home.Open("gateway"));
   ABSL_RETURN_IF_ERROR(database->Migrate("tokens", kTokenSchema));
   return TokenStore(std::move(database));
 }

@@ -13,6 +13,7 @@
 
 #include "common/base/status.h"
 #include "common/storage/database.h"
+#include "common/storage/home.h"
 #include "services/gateway/access/caller.h"
 
 namespace misa::gateway {
@@ -35,7 +36,7 @@ class TokenStore {
     std::string secret;
   };
 
-  static absl::StatusOr<TokenStore> Open(const std::filesystem::path& file);
+  static absl::StatusOr<TokenStore> Open(const storage::Home& home);
 
   // The id of the token that a secret claims to be, which proves nothing.
   static std::string IdOf(std::string_view secret);

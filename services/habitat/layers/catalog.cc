@@ -119,16 +119,16 @@ absl::Status NoSuchLayer(std::string_view name, const std::vector<v1::Layer>& la
 }
 
 // A new, empty list would have every layer swept away.
-absl::Status CheckNotOrphaned(const fs::path& data_directory) {
+absl::Status CheckNotOrphaned(const storage::Home& home) {
+  if (std::ranges::count(home.ListDatabases(), "layers") > 0) return absl::OkStatus();
   std::error_code error;
-  if (fs::exists(data_directory / "layers.db", error)) return absl::OkStatus();
   for (const fs::directory_entry& entry :
-       fs::directory_iterator(data_directory / "layers", error)) {
+       fs::directory_iterator(home.directory / "layers", error)) {
     if (entry.path().extension() != ".tiles") continue;
     return FailedPrecondition(
         "LAYER_LIST_MISSING",
         absl::StrCat(
-            data_directory.native(),
+            home.directory.native(),
             " has layers but no layers.db. Put that file back, or remove the directory layers."));
   }
   return absl::OkStatus();
@@ -162,9 +162,8 @@ LayerInfo InfoOf(const v1::Layer& layer) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<LayerCatalog>> LayerCatalog::Open(Options options) {
-  ABSL_RETURN_IF_ERROR(CheckNotOrphaned(options.data_directory));
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
-                        storage::Database::Open(options.data_directory / "layers.db"));
+  ABSL_RETURN_IF_ERROR(CheckNotOrphaned(options.home));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, options.home.Open("layers"));
   ABSL_RETURN_IF_ERROR(database->Migrate("layers", kLayerSchema));
   ABSL_RETURN_IF_ERROR(training::ChangeFollower::Migrate(*database));
   auto catalog = absl::WrapUnique(new LayerCatalog(options, std::move(database)));
@@ -172,7 +171,7 @@ absl::StatusOr<std::unique_ptr<LayerCatalog>> LayerCatalog::Open(Options options
   fs::remove_all(catalog->directory_ / kWorkspaces, ignored);
   ABSL_RETURN_IF_ERROR(MakePrivateDirectory(catalog->directory_));
   ABSL_RETURN_IF_ERROR(MakePrivateDirectory(catalog->directory_ / kWorkspaces));
-  ABSL_RETURN_IF_ERROR(Sync(options.data_directory));
+  ABSL_RETURN_IF_ERROR(Sync(options.home.directory));
   catalog->Sweep();
   if (options.ingestion) {
     catalog->follower_.emplace(
@@ -184,7 +183,7 @@ absl::StatusOr<std::unique_ptr<LayerCatalog>> LayerCatalog::Open(Options options
 }
 
 LayerCatalog::LayerCatalog(const Options& options, std::unique_ptr<storage::Database> database)
-    : directory_(options.data_directory / "layers"),
+    : directory_(options.home.directory / "layers"),
       database_(std::move(database)),
       tiles_(std::make_shared<Cache<Tile>>(std::max<size_t>(
           1, (int64_t{options.cache_megabytes} << 20) / (kTileCellCount * sizeof(float))))),

@@ -18,6 +18,7 @@
 #include "common/base/status.h"
 #include "common/rpc/client.h"
 #include "common/storage/database.h"
+#include "common/storage/home.h"
 #include "common/training/change_follower.h"
 #include "misa/v1/layers.pb.h"
 #include "services/habitat/layers/layer.h"
@@ -35,7 +36,7 @@ using RemovalCheck = std::function<absl::Status(const v1::Layer& layer)>;
 class LayerCatalog {
  public:
   struct Options {
-    std::filesystem::path data_directory;  // It takes layers.db and layers/ there.
+    storage::Home home;  // It takes the database `layers` and the directory layers/ there.
     std::optional<rpc::Client> ingestion;  // With this, a deleted study takes its layers along.
     int cache_megabytes = 256;             // For the values of all layers together.
   };

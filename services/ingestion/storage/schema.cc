@@ -197,10 +197,8 @@ CREATE TABLE hidden_animal_ids (
 
 std::vector<std::string_view> SchemaSteps() { return {kVersion1, kVersion2, kVersion3, kVersion4}; }
 
-absl::StatusOr<std::unique_ptr<storage::Database>> OpenDatabase(
-    const std::filesystem::path& directory) {
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database,
-                        storage::Database::Open(directory / "ingestion.db"));
+absl::StatusOr<std::unique_ptr<storage::Database>> OpenDatabase(const storage::Home& home) {
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, home.Open("ingestion"));
   ABSL_RETURN_IF_ERROR(database->Migrate("ingestion", SchemaSteps()));
   return database;
 }

@@ -8,6 +8,7 @@
 
 #include "common/base/status.h"
 #include "common/storage/database.h"
+#include "common/storage/home.h"
 
 namespace misa::ingestion {
 
@@ -15,8 +16,7 @@ namespace misa::ingestion {
 std::vector<std::string_view> SchemaSteps();
 
 // Opens ingestion's database in its data directory, and brings the tables up to date.
-absl::StatusOr<std::unique_ptr<storage::Database>> OpenDatabase(
-    const std::filesystem::path& directory);
+absl::StatusOr<std::unique_ptr<storage::Database>> OpenDatabase(const storage::Home& home);
 
 }  // namespace misa::ingestion
 

@@ -84,7 +84,7 @@ def test_a_token_is_stored_hashed_and_outlives_a_crash(start_server):
     server.crash_and_recover("gateway")
     caller = server.call("/v1/caller", None, kept)
     assert server.refusal("/v1/caller", None, revoked) == (401, "TOKEN_INVALID")
-    stored = b"".join(path.read_bytes() for path in (server.data / "gateway").iterdir())
+    stored = b"".join(path.read_bytes() for path in (server.data / "gateway").glob("gateway.*"))
     assert caller["token_id"].encode() in stored
     assert kept["authorization"][-32:].encode() not in stored + server.output().encode()
 

@@ -57,7 +57,7 @@ IngestionTest::IngestionTest() : directory(Must(TemporaryDirectory::Create())) {
 
 void IngestionTest::Restart() {
   service.reset();
-  service = Must(IngestionService::Open(directory.path()));
+  service = Must(IngestionService::Open({directory.path()}));
 }
 
 absl::StatusOr<v1::ImportFilesResponse> IngestionTest::TryImport(

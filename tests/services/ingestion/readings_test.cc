@@ -94,7 +94,7 @@ TEST_F(ReadingsTest, AFirstReadingAndAnEditDoNotGiveTwoColumnsOneNumber) {
   ImportRows(Walk("a", 0, 1));
   service.reset();
   {
-    const auto database = Must(OpenDatabase(directory.path()));
+    const auto database = Must(OpenDatabase({directory.path()}));
     const auto editor = Must(Editor::Create(*database, directory.path()));
     std::jthread live;
     Must(editor->Edit(
@@ -125,7 +125,7 @@ TEST_F(ReadingsTest, ADatabaseFromBeforeThemStillOpens) {
           INSERT INTO tail_rows VALUES ('uid', 0, 5, 50.0, 1.0, 0.0, 0, '');)sql");
     }));
   }
-  service = Must(IngestionService::Open(old.path()));
+  service = Must(IngestionService::Open({old.path()}));
   EXPECT_EQ(Study().season_scales().residence_days(), 30);
   ASSERT_TRUE(AppendWith(WalkFix(0), kAll).ok());
   EXPECT_THAT(Readings(), ElementsAre(TagReadings(), kAll));

@@ -40,7 +40,7 @@ class StorageTest : public IngestionTest {
         [&](Sql& sql) { return tracks::ListChunks(sql, Animals()[0].uid(), TimeRange::All()); }));
   }
 
-  std::unique_ptr<storage::Database> database = Must(OpenDatabase(directory.path()));
+  std::unique_ptr<storage::Database> database = Must(OpenDatabase({directory.path()}));
   std::unique_ptr<Editor> editor = Must(Editor::Create(*database, directory.path()));
 };
 

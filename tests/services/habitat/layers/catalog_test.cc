@@ -50,7 +50,7 @@ class CatalogTest : public ::testing::Test {
   }
 
   const TemporaryDirectory directory = Must(TemporaryDirectory::Create());
-  std::unique_ptr<LayerCatalog> catalog = Must(LayerCatalog::Open({directory.path()}));
+  std::unique_ptr<LayerCatalog> catalog = Must(LayerCatalog::Open({{directory.path()}}));
 };
 
 TEST_F(CatalogTest, AStudysOwnLayerHidesASharedOneFromThatStudyAlone) {
@@ -88,7 +88,7 @@ TEST_F(CatalogTest, OpeningSweepsWhatACrashLeft) {
   Must(Add("", "rain", 1));
   const auto unfinished = Upload("snow", 2);
   Must(WriteFile(directory.path() / "layers/0123.tiles", "moved, but never committed"));
-  catalog = Must(LayerCatalog::Open({directory.path()}));
+  catalog = Must(LayerCatalog::Open({{directory.path()}}));
   EXPECT_EQ(FileCount(), 1);
   EXPECT_EQ(ValueOf("", "rain"), 1);
 }
@@ -98,7 +98,7 @@ TEST_F(CatalogTest, ALostListOfLayersCostsNoLayer) {
   Must(WriteFile(tiles, "values"));
   catalog.reset();
   std::filesystem::remove(directory.path() / "layers.db");
-  EXPECT_EQ(ReasonOf(LayerCatalog::Open({directory.path()}).status()), "LAYER_LIST_MISSING");
+  EXPECT_EQ(ReasonOf(LayerCatalog::Open({{directory.path()}}).status()), "LAYER_LIST_MISSING");
   EXPECT_TRUE(std::filesystem::exists(tiles));
 }
 
