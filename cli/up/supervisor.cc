@@ -76,8 +76,13 @@ absl::Status CheckServiceNames(const std::vector<std::string>& names) {
 
 absl::StatusOr<std::unique_ptr<Supervisor>> Supervisor::Start(const Options& options) {
   ABSL_RETURN_IF_ERROR(CheckServiceNames(options.services));
-  ABSL_ASSIGN_OR_RETURN(FileLock lock,
-                        FileLock::Acquire(options.data_directory / "lock", absl::Seconds(1)));
+  ABSL_RETURN_IF_ERROR(MakePrivateDirectory(options.data_directory));
+  std::optional<FileLock> lock;
+  if (options.database_url.empty()) {  // With PostgreSQL, another `up` is a replica.
+    ABSL_ASSIGN_OR_RETURN(FileLock sole_use,
+                          FileLock::Acquire(options.data_directory / "lock", absl::Seconds(1)));
+    lock.emplace(std::move(sole_use));
+  }
   // Not in the data directory, since the path of a socket may have only 107 bytes.
   ABSL_ASSIGN_OR_RETURN(TemporaryDirectory sockets, TemporaryDirectory::Create("/tmp"));
   auto supervisor = absl::WrapUnique(new Supervisor(std::move(lock), std::move(sockets)));

@@ -57,7 +57,7 @@ class Supervisor {
     std::optional<LlamaServer> llama;  // Set if it is one, and no service.
   };
 
-  Supervisor(FileLock lock, TemporaryDirectory sockets)
+  Supervisor(std::optional<FileLock> lock, TemporaryDirectory sockets)
       : lock_(std::move(lock)), sockets_(std::move(sockets)) {}
 
   absl::Status Plan(const Options& options);
@@ -70,7 +70,7 @@ class Supervisor {
   static void KeepAlive(Child& child);
   static void Stop(Child& child);
 
-  const FileLock lock_;
+  const std::optional<FileLock> lock_;
   const TemporaryDirectory sockets_;
   std::string grpc_address_;
   std::string announced_address_;

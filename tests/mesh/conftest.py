@@ -64,6 +64,22 @@ def start_mesh(tmp_path):
 
 
 @pytest.fixture
+def start_replicas(start_mesh, postgres, tmp_path):
+    """Starts two meshes on one directory and database, for one test alone."""
+    twins = []
+
+    def start(*arguments, **environment):
+        url = postgres.database_for(tmp_path)
+        first = start_mesh("--no-demo", *arguments, MISA_DATABASE=url, **environment)
+        twins.append(first.twin(*arguments))
+        return first, twins[-1]
+
+    yield start
+    for twin in twins:
+        twin.stop()
+
+
+@pytest.fixture
 def name():
     """A study's name that no other test has."""
     return f"study-{next(STUDY_NUMBERS)}"

@@ -1,6 +1,7 @@
 """Runs real meshes with `misa up`, and talks to them as users do."""
 
 import contextlib
+import copy
 import csv
 import io
 import json
@@ -12,6 +13,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.error
 import urllib.parse
@@ -93,6 +95,14 @@ class Mesh:
         assert self.process.poll() is None, self.output()
         self.address, self.url = re.search(r"on (\S+) and HTTP on (\S+),", self.output()).groups()
         self.environment["MISA_ADDRESS"] = self.address
+
+    def twin(self, *arguments):
+        """Another `up` on this one's directory and PostgreSQL database. The caller stops it."""
+        twin = copy.copy(self)
+        twin.log = Path(tempfile.mkstemp(".log", "twin-", self.log.parent)[1])
+        twin.environment = dict(self.environment)
+        twin.start("--no-demo", *arguments)
+        return twin
 
     def stop(self):
         self.process.terminate()
