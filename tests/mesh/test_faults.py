@@ -1,38 +1,16 @@
 """kill -9 and SIGTERM, on real processes."""
 
-import contextlib
-import itertools
 import os
 import signal
 import threading
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE, fix, tracks_csv, wait_for
+from appender import Appender
+from harness import PATIENCE, tracks_csv, wait_for
 
 # Larger than every buffer on the way, so that writing it means that ingestion has begun to read.
 LARGE = tracks_csv(animals=40, days=500, per_day=48)
-
-
-class Appender(threading.Thread):
-    """Sends live fixes without a pause, and remembers which were acknowledged."""
-
-    def __init__(self, mesh):
-        super().__init__(daemon=True)
-        self.mesh, self.acknowledged, self.done = mesh, [], False
-
-    def run(self):
-        for day in itertools.takewhile(lambda _: not self.done, range(100_000)):
-            request = {"study": "live", "animal": "a", "fixes": [fix(day / 100)]}
-            with contextlib.suppress(Exception):  # The gateway may be the one that was killed.
-                if self.mesh.http("/v1/fixes:append", request)[0] == 200:
-                    self.acknowledged.append(request["fixes"][0]["time"])
-                    continue
-            threading.Event().wait(0.02)
-
-    def wait_for_more(self):
-        count = len(self.acknowledged)
-        wait_for(lambda: len(self.acknowledged) > count + 3)
 
 
 @pytest.mark.parametrize("victim", ["ingestion", "gateway", "up", "client"])
@@ -57,13 +35,10 @@ def test_a_kill_during_an_import_loses_nothing_and_shows_nothing_partial(start_m
         process.communicate(timeout=PATIENCE)
         assert process.returncode != 0
     appender.wait_for_more()
-    appender.done = True
-    appender.join()
 
     assert mesh.studies() == ["kept", "live"]
     assert mesh.export("kept") == kept
-    stored = {row["timestamp"][:19].replace(" ", "T") + "Z" for row in mesh.export("live")}
-    assert stored >= set(appender.acknowledged)
+    assert not appender.finish()
     assert mesh.load("new", LARGE)["stored_count"] == LARGE.count("\n") - 1
 
 

@@ -1,0 +1,134 @@
+"""A database that goes away, a disk that fills, and data that do not belong together."""
+
+import contextlib
+import subprocess
+
+import pytest
+from appender import Appender
+from harness import fix, tracks_csv, wait_for
+from postgres import Postgres
+
+FEW_SERVICES = ("--no-demo", "--services", "route")
+ANY_PORTS = ("--http-port", "0", "--grpc-port", "0")
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "data"
+    disk.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=160m", "tmpfs", disk]
+    if subprocess.run(mount, capture_output=True, check=False).returncode != 0:
+        pytest.skip("cannot mount a small disk: it takes root")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+@contextlib.contextmanager
+def filled(disk):
+    ballast = disk / "ballast"
+    with ballast.open("wb", buffering=0) as file, contextlib.suppress(OSError):
+        while True:
+            file.write(bytes(1 << 20))
+    yield
+    ballast.unlink()
+
+
+@pytest.mark.usefixtures("postgres")
+@pytest.mark.parametrize("mode", ["fast", "immediate"])
+def test_a_database_restart_is_named_and_loses_nothing(start_mesh, mode):
+    with Postgres() as server:
+        mesh = start_mesh(*FEW_SERVICES, MISA_DATABASE=server.url())
+        mesh.load("geese", tracks_csv(animals=2, days=10))
+        appender = Appender(mesh)
+        appender.start()
+        appender.wait_for_more()
+
+        server.stop(mode)
+        live = {"study": "live", "animal": "b", "fixes": [fix(0)]}
+        assert mesh.refusal("/v1/fixes:append", live) == (503, "DATABASE_UNAVAILABLE")
+        complaint = mesh.error("animals", "--study", "geese")
+        assert "PostgreSQL database is not answering" in complaint
+        assert str(server.port) not in complaint
+
+        server.start()
+        assert mesh.studies() == ["geese", "live"]
+        appender.wait_for_more()
+        assert not appender.finish()
+        mesh.run("train", "route", "--study", "geese")
+        mesh.run("studies", "delete", "--study", "geese", "--yes")
+        wait_for(lambda: not list(mesh.data.glob("route/models/*/v*")))  # The log is followed.
+        assert mesh.stop() == 0
+        assert "Restarting" not in mesh.output()
+
+
+def check_a_full_disk(mesh, disk):
+    mesh.load("geese", tracks_csv(animals=2, days=10))
+    before = mesh.export("geese")
+    more = tracks_csv(animals=10, days=200, per_day=24)
+    with filled(disk):
+        assert "Free some space" in mesh.error("import", "-", "--study", "geese", stdin=more)
+        assert mesh.export("geese") == before
+    assert mesh.load("more", more)["stored_count"] == more.count("\n") - 1
+    mesh.run("train", "route", "--study", "geese")
+    assert mesh.export("geese") == before
+    assert mesh.stop() == 0
+    assert "Restarting" not in mesh.output()
+
+
+def test_a_full_disk_under_sqlite_is_named_and_recovered_from(small_disk, start_mesh):
+    check_a_full_disk(start_mesh(*FEW_SERVICES, MISA_DATABASE=""), small_disk)
+
+
+@pytest.mark.usefixtures("postgres")
+def test_a_full_disk_under_postgres_is_named_and_recovered_from(small_disk, start_mesh):
+    with Postgres(small_disk) as server:
+        check_a_full_disk(start_mesh(*FEW_SERVICES, MISA_DATABASE=server.url()), small_disk)
+
+
+def test_a_full_shared_volume_fails_the_training_and_keeps_the_old_model(
+    small_disk, start_mesh, postgres
+):
+    mesh = start_mesh(*FEW_SERVICES, MISA_DATABASE=postgres.database_for(small_disk))
+    mesh.load("geese", tracks_csv(animals=2, days=10))
+    mesh.run("train", "route")
+    with filled(small_disk):
+        assert "Free some space" in mesh.error("train", "route")
+        assert mesh.forecast("geese", animal="a0")["model"]["version"] == 1
+    mesh.run("train", "route")
+    assert mesh.forecast("geese", animal="a0")["model"]["version"] == 2
+
+
+def test_a_directory_opens_only_with_its_own_database(start_mesh, postgres, tmp_path):
+    url = postgres.database_for(tmp_path)
+    mesh = start_mesh(*FEW_SERVICES, "--database", url, MISA_DATABASE="")
+    mesh.load("geese", tracks_csv(animals=2, days=10))
+    mesh.run("train", "route")
+    assert mesh.stop() == 0
+
+    def complaint(directory, *flags):
+        return mesh.error("up", "--data", directory, *ANY_PORTS, *FEW_SERVICES, *flags)
+
+    other = postgres.database_for(tmp_path / "other")
+    assert "goes with a PostgreSQL database" in complaint(mesh.data)
+    assert "do not belong together" in complaint(mesh.data, "--database", other)
+    assert "do not belong together" in complaint(tmp_path / "empty", "--database", url)
+
+    mesh.start(*FEW_SERVICES, "--database", url)
+    assert mesh.forecast("geese", animal="a0")["model"]["version"] == 1
+
+
+def test_sqlites_directory_is_not_taken_over_and_a_bad_url_keeps_its_password(
+    start_mesh, postgres, tmp_path
+):
+    mesh = start_mesh(*FEW_SERVICES, MISA_DATABASE="")
+    assert mesh.stop() == 0
+
+    def complaint(directory, url):
+        text = mesh.error("up", "--data", directory, *ANY_PORTS, *FEW_SERVICES, "--database", url)
+        assert "s3cret" not in text
+        return text
+
+    assert "misa backup" in complaint(mesh.data, postgres.database_for(tmp_path))
+    assert "must be a URL" in complaint(tmp_path / "new", "mysql://misa:s3cret@127.0.0.1/misa")
+    absent = postgres.url("absent").replace("misa@", "misa:s3cret@")
+    assert '"absent" does not exist' in complaint(tmp_path / "new", absent)
