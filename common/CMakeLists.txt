@@ -41,7 +41,7 @@ misa_library(misa_storage
 misa_library(misa_rpc
   SOURCES rpc/admission.cc rpc/call.cc rpc/client.cc rpc/convert.cc rpc/json.cc rpc/methods.cc
           rpc/server.cc rpc/stream.cc rpc/study_areas.cc rpc/study_seasons.cc rpc/study_tracks.cc
-          rpc/tls.cc
+          rpc/replicas.cc rpc/tls.cc
   PUBLIC misa_api misa_track
   PRIVATE gRPC::grpc++ gRPC::grpc++_reflection)
 

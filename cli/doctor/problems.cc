@@ -156,10 +156,13 @@ std::string_view FallbackFix(const v1::ServiceState& service) {
 }
 
 void CheckService(const Symptoms& symptoms, const v1::ServiceState& service, Problems& problems) {
+  const bool has_replicas =
+      std::ranges::count(symptoms.services, service.name(), &v1::ServiceState::name) > 1;
+  const std::string who = absl::StrCat(has_replicas ? "A replica of " : "", service.name());
   const std::string on_cpu =
-      absl::StrCat(service.name(), " computes on the CPU, because ", service.device_reason(), ".");
+      absl::StrCat(who, " computes on the CPU, because ", service.device_reason(), ".");
   if (!service.serving()) {
-    Report(problems, "SERVICE_DOWN", absl::StrCat(service.name(), " does not answer."),
+    Report(problems, "SERVICE_DOWN", absl::StrCat(who, " does not answer."),
            std::ranges::count(kGpuServices, service.name()) == 0
                ? "Read its log."
                : "Read its log: a first start on a GPU can take minutes. If Docker could not start "

@@ -13,6 +13,7 @@
 #include "grpcpp/security/credentials.h"
 #include "grpcpp/support/sync_stream.h"
 
+#include "common/rpc/replicas.h"
 #include "common/rpc/tls.h"
 #include "common/rpc/wire.h"
 
@@ -28,7 +29,18 @@ std::shared_ptr<grpc::ChannelCredentials> TakeCredentials(std::string_view& addr
   return authorities.ok() ? grpc::SslCredentials({.pem_root_certs = *authorities}) : nullptr;
 }
 
-std::shared_ptr<grpc::Channel> Connect(std::string_view address) {
+void BalanceCalls(std::string_view api, grpc::ChannelArguments& arguments) {
+  arguments.SetServiceConfigJSON(BalancingConfig(api));
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, ToMilliseconds(kPingInterval));
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, ToMilliseconds(kPingTimeout));
+  // Keepalives wait behind any other ping that is unanswered, and that one has its own timeout.
+  arguments.SetInt("grpc.http2.ping_timeout_ms", ToMilliseconds(kPingTimeout));
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // Despite its name, this is how long an attempt to connect may take.
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, ToMilliseconds(kPingTimeout));
+}
+
+std::shared_ptr<grpc::Channel> Connect(std::string_view address, std::string_view api) {
   const std::shared_ptr<grpc::ChannelCredentials> credentials = TakeCredentials(address);
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
@@ -36,7 +48,9 @@ std::shared_ptr<grpc::Channel> Connect(std::string_view address) {
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 250);
   arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 500);
-  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);  // They would keep a copy of each upload's start.
+  // Retries copy the start of each call, and are of no use with a single peer.
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, IsReplicaSet(address) ? 1 : 0);
+  if (IsReplicaSet(address)) BalanceCalls(api, arguments);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);  // Nothing reads it, and it costs every call.
   return grpc::CreateCustomChannel(std::string(address), credentials, arguments);
@@ -166,7 +180,7 @@ class OutgoingStream final : public Outgoing {
 Client::Client(Options options)
     : options_(std::move(options)),
       api_(ApiOf(options_.service)),
-      channel_(Connect(options_.address)) {
+      channel_(Connect(options_.address, api_)) {
   if (options_.unreachable.empty()) {
     options_.unreachable =
         absl::StrCat("The ", options_.service, " service is not answering. Try again shortly.");

@@ -19,6 +19,7 @@
 #include "grpcpp/support/sync_stream.h"
 
 #include "common/rpc/peer.h"
+#include "common/rpc/replicas.h"
 #include "common/rpc/tls.h"
 #include "common/rpc/wire.h"
 
@@ -62,6 +63,16 @@ absl::Status AddPorts(std::string_view addresses, grpc::ServerBuilder& builder) 
     builder.AddListeningPort(std::string(address), grpc::SslServerCredentials(tls));
   }
   return absl::OkStatus();
+}
+
+void KeepConnections(bool is_replica, grpc::ServerBuilder& builder) {
+  // gRPC would hang up on a caller that pings more often than every five minutes.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+                             ToMilliseconds(kPingInterval / 2));
+  if (!is_replica) return;
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, ToMilliseconds(kMaxConnectionAge));
+  // Ends the streams of a caller that has vanished.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, ToMilliseconds(kMaxConnectionAge));
 }
 
 class ServedStream final : public ByteStream {
@@ -154,6 +165,7 @@ class GrpcServer final : public Server {
     ABSL_RETURN_IF_ERROR(AddPorts(options_.address, builder));
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // A second MISA must fail to bind.
     builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+    KeepConnections(options_.is_replica, builder);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
     builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(options_.max_concurrent_calls));
     // Threads beyond this many end after each call, and starting one costs more than a small call.
@@ -199,6 +211,10 @@ class GrpcServer final : public Server {
 
     context.AddTrailingMetadata(kRequestIdHeader, call.request_id);
     if (!status.ok()) context.AddTrailingMetadata(kReasonHeader, ReasonOf(status));
+    // Only the loss of a replica is worth a retry. Otherwise each level would double the calls.
+    if (options_.is_replica && absl::IsUnavailable(status)) {
+      context.AddTrailingMetadata("grpc-retry-pushback-ms", "-1");
+    }
     record.set_outcome(status);
     return ToGrpc(status);
   }

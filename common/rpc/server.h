@@ -19,6 +19,8 @@ class Server {
   struct Options {
     std::string address;  // "host:port" or "unix:path".
     Gate gate;
+    // Whether its callers take it for one of a replica set. See common/rpc/replicas.h.
+    bool is_replica = false;
     // More calls than this at once are refused with RESOURCE_EXHAUSTED.
     int max_concurrent_calls = 512;
   };

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/time/time.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/slice.h"
 #include "grpcpp/support/string_ref.h"
@@ -45,6 +46,11 @@ inline std::string FindHeader(const std::multimap<grpc::string_ref, grpc::string
                               const char* name) {
   const auto found = headers.find(name);
   return found == headers.end() ? "" : std::string(found->second.data(), found->second.size());
+}
+
+// For gRPC's channel arguments.
+inline int ToMilliseconds(absl::Duration duration) {
+  return static_cast<int>(absl::ToInt64Milliseconds(duration));
 }
 
 }  // namespace misa::rpc

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "common/rpc/replicas.h"
 #include "common/rpc/tls.h"
 
 namespace misa {
@@ -15,7 +16,7 @@ absl::StatusOr<rpc::Client> ConnectToPeer(const ServiceConfig& config, std::stri
         absl::StrCat("The ", peer, " service is not part of this MISA. Add it to `misa up ",
                      "--services`, or set ", variable, "."));
   }
-  return rpc::Client({std::string(peer), address, config.mesh_secret});
+  return rpc::Client({std::string(peer), rpc::AsReplicaSet(address), config.mesh_secret});
 }
 
 absl::StatusOr<rpc::Client> ConnectThroughGateway(std::string_view service, std::string address) {

@@ -63,9 +63,10 @@ absl::Status Run(std::string_view name, const ServiceFactory& create,
     states.insert(states.begin(), DescribeService(name, config.device));
     return states;
   });
+  const bool is_replica = name != "gateway" && !config.listen_address.starts_with("unix:");
   ABSL_ASSIGN_OR_RETURN(
       const std::unique_ptr<rpc::Server> server,
-      rpc::Server::Start(router, {config.listen_address, service->MakeGate(config)}));
+      rpc::Server::Start(router, {config.listen_address, service->MakeGate(config), is_replica}));
   serving.Set(1);
   ABSL_LOG(INFO) << name << " is serving on " << config.listen_address;
 

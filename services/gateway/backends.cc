@@ -1,15 +1,18 @@
 #include "services/gateway/backends.h"
 
+#include <future>
 #include <utility>
 
 #include "absl/time/clock.h"
 
+#include "common/rpc/replicas.h"
 #include "common/server/mesh.h"
+#include "services/gateway/metrics_merge.h"
 
 namespace misa::gateway {
 namespace {
 
-// Nothing if the service does not answer within a second.
+// Nothing if the process does not answer within a second.
 template <typename Response, typename Request>
 std::optional<Response> AskMonitoring(const rpc::Client& client) {
   Response response;
@@ -20,10 +23,26 @@ std::optional<Response> AskMonitoring(const rpc::Client& client) {
   return status.ok() ? std::optional(std::move(response)) : std::nullopt;
 }
 
+// The answers by replica. A service that is no replica set, or unknown to DNS, has one: "".
+template <typename Response, typename Request>
+std::map<std::string, std::optional<Response>> AskEachReplica(const rpc::Client& client,
+                                                              const std::string& mesh_secret) {
+  const std::string address = rpc::AsReplicaSet(TextSetting(AddressVariable(client.service())));
+  std::map<std::string, std::future<std::optional<Response>>> pending;
+  for (const std::string& replica : rpc::ListReplicas(address)) {
+    pending[replica] = std::async(std::launch::async, AskMonitoring<Response, Request>,
+                                  rpc::Client({client.service(), replica, mesh_secret}));
+  }
+  std::map<std::string, std::optional<Response>> answers;
+  for (auto& [replica, answer] : pending) answers[replica] = answer.get();
+  if (answers.empty()) answers[""] = AskMonitoring<Response, Request>(client);
+  return answers;
+}
+
 }  // namespace
 
 Backends::Backends(const ServiceConfig& config, rpc::Client ingestion)
-    : ingestion_(std::move(ingestion)) {
+    : ingestion_(std::move(ingestion)), mesh_secret_(config.mesh_secret) {
   for (const std::string_view name : kBackendServices) {
     clients_.emplace(rpc::ApiOf(name), ConnectToPeer(config, name));
   }
@@ -69,11 +88,13 @@ std::vector<v1::ServiceState> Backends::Describe() const {
   std::vector<v1::ServiceState> states;
   for (const auto& [api, client] : clients_) {
     if (!client.ok()) continue;
-    const auto response =
-        AskMonitoring<v1::DescribeServicesResponse, v1::DescribeServicesRequest>(*client);
-    v1::ServiceState& state = states.emplace_back();
-    if (response && !response->services().empty()) state = response->services(0);
-    state.set_name(client->service());
+    for (const auto& [replica, response] :
+         AskEachReplica<v1::DescribeServicesResponse, v1::DescribeServicesRequest>(*client,
+                                                                                   mesh_secret_)) {
+      v1::ServiceState& state = states.emplace_back();
+      if (response && !response->services().empty()) state = response->services(0);
+      state.set_name(client->service());
+    }
   }
   return states;
 }
@@ -82,10 +103,10 @@ std::vector<std::string> Backends::ReadMetrics() const {
   std::vector<std::string> texts;
   for (const auto& [api, client] : clients_) {
     if (!client.ok()) continue;
-    // A service that is down shows as the absence of its series.
-    if (const auto response =
-            AskMonitoring<v1::ReadMetricsResponse, v1::ReadMetricsRequest>(*client)) {
-      texts.push_back(response->text());
+    for (const auto& [replica, response] :
+         AskEachReplica<v1::ReadMetricsResponse, v1::ReadMetricsRequest>(*client, mesh_secret_)) {
+      if (!response) continue;  // A process that is down shows as the absence of its series.
+      texts.push_back(replica.empty() ? response->text() : LabelReplica(response->text(), replica));
     }
   }
   return texts;

@@ -35,19 +35,20 @@ class Backends {
 
   const rpc::Client& ingestion() const { return ingestion_; }
 
-  // For each deployed service, whether it is serving.
+  // For each deployed service, whether at least one replica is serving.
   std::map<std::string, bool> CheckHealth() const;
 
-  // Each deployed service, whether it answers or not.
+  // Each replica of each deployed service, whether it answers or not.
   std::vector<v1::ServiceState> Describe() const;
 
-  // The metrics of each deployed service that answers, in Prometheus's text format.
+  // The metrics of each replica that answers, in Prometheus's text format.
   std::vector<std::string> ReadMetrics() const;
 
  private:
   const absl::StatusOr<rpc::Client>& OwnerOf(const rpc::Method& method) const;
 
   const rpc::Client ingestion_;
+  const std::string mesh_secret_;
   // By the API's full name. An error says that the service is not deployed.
   std::map<std::string, absl::StatusOr<rpc::Client>, std::less<>> clients_;
 };

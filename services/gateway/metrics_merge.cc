@@ -35,4 +35,18 @@ std::string MergeMetrics(absl::Span<const std::string> texts) {
   return page;
 }
 
+std::string LabelReplica(std::string_view text, std::string_view replica) {
+  std::string labelled;
+  for (const std::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
+    const size_t name_end = line.find_first_of("{ ");
+    if (line.starts_with('#') || name_end == std::string_view::npos) {
+      absl::StrAppend(&labelled, line, "\n");
+      continue;
+    }
+    absl::StrAppend(&labelled, line.substr(0, name_end), "{replica=\"", replica,
+                    line[name_end] == '{' ? "\"," : "\"} ", line.substr(name_end + 1), "\n");
+  }
+  return labelled;
+}
+
 }  // namespace misa::gateway

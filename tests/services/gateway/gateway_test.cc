@@ -78,6 +78,11 @@ TEST(HttpMapping, AMisspeltOrMistypedFieldIsRefused) {
   EXPECT_EQ(Reason(ReadRequest(ReadTracks(), R"({"animal": "a"})", {})), "INVALID_JSON");
 }
 
+TEST(LabelReplica, LabelsEachSeriesAndNoComment) {
+  EXPECT_EQ(LabelReplica("# TYPE a gauge\na{s=\"{ x\"} 1\nb 3\n", "[::1]:9"),
+            "# TYPE a gauge\na{replica=\"[::1]:9\",s=\"{ x\"} 1\nb{replica=\"[::1]:9\"} 3\n");
+}
+
 TEST(MergeMetrics, GivesEachFamilyOnce) {
   EXPECT_EQ(MergeMetrics({"# HELP a A.\n# TYPE a gauge\na{s=\"1\"} 1\n# TYPE b gauge\nb 3\n",
                           "# HELP a A.\n# TYPE a gauge\na{s=\"2\"} 2\n"}),
