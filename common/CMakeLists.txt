@@ -64,6 +64,7 @@ misa_library(misa_training
   SOURCES training/change_follower.cc training/handlers.cc training/job_worker.cc training/jobs.cc
           training/model_metrics.cc training/model_store.cc training/selection.cc training/subject.cc
           training/comparison.cc training/schedules.cc training/trainer.cc
+          training/model_cache.cc training/model_memory.cc training/serving_models.cc
   PUBLIC misa_rpc misa_storage
   PRIVATE misa_interval)
 

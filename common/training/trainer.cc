@@ -175,6 +175,7 @@ absl::Status Trainer::Publish(const jobs::Lease& lease, const v1::Study& study,
     }
     for (const ModelStore::Draft& draft : drafts) {
       ABSL_ASSIGN_OR_RETURN(*outcome.add_models(), store_.Publish(sql, study, draft));
+      if (options_.on_publishing) options_.on_publishing(*outcome.models().rbegin());
     }
     ABSL_RETURN_IF_ERROR(ModelStore::Prune(sql, study.id(), kKeptComparedModels));
     outcome.set_state(v1::Job::STATE_SUCCEEDED);

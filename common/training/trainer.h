@@ -44,6 +44,8 @@ class Trainer {
     Train train;
     Yardstick yardstick;                // For models that serve only if they are no worse.
     std::function<void()> on_deletion;  // For dropping from memory what was deleted.
+    // Sees each new model before any request can, so that it can be loaded first. May be unset.
+    std::function<void(const v1::Model&)> on_publishing;
   };
 
   static absl::StatusOr<std::unique_ptr<Trainer>> Start(rpc::Client ingestion, Options options);

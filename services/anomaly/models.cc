@@ -23,6 +23,15 @@ absl::StatusOr<Detector> ReadDetector(const std::filesystem::path& directory) {
   return Detector::Parse(bytes);
 }
 
+absl::StatusOr<training::ServingModels::Loaded> ReadModel(const v1::Model& model,
+                                                          const std::filesystem::path& directory) {
+  ABSL_ASSIGN_OR_RETURN(const std::string file, ReadFile(directory / kDetectorFile));
+  ABSL_ASSIGN_OR_RETURN(Detector detector, Detector::Parse(file));
+  const auto bytes = static_cast<int64_t>(file.size() + detector.model().atlas.index_bytes());
+  return training::ServingModels::Loaded{
+      std::make_shared<LoadedModel>(LoadedModel{model, std::move(detector)}), bytes};
+}
+
 training::Yardstick PlantingYardstick(int thread_count) {
   const auto score = [thread_count](const std::filesystem::path& directory,
                                     const training::Contest& contest,
@@ -46,17 +55,14 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
                                                      std::string device,
                                                      const std::function<void()>& on_deletion) {
   auto models = absl::WrapUnique(new Models(config, std::move(device)));
-  const auto forget = [self = models.get(), on_deletion] {
-    on_deletion();
-    self->loaded_.Clear();
-  };
-  ABSL_ASSIGN_OR_RETURN(
-      models->trainer_,
-      training::Trainer::Start(ingestion, {.home = config.home,
-                                           .fix_spacing = kFixSpacing,
-                                           .train = std::bind_front(&Models::Train, models.get()),
-                                           .yardstick = PlantingYardstick(config.thread_count),
-                                           .on_deletion = forget}));
+  const training::ServingModels::Options options{
+      .training = {.home = config.home,
+                   .fix_spacing = kFixSpacing,
+                   .train = std::bind_front(&Models::Train, models.get()),
+                   .yardstick = PlantingYardstick(config.thread_count),
+                   .on_deletion = on_deletion},
+      .load = ReadModel};
+  ABSL_ASSIGN_OR_RETURN(models->serving_, training::ServingModels::Start(ingestion, options));
   return models;
 }
 
@@ -84,21 +90,13 @@ Models::Handle Models::PlainRules(const v1::Study& study) {
 
 absl::StatusOr<Models::Handle> Models::Find(const v1::Study& study, std::string_view animal_taxon,
                                             const View& view) const {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> serving,
-                        database().Read([&](storage::Transaction& sql) {
-                          return training::ModelStore::ListServing(sql, study.id());
-                        }));
-  const v1::Model* model =
-      training::ChooseModel(serving, study, training::ModelTaxon(study, animal_taxon), view);
-  return model != nullptr ? Load(*model) : PlainRules(study);
+  ABSL_ASSIGN_OR_RETURN(const std::optional<v1::Model> model,
+                        serving_->Choose(study, training::ModelTaxon(study, animal_taxon), view));
+  return model ? Load(*model) : PlainRules(study);
 }
 
 absl::StatusOr<Models::Handle> Models::Load(const v1::Model& model) const {
-  const std::filesystem::path directory = training::ModelDirectory(config_.home.directory, model);
-  return loaded_.Get(directory, [&]() -> absl::StatusOr<Handle> {
-    ABSL_ASSIGN_OR_RETURN(Detector detector, ReadDetector(directory));
-    return std::make_shared<LoadedModel>(LoadedModel{model, std::move(detector)});
-  });
+  return serving_->Load<LoadedModel>(model);
 }
 
 absl::StatusOr<std::map<std::string, std::string>> Models::ServingVersions() const {
@@ -113,7 +111,7 @@ absl::StatusOr<v1::Model> Models::Install(const v1::Study& study, const LoadedMo
       (*present)->detector.Serialize() == bytes) {
     return (*present)->description;
   }
-  ABSL_ASSIGN_OR_RETURN(training::ModelStore::Draft draft, trainer_->store().NewDraft());
+  ABSL_ASSIGN_OR_RETURN(training::ModelStore::Draft draft, serving_->store().NewDraft());
   ABSL_RETURN_IF_ERROR(WriteFile(draft.directory.path() / kDetectorFile, bytes));
   draft.model = model.description;
   draft.model.set_study_id(study.id());
@@ -122,7 +120,7 @@ absl::StatusOr<v1::Model> Models::Install(const v1::Study& study, const LoadedMo
   draft.model.clear_comparison();  // It was with a version of another server.
   draft.animal_uids = std::move(animal_uids);
   return database().Write(
-      [&](storage::Transaction& sql) { return trainer_->store().Publish(sql, study, draft); });
+      [&](storage::Transaction& sql) { return serving_->store().Publish(sql, study, draft); });
 }
 
 absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progress,

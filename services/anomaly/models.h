@@ -9,11 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "common/base/cache.h"
 #include "common/base/status.h"
 #include "common/rpc/client.h"
 #include "common/server/config.h"
-#include "common/training/trainer.h"
+#include "common/training/serving_models.h"
 #include "misa/v1/catalog.pb.h"
 #include "misa/v1/training.pb.h"
 #include "services/anomaly/model/detector.h"
@@ -57,7 +56,7 @@ class Models {
   absl::StatusOr<v1::Model> Install(const v1::Study& study, const LoadedModel& model,
                                     std::vector<std::string> animal_uids) const;
 
-  storage::Database& database() const { return trainer_->database(); }
+  storage::Database& database() const { return serving_->database(); }
 
  private:
   Models(ServiceConfig config, std::string device);
@@ -67,8 +66,7 @@ class Models {
 
   const ServiceConfig config_;
   const std::string device_;
-  mutable Cache<LoadedModel> loaded_{64};
-  std::unique_ptr<training::Trainer> trainer_;
+  std::unique_ptr<training::ServingModels> serving_;
 };
 
 }  // namespace misa::anomaly

@@ -62,6 +62,14 @@ v1::HabitatBasis DescribeBasis(const v1::Study& study, const v1::Model& model, c
   return basis;
 }
 
+absl::StatusOr<training::ServingModels::Loaded> ReadModel(const Resources& resources,
+                                                          const v1::Model& /*model*/,
+                                                          const std::filesystem::path& directory) {
+  ABSL_ASSIGN_OR_RETURN(HabitatModel model, HabitatModel::Load(directory, resources));
+  const int64_t bytes = model.forest.CountBytes();
+  return training::ServingModels::Loaded{std::make_shared<HabitatModel>(std::move(model)), bytes};
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config,
@@ -69,23 +77,20 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
                                                      const LayerCatalog& layers) {
   auto models = absl::WrapUnique(new Models(config, layers));
   Models* self = models.get();
-  ABSL_ASSIGN_OR_RETURN(
-      models->trainer_,
-      training::Trainer::Start(ingestion,
-                               {.home = config.home,
-                                .fix_spacing = kFixSpacing,
-                                .train = std::bind_front(&Models::Train, self),
-                                .yardstick = {.measure = "AUC",
-                                              .higher_is_better = true,
-                                              .score = std::bind_front(&Models::Score, self)},
-                                .on_deletion = [self] { self->loaded_.Clear(); }}));
+  const training::ServingModels::Options options{
+      .training = {.home = config.home,
+                   .fix_spacing = kFixSpacing,
+                   .train = std::bind_front(&Models::Train, self),
+                   .yardstick = {.measure = "AUC",
+                                 .higher_is_better = true,
+                                 .score = std::bind_front(&Models::Score, self)}},
+      .load = std::bind_front(ReadModel, self->resources_)};
+  ABSL_ASSIGN_OR_RETURN(models->serving_, training::ServingModels::Start(ingestion, options));
   return models;
 }
 
 Models::Models(const ServiceConfig& config, const LayerCatalog& layers)
-    : data_directory_(config.home.directory),
-      resources_{config.device->name, config.thread_count},
-      layers_(layers) {}
+    : resources_{config.device->name, config.thread_count}, layers_(layers) {}
 
 absl::Status Models::CheckRequest(const v1::TrainModelRequest& request) {
   ABSL_RETURN_IF_ERROR(training::RefuseFalseAlertRate(request));
@@ -94,12 +99,8 @@ absl::Status Models::CheckRequest(const v1::TrainModelRequest& request) {
 
 absl::StatusOr<ServingModel> Models::Find(const v1::Study& study, const std::string& taxon,
                                           const View& view) const {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> serving,
-                        database().Read([&](storage::Transaction& sql) {
-                          return training::ModelStore::ListServing(sql, study.id());
-                        }));
-  const v1::Model* model = training::ChooseModel(serving, study, taxon, view);
-  if (model == nullptr) return NoModel(study, taxon, view);
+  ABSL_ASSIGN_OR_RETURN(const std::optional<v1::Model> model, serving_->Choose(study, taxon, view));
+  if (!model) return NoModel(study, taxon, view);
   ABSL_ASSIGN_OR_RETURN(const Scorer scorer, Load(*model));
   return ServingModel{study, scorer, DescribeBasis(study, *model, scorer, view)};
 }
@@ -132,11 +133,12 @@ absl::StatusOr<Scorer> Models::Apply(const Scenario& scenario, ServingModel& mod
 }
 
 absl::StatusOr<Scorer> Models::Load(const v1::Model& model) const {
-  ABSL_ASSIGN_OR_RETURN(Cache<HabitatModel>::Handle loaded, Read(model));
+  ABSL_ASSIGN_OR_RETURN(std::shared_ptr<const HabitatModel> loaded,
+                        serving_->Load<HabitatModel>(model));
   return WithLayers(std::move(loaded), model.study_id());
 }
 
-absl::StatusOr<Scorer> Models::WithLayers(Cache<HabitatModel>::Handle loaded,
+absl::StatusOr<Scorer> Models::WithLayers(std::shared_ptr<const HabitatModel> loaded,
                                           const std::string& study_id) const {
   std::vector<std::string> names;
   for (const Input& input : loaded->inputs) names.push_back(input.layer);
@@ -167,14 +169,6 @@ absl::Status Models::CheckUnused(const v1::Layer& layer) const {
                                      "\". Train that model without it first, or add --force."));
   }
   return absl::OkStatus();
-}
-
-absl::StatusOr<Cache<HabitatModel>::Handle> Models::Read(const v1::Model& model) const {
-  const std::filesystem::path directory = training::ModelDirectory(data_directory_, model);
-  return loaded_.Get(directory, [&]() -> absl::StatusOr<Cache<HabitatModel>::Handle> {
-    ABSL_ASSIGN_OR_RETURN(HabitatModel loaded, HabitatModel::Load(directory, resources_));
-    return std::make_shared<HabitatModel>(std::move(loaded));
-  });
 }
 
 absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progress,

@@ -5,11 +5,10 @@
 #include <memory>
 #include <string>
 
-#include "common/base/cache.h"
 #include "common/base/status.h"
 #include "common/rpc/client.h"
 #include "common/server/config.h"
-#include "common/training/trainer.h"
+#include "common/training/serving_models.h"
 #include "misa/v1/catalog.pb.h"
 #include "misa/v1/suitability.pb.h"
 #include "services/habitat/layers/catalog.h"
@@ -51,24 +50,21 @@ class Models {
   // A RemovalCheck. Fails with LAYER_IN_USE if a serving model learned from the layer.
   absl::Status CheckUnused(const v1::Layer& layer) const;
 
-  storage::Database& database() const { return trainer_->database(); }
+  storage::Database& database() const { return serving_->database(); }
 
  private:
   Models(const ServiceConfig& config, const LayerCatalog& layers);
 
-  absl::StatusOr<Cache<HabitatModel>::Handle> Read(const v1::Model& model) const;
   absl::Status Train(absl::Span<const Track> tracks, const Progress& progress,
                      const std::filesystem::path& directory, v1::Model& model) const;
   absl::StatusOr<double> Score(const std::filesystem::path& directory,
                                const training::Contest& contest, const Progress& progress) const;
-  absl::StatusOr<Scorer> WithLayers(Cache<HabitatModel>::Handle loaded,
+  absl::StatusOr<Scorer> WithLayers(std::shared_ptr<const HabitatModel> loaded,
                                     const std::string& study_id) const;
 
-  const std::filesystem::path data_directory_;
   const Resources resources_;
   const LayerCatalog& layers_;
-  mutable Cache<HabitatModel> loaded_{32};
-  std::unique_ptr<training::Trainer> trainer_;
+  std::unique_ptr<training::ServingModels> serving_;
 };
 
 }  // namespace misa::habitat

@@ -8,15 +8,34 @@
 #include "common/rpc/study_tracks.h"
 #include "common/training/selection.h"
 #include "common/training/subject.h"
+#include "services/route/model/model.h"
 #include "services/route/model/training.h"
 #include "services/route/reply.h"
 
 namespace misa::route {
 namespace {
 
+using Loaded = training::ServingModels::Loaded;
+
 // Proves that a forecaster works, and spares the first request Torch's lazy set-up.
 absl::Status WarmUp(const Forecaster& forecaster) {
   return forecaster.Sample({Query{.history = {Fix{}}}}).status();
+}
+
+Loaded Weigh(LoadedModel loaded) {
+  const Model& model = loaded.forecaster->model();
+  int64_t bytes = model.library.CountBytes() + loaded.description.SpaceUsedLong();
+  // Torch has a copy of the weights.
+  for (const Network& network : model.networks)
+    bytes += 2 * network.weights().size() * sizeof(float);
+  return {std::make_shared<LoadedModel>(std::move(loaded)), bytes};
+}
+
+absl::StatusOr<Loaded> ReadModel(const std::string& device, const v1::Model& model,
+                                 const std::filesystem::path& directory) {
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Forecaster> forecaster, LoadForecaster(directory, device));
+  ABSL_RETURN_IF_ERROR(WarmUp(*forecaster));
+  return Weigh({model, std::move(forecaster)});
 }
 
 void Describe(const TrainedForecaster& trained, const TrainingOptions& options, v1::Model& model) {
@@ -44,18 +63,15 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
                                                      const rpc::Client& ingestion,
                                                      const std::function<void()>& on_deletion) {
   auto models = absl::WrapUnique(new Models(config, ingestion));
-  const auto forget = [self = models.get(), on_deletion] {
-    on_deletion();
-    self->trained_.Clear();
-    self->baselines_.Clear();
-  };
-  ABSL_ASSIGN_OR_RETURN(
-      models->trainer_,
-      training::Trainer::Start(ingestion, {.home = config.home,
-                                           .fix_spacing = kFixSpacing,
-                                           .train = std::bind_front(&Models::Train, models.get()),
-                                           .yardstick = EnergyYardstick(config),
-                                           .on_deletion = forget}));
+  const training::ServingModels::Options options{
+      .training = {.home = config.home,
+                   .fix_spacing = kFixSpacing,
+                   .train = std::bind_front(&Models::Train, models.get()),
+                   .yardstick = EnergyYardstick(config),
+                   .on_deletion = on_deletion},
+      .load = std::bind_front(ReadModel, config.device->name),
+      .has_baselines = true};
+  ABSL_ASSIGN_OR_RETURN(models->serving_, training::ServingModels::Start(ingestion, options));
   return models;
 }
 
@@ -64,15 +80,11 @@ Models::Models(ServiceConfig config, rpc::Client ingestion)
 
 absl::StatusOr<Models::Handle> Models::Find(const rpc::Call& call, const v1::Study& study,
                                             const std::string& taxon) const {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> serving,
-                        database().Read([&](storage::Transaction& sql) {
-                          return training::ModelStore::ListServing(sql, study.id());
-                        }));
-  if (const v1::Model* model = training::ChooseModel(serving, study, taxon, call.view)) {
-    return Load(*model);
-  }
-  absl::StatusOr<Handle> baseline = baselines_.Get(
-      rpc::SnapshotKey(study, call.view) + taxon, [&] { return MakeBaseline(call, study, taxon); });
+  ABSL_ASSIGN_OR_RETURN(const std::optional<v1::Model> model,
+                        serving_->Choose(study, taxon, call.view));
+  if (model) return Load(*model);
+  absl::StatusOr<Handle> baseline = serving_->Baseline<LoadedModel>(
+      study, taxon, call.view, [&] { return MakeBaseline(call, study, taxon); });
   if (absl::IsFailedPrecondition(baseline.status()) && taxon.empty() && study.taxa_size() > 1) {
     return FailedPrecondition("TAXON_REQUIRED",
                               "The study has several taxa, and this animal has none. Give it one "
@@ -82,13 +94,7 @@ absl::StatusOr<Models::Handle> Models::Find(const rpc::Call& call, const v1::Stu
 }
 
 absl::StatusOr<Models::Handle> Models::Load(const v1::Model& model) const {
-  const std::filesystem::path directory = training::ModelDirectory(config_.home.directory, model);
-  return trained_.Get(directory, [&]() -> absl::StatusOr<Handle> {
-    ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Forecaster> forecaster,
-                          LoadForecaster(directory, config_.device->name));
-    ABSL_RETURN_IF_ERROR(WarmUp(*forecaster));
-    return std::make_shared<LoadedModel>(LoadedModel{model, std::move(forecaster)});
-  });
+  return serving_->Load<LoadedModel>(model);
 }
 
 absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progress,
@@ -106,8 +112,8 @@ absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progr
   return WarmUp(*saved);
 }
 
-absl::StatusOr<Models::Handle> Models::MakeBaseline(const rpc::Call& call, const v1::Study& study,
-                                                    const std::string& taxon) const {
+absl::StatusOr<Loaded> Models::MakeBaseline(const rpc::Call& call, const v1::Study& study,
+                                            const std::string& taxon) const {
   ABSL_ASSIGN_OR_RETURN(rpc::StudyTracks tracks,
                         rpc::ReadStudy(ingestion_, call, study.name(), kFixSpacing));
   ABSL_RETURN_IF_ERROR(training::RequireSameStudy(study, tracks.study, call.view));
@@ -126,8 +132,7 @@ absl::StatusOr<Models::Handle> Models::MakeBaseline(const rpc::Call& call, const
   // It would tell when the cache was last emptied, as by the deletion of a hidden animal.
   if (call.view.is_public) model.clear_create_time();
   Describe(trained, options, model);
-  return std::make_shared<LoadedModel>(
-      LoadedModel{std::move(model), std::move(trained.forecaster)});
+  return Weigh({std::move(model), std::move(trained.forecaster)});
 }
 
 }  // namespace misa::route

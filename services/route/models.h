@@ -6,11 +6,10 @@
 #include <memory>
 #include <string>
 
-#include "common/base/cache.h"
 #include "common/base/status.h"
 #include "common/rpc/client.h"
 #include "common/server/config.h"
-#include "common/training/trainer.h"
+#include "common/training/serving_models.h"
 #include "misa/v1/catalog.pb.h"
 #include "misa/v1/training.pb.h"
 #include "services/route/model/forecaster.h"
@@ -39,22 +38,20 @@ class Models {
 
   absl::StatusOr<Handle> Load(const v1::Model& model) const;
 
-  storage::Database& database() const { return trainer_->database(); }
+  storage::Database& database() const { return serving_->database(); }
 
  private:
   Models(ServiceConfig config, rpc::Client ingestion);
 
   absl::Status Train(absl::Span<const Track> tracks, const Progress& progress,
                      const std::filesystem::path& directory, v1::Model& model) const;
-  absl::StatusOr<Handle> MakeBaseline(const rpc::Call& call, const v1::Study& study,
-                                      const std::string& taxon) const;
+  absl::StatusOr<training::ServingModels::Loaded> MakeBaseline(const rpc::Call& call,
+                                                               const v1::Study& study,
+                                                               const std::string& taxon) const;
 
   const ServiceConfig config_;
   const rpc::Client ingestion_;
-  // Apart, so that a run of replays cannot push the trained models out.
-  mutable Cache<LoadedModel> trained_{32};
-  mutable Cache<LoadedModel> baselines_{8};
-  std::unique_ptr<training::Trainer> trainer_;
+  std::unique_ptr<training::ServingModels> serving_;
 };
 
 }  // namespace misa::route

@@ -58,6 +58,9 @@ class Atlas {
   // Places within this are one site. It grows with how far the population ranges.
   double site_km() const { return site_km_; }
 
+  // The memory of what it works out from the animals.
+  size_t index_bytes() const { return landmarks_.capacity() * sizeof(Landmark); }
+
   int Find(std::string_view name) const;
   int FindByFirstFix(const Fix& fix) const;
 

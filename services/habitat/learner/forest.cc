@@ -235,4 +235,6 @@ absl::StatusOr<std::vector<float>> Forest::Explain(const Conditions& conditions)
 
 const std::string& Forest::device() const { return state_->device; }
 
+int64_t Forest::CountBytes() const { return state_->trees.CountBytes(); }
+
 }  // namespace misa::habitat

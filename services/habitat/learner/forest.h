@@ -47,6 +47,9 @@ class Forest {
   // Where XGBoost says that it was fitted: "cpu" or "cuda:0".
   const std::string& device() const;
 
+  // About the memory that it takes.
+  int64_t CountBytes() const;
+
  private:
   struct State;
 

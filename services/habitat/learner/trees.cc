@@ -94,6 +94,14 @@ Trees::Trees(std::vector<Tree> trees, size_t column_count)
   }
 }
 
+int64_t Trees::CountBytes() const {
+  size_t bytes = groups_.size() * (sizeof(Group) + column_count_ * kCodeCount * sizeof(Reach));
+  for (const Tree& tree : trees_) {
+    for (const Leaf& leaf : tree) bytes += sizeof leaf + leaf.demands.size() * sizeof(Leaf::Demand);
+  }
+  return static_cast<int64_t>(bytes);
+}
+
 void Trees::AddScores(absl::Span<const uint8_t> codes, absl::Span<float> scores) const {
   for (const Group& group : groups_) {
     const uint8_t* code = codes.data();

@@ -71,6 +71,9 @@ class Trees {
 
   const std::vector<Tree>& trees() const { return trees_; }
 
+  // The memory that they take, which is mostly their tables.
+  int64_t CountBytes() const;
+
  private:
   // So many trees are walked together, and their tables fit a core's cache.
   static constexpr size_t kGroupSize = 32;

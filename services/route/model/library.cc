@@ -51,6 +51,15 @@ absl::Span<const Day> Library::DaysOf(int animal, double day) const {
   return days_[animal][std::lround((day - std::floor(day)) * kPhaseCount) % kPhaseCount];
 }
 
+int64_t Library::CountBytes() const {
+  size_t bytes = 0;
+  for (const Animal& animal : animals_) bytes += animal.points.capacity() * sizeof(Point);
+  for (const auto& phases : days_) {
+    for (const std::vector<Day>& days : phases) bytes += days.capacity() * sizeof(Day);
+  }
+  return static_cast<int64_t>(bytes);
+}
+
 std::vector<int> Library::Identify(std::string_view name, Timeline history) const {
   std::vector<int> found;
   for (int i = 0; i < animals_.size(); ++i) {

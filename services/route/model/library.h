@@ -40,6 +40,9 @@ class Library {
   // roost is a poor guide to one that is about to set out.
   absl::Span<const Day> DaysOf(int animal, double day) const;
 
+  // The memory that it takes.
+  int64_t CountBytes() const;
+
   // The animals that are called `name`, or on whose track `history` lies.
   std::vector<int> Identify(std::string_view name, Timeline history) const;
 
