@@ -39,7 +39,8 @@ misa_library(misa_storage
   PRIVATE SQLite3::SQLite3 PostgreSQL::PostgreSQL utf8_range::utf8_validity)
 
 misa_library(misa_rpc
-  SOURCES rpc/admission.cc rpc/call.cc rpc/client.cc rpc/convert.cc rpc/json.cc rpc/methods.cc
+  SOURCES rpc/admission.cc rpc/call.cc rpc/call_limits.cc
+          rpc/client.cc rpc/convert.cc rpc/json.cc rpc/methods.cc
           rpc/server.cc rpc/stream.cc rpc/study_areas.cc rpc/study_seasons.cc rpc/study_tracks.cc
           rpc/replicas.cc rpc/tls.cc
   PUBLIC misa_api misa_track

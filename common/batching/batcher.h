@@ -14,6 +14,7 @@
 #include "absl/time/clock.h"
 
 #include "common/base/metrics.h"
+#include "common/base/overload.h"
 #include "common/base/status.h"
 
 namespace misa {
@@ -50,15 +51,13 @@ class Batcher {
   }
 
   // Validate a request before this, so that it cannot fail its neighbours. A full queue answers at
-  // once with RESOURCE_EXHAUSTED. What `still_wanted` refers to must live until the answer comes.
+  // once with OVERLOADED. What `still_wanted` refers to must live until the answer comes.
   std::future<Result> Submit(Request request, StillWanted still_wanted) {
     std::promise<Result> promise;
     std::future<Result> future = promise.get_future();
     const absl::MutexLock lock(mutex_);
     if (queue_.size() >= options_.max_queue_size) {
-      promise.set_value(Error(absl::StatusCode::kResourceExhausted, "QUEUE_FULL",
-                              absl::StrCat("The server is busy: ", queue_.size(),
-                                           " requests are waiting. Try again shortly.")));
+      promise.set_value(Overloaded("batch", absl::StrCat(queue_.size(), " requests are waiting")));
     } else {
       queue_.push_back(
           {std::move(request), std::move(still_wanted), std::move(promise), absl::Now()});

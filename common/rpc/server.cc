@@ -18,6 +18,7 @@
 #include "grpcpp/support/method_handler.h"
 #include "grpcpp/support/sync_stream.h"
 
+#include "common/rpc/call_limits.h"
 #include "common/rpc/peer.h"
 #include "common/rpc/replicas.h"
 #include "common/rpc/tls.h"
@@ -151,7 +152,8 @@ class ByteService final : public grpc::Service {
 
 class GrpcServer final : public Server {
  public:
-  explicit GrpcServer(Options options) : options_(std::move(options)) {}
+  GrpcServer(Options options, CallLimits::Options limits)
+      : options_(std::move(options)), limits_(limits) {}
   ~GrpcServer() override { GrpcServer::Drain(absl::Now()); }
 
   absl::Status Listen(const Router& router) {
@@ -167,7 +169,8 @@ class GrpcServer final : public Server {
     builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
     KeepConnections(options_.is_replica, builder);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
-    builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(options_.max_concurrent_calls));
+    // A last resort, since its refusals have no reason and are not counted.
+    builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(limits_.options().thread_count()));
     // Threads beyond this many end after each call, and starting one costs more than a small call.
     builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 64);
     for (auto& [name, service] : services_) builder.RegisterService(&service);
@@ -192,7 +195,7 @@ class GrpcServer final : public Server {
 
  private:
   grpc::Status Serve(const Router::Binding& binding, grpc::ServerContext& context,
-                     ByteStream& stream) const {
+                     ByteStream& stream) {
     const HeaderLookup header = std::bind_front(FindHeader, std::cref(context.client_metadata()));
     const bool has_deadline = context.deadline() != std::chrono::system_clock::time_point::max();
     Call call{
@@ -207,7 +210,7 @@ class GrpcServer final : public Server {
     const Caller caller{ReadToken(header),
                         (peer.empty() || IsLoopback(peer)) && !SpeaksForAnother(header)};
     absl::Status status = Admit(options_.gate, caller, *binding.method, header, call);
-    if (status.ok()) status = binding.handler(call, stream);
+    if (status.ok()) status = HandleIfRoom(binding, call, stream);
 
     context.AddTrailingMetadata(kRequestIdHeader, call.request_id);
     if (!status.ok()) context.AddTrailingMetadata(kReasonHeader, ReasonOf(status));
@@ -219,7 +222,13 @@ class GrpcServer final : public Server {
     return ToGrpc(status);
   }
 
+  absl::Status HandleIfRoom(const Router::Binding& binding, const Call& call, ByteStream& stream) {
+    ABSL_ASSIGN_OR_RETURN(const auto place, limits_.Enter(*binding.method));
+    return binding.handler(call, stream);
+  }
+
   const Options options_;
+  CallLimits limits_;
   std::stop_source draining_;
   std::map<std::string_view, ByteService> services_;
   std::unique_ptr<grpc::Server> server_;
@@ -243,7 +252,8 @@ bool SpeaksForAnother(const HeaderLookup& header, std::string_view own_origin) {
 }
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const Router& router, Options options) {
-  auto server = std::make_unique<GrpcServer>(std::move(options));
+  ABSL_ASSIGN_OR_RETURN(const CallLimits::Options limits, CallLimits::Options::ForService());
+  auto server = std::make_unique<GrpcServer>(std::move(options), limits);
   ABSL_RETURN_IF_ERROR(server->Listen(router));
   return server;
 }

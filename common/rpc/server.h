@@ -13,7 +13,8 @@
 namespace misa::rpc {
 
 // A gRPC server with health and reflection. Every call passes the gate, gets a request id, a view
-// and a deadline, and is counted and timed, so that no handler has to see to any of that.
+// and a deadline, and is counted and timed, so that no handler has to see to any of that. Calls
+// beyond a service's CallLimits are refused.
 class Server {
  public:
   struct Options {
@@ -21,8 +22,6 @@ class Server {
     Gate gate;
     // Whether its callers take it for one of a replica set. See common/rpc/replicas.h.
     bool is_replica = false;
-    // More calls than this at once are refused with RESOURCE_EXHAUSTED.
-    int max_concurrent_calls = 512;
   };
 
   // Fails if the address cannot be bound. Reports SERVING from the start.

@@ -30,17 +30,20 @@ absl::StatusOr<std::unique_ptr<Door>> Door::Create(const storage::Home& home,
   ABSL_ASSIGN_OR_RETURN(ClientAddresses addresses,
                         ClientAddresses::Create(TextSetting("MISA_TRUSTED_PROXIES")));
   ABSL_ASSIGN_OR_RETURN(const auto public_options, PublicSide::Options::FromEnvironment());
+  ABSL_ASSIGN_OR_RETURN(const auto limits, rpc::CallLimits::Options::ForGateway());
   ABSL_ASSIGN_OR_RETURN(TokenStore tokens, TokenStore::Open(home));
   return absl::WrapUnique(new Door(backends, std::move(owner_token), std::move(tokens),
-                                   std::move(addresses), public_options));
+                                   std::move(addresses), public_options, limits));
 }
 
 Door::Door(const Backends& backends, std::string owner_token, TokenStore tokens,
-           ClientAddresses addresses, const PublicSide::Options& public_options)
+           ClientAddresses addresses, const PublicSide::Options& public_options,
+           rpc::CallLimits::Options limits)
     : backends_(backends),
       owner_token_(std::move(owner_token)),
       tokens_(std::move(tokens)),
       addresses_(std::move(addresses)),
+      limits_(limits),
       public_side_(public_options) {}
 
 std::vector<const rpc::Method*> Door::Methods() {
@@ -53,7 +56,8 @@ std::vector<const rpc::Method*> Door::Methods() {
 
 absl::StatusOr<std::unique_ptr<Passage>> Door::Start(const Arrival& arrival, const rpc::Call& call,
                                                      const rpc::Method& method) {
-  auto passage = std::make_unique<GuardedCall>(*this, call, method);
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<rpc::CallLimits::Place> place, limits_.Enter(method));
+  auto passage = std::make_unique<GuardedCall>(*this, call, method, std::move(place));
   ABSL_RETURN_IF_ERROR(passage->Receive(arrival));
   return passage;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common/base/status.h"
+#include "common/rpc/call_limits.h"
 #include "common/rpc/client.h"
 #include "services/gateway/access/arrival.h"
 #include "services/gateway/access/caller.h"
@@ -45,12 +46,15 @@ class Door {
   // Every method that Start() serves: the backends' and AccessService's.
   static std::vector<const rpc::Method*> Methods();
 
-  // Fails at once if the caller is refused whatever they ask. The door must outlive the passage.
+  // Fails at once if the caller is refused whatever they ask, or with OVERLOADED if there is no
+  // room for the call. The door must outlive the passage.
   absl::StatusOr<std::unique_ptr<Passage>> Start(const Arrival& arrival, const rpc::Call& call,
                                                  const rpc::Method& method);
 
   // For what the gateway says of the whole server, such as its metrics.
   absl::Status RequireInAllStudies(const Arrival& arrival, v1::Role role) const;
+
+  const rpc::CallLimits::Options& call_limits() const { return limits_.options(); }
 
   bool has_owner_token() const { return !owner_token_.empty(); }
 
@@ -58,7 +62,8 @@ class Door {
   class GuardedCall;
 
   Door(const Backends& backends, std::string owner_token, TokenStore tokens,
-       ClientAddresses addresses, const PublicSide::Options& public_options);
+       ClientAddresses addresses, const PublicSide::Options& public_options,
+       rpc::CallLimits::Options limits);
 
   absl::StatusOr<Caller> Identify(const Arrival& arrival) const;
 
@@ -66,6 +71,7 @@ class Door {
   const std::string owner_token_;
   const TokenStore tokens_;
   const ClientAddresses addresses_;
+  rpc::CallLimits limits_;
   OpenCalls open_calls_;
   PublicSide public_side_;
 };

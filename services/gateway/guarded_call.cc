@@ -73,8 +73,10 @@ std::unique_ptr<rpc::ClientStream> AnswerBy(const TokenHandlers& handlers,
 
 }  // namespace
 
-Door::GuardedCall::GuardedCall(Door& door, rpc::Call call, const rpc::Method& method)
+Door::GuardedCall::GuardedCall(Door& door, rpc::Call call, const rpc::Method& method,
+                               std::unique_ptr<rpc::CallLimits::Place> place)
     : door_(door),
+      place_(std::move(place)),
       method_(method),
       rule_(Rule::Of(method)),
       public_deadline_(absl::Now() + door.public_side_.max_call_duration()),

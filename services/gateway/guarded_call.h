@@ -16,7 +16,8 @@ namespace misa::gateway {
 
 class Door::GuardedCall final : public Passage {
  public:
-  GuardedCall(Door& door, rpc::Call call, const rpc::Method& method);
+  GuardedCall(Door& door, rpc::Call call, const rpc::Method& method,
+              std::unique_ptr<rpc::CallLimits::Place> place);
   ~GuardedCall() override;
 
   // Finds who is calling. It must succeed before any other use.
@@ -48,6 +49,7 @@ class Door::GuardedCall final : public Passage {
   void Settle();
 
   Door& door_;
+  const std::unique_ptr<rpc::CallLimits::Place> place_;
   const rpc::Method& method_;
   const Rule rule_;
   const absl::Time public_deadline_;

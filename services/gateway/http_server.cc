@@ -1,9 +1,7 @@
 #include "services/gateway/http_server.h"
 
 #include <httplib.h>
-#include <poll.h>
 
-#include <limits>
 #include <thread>
 #include <utility>
 
@@ -14,10 +12,10 @@
 #include "absl/time/clock.h"
 
 #include "common/base/metrics.h"
-#include "common/base/settings.h"
+#include "common/base/overload.h"
 #include "common/rpc/admission.h"
-#include "common/rpc/tls.h"
 #include "services/gateway/compression.h"
+#include "services/gateway/http_library.h"
 #include "services/gateway/http_mapping.h"
 #include "services/gateway/metrics_merge.h"
 #include "services/gateway/open_requests.h"
@@ -30,47 +28,17 @@ using httplib::Request;
 using httplib::Response;
 
 constexpr size_t kUploadPieceBytes = 1 << 20;
-constexpr int kThreadCount = 256;  // A connection holds one for as long as it is open.
-constexpr int kMaxWaitingConnections = 1024;
-
-// The library forgets the order of headers that come twice, so a client's could pass for a proxy's.
-// Such a header gets a value that means nothing.
-rpc::HeaderLookup HeadersOf(const Request& request) {
-  return [&request](const char* name) {
-    return request.get_header_value_count(name) > 1 ? "repeated?" : request.get_header_value(name);
-  };
-}
 
 Arrival ArrivalOf(const Request& request) {
   return HttpArrival(request.remote_addr, request.ssl != nullptr ? "https" : "http",
                      HeadersOf(request));
 }
 
-// The library takes a TLS client's unread farewell for a sign of life.
-std::function<bool()> HangUpCheck(const Request& request) {
-  if (request.ssl == nullptr) return request.is_connection_closed;
-  return [socket = SSL_get_fd(static_cast<const SSL*>(request.ssl))] {
-    pollfd watched{.fd = socket, .events = POLLRDHUP};
-    return poll(&watched, 1, 0) > 0;
-  };
-}
-
-absl::StatusOr<std::unique_ptr<httplib::Server>> NewLibraryServer() {
-  ABSL_ASSIGN_OR_RETURN(const std::optional<rpc::TlsIdentity> tls, rpc::TlsIdentitySetting());
-  if (!tls) return std::make_unique<httplib::Server>();
-  auto server = std::make_unique<httplib::SSLServer>(
-      TextSetting("MISA_TLS_CERTIFICATE").c_str(), TextSetting("MISA_TLS_KEY").c_str(), nullptr,
-      nullptr, /*private_key_password=*/"none, so that nobody is prompted");
-  if (server->is_valid()) return server;
-  return InvalidArgument("INVALID_SETTING",
-                         "MISA_TLS_KEY must be the key of the first certificate in "
-                         "MISA_TLS_CERTIFICATE, with no password.");
-}
-
 void Refuse(const absl::Status& error, std::string_view request_id, Response& response) {
   response.status = HttpStatusOf(error);
   if (absl::IsUnauthenticated(error)) response.set_header("WWW-Authenticate", "Bearer");
   if (ReasonOf(error) == "RATE_LIMITED") response.set_header("Retry-After", "5");
+  if (ReasonOf(error) == kOverloadedReason) response.set_header("Retry-After", "1");
   response.set_content(WriteError(error, request_id), "application/json");
 }
 
@@ -81,13 +49,6 @@ void SetBody(const Request& request, std::string body, const std::string& type,
   if (packed) response.set_header("Content-Encoding", "gzip");
   response.set_header("Vary", "Accept-Encoding");
   response.set_content(std::move(packed).value_or(std::move(body)), type);
-}
-
-// A reply is made anew for each request. The library would answer a range of a stream with 416,
-// which `curl -C` and `wget -c` take to mean that their cut-off file is whole.
-void IgnoreRanges(const Request& request, Response& response) {
-  const_cast<Request&>(request).ranges.clear();  // The library's own object is not const.
-  response.set_header("Accept-Ranges", "none");
 }
 
 absl::Status ShuttingDown() {
@@ -178,7 +139,7 @@ class HttplibServer final : public HttpServer {
   HttplibServer(std::unique_ptr<httplib::Server> server, Door& door, const Backends& backends,
                 PageSource pages)
       : door_(door), backends_(backends), pages_(std::move(pages)), server_(std::move(server)) {
-    Configure();
+    ScreenRequests();
     server_->Get("/healthz", [this](const Request&, Response& response) { ServeHealth(response); });
     server_->Get("/metrics", std::bind_front(&HttplibServer::ServeMetrics, this));
     for (const rpc::Method* method : Door::Methods()) AddRoute(*method);
@@ -206,20 +167,7 @@ class HttplibServer final : public HttpServer {
   }
 
  private:
-  void Configure() {
-    server_->new_task_queue = [] {
-      return new httplib::ThreadPool(kThreadCount, 0, kMaxWaitingConnections);
-    };
-    // The default would also set SO_REUSEPORT, and let a second MISA share the port.
-    server_->set_socket_options([](socket_t socket) {
-      const int on = 1;
-      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-    });
-    server_->set_tcp_nodelay(true).set_keep_alive_max_count(10'000);
-    server_->set_read_timeout(60).set_write_timeout(60);
-    server_->set_payload_max_length(std::numeric_limits<size_t>::max());  // Uploads are streamed.
-    server_->set_default_headers(
-        {{"X-Content-Type-Options", "nosniff"}, {"Cache-Control", "no-store"}});
+  void ScreenRequests() {
     // Refuses before any body is read, since one with no route would be read into memory.
     server_->set_pre_routing_handler([this](const Request& request, Response& response) {
       if (ServePage(request, response)) return httplib::Server::HandlerResponse::Handled;
@@ -361,7 +309,8 @@ class HttplibServer final : public HttpServer {
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string& address,
                                                               Door& door, const Backends& backends,
                                                               PageSource pages) {
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<httplib::Server> library_server, NewLibraryServer());
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<httplib::Server> library_server,
+                        NewLibraryServer(door.call_limits().thread_count()));
   auto server =
       std::make_unique<HttplibServer>(std::move(library_server), door, backends, std::move(pages));
   ABSL_RETURN_IF_ERROR(server->Listen(address));

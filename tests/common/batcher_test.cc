@@ -54,7 +54,7 @@ TEST_F(BatcherTest, JoinsWhatQueuedUpAndAnswersEachItsOwn) {
 
 TEST_F(BatcherTest, AFullQueueRefusesAtOnce) {
   for (int i = 1; i <= 4; ++i) Submit(i);
-  EXPECT_EQ(testing::Reason(Submit(5).get()), "QUEUE_FULL");
+  EXPECT_EQ(testing::Reason(Submit(5).get()), "OVERLOADED");
   Release();
 }
 
