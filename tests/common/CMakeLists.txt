@@ -1,9 +1,18 @@
 misa_test(common_test
-  SOURCES area_test.cc cache_test.cc shared_reads_test.cc
-          batcher_test.cc console_test.cc database_test.cc geo_test.cc jobs_test.cc
+  SOURCES area_test.cc console_test.cc geo_test.cc jobs_test.cc
           model_store_test.cc region_test.cc rpc_test.cc seasons_test.cc selection_test.cc
           replicas_test.cc retraining_test.cc simulator_test.cc visits_test.cc
   PRIVATE misa_console misa_interval misa_training)
+
+# The parts that threads share. The preset `race` builds this one under ThreadSanitizer.
+misa_test(concurrency_test
+  SOURCES batcher_test.cc cache_test.cc contention_test.cc database_test.cc shared_reads_test.cc
+  PRIVATE misa_storage)
+add_library(visible_mutex OBJECT EXCLUDE_FROM_ALL ../support/visible_mutex.cc)
+target_link_libraries(visible_mutex PRIVATE misa_base)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
+  target_link_libraries(concurrency_test PRIVATE visible_mutex)
+endif()
 
 misa_test(features_test SOURCES features_test.cc PRIVATE misa_features)
 
