@@ -49,9 +49,16 @@ misa_library(misa_rpc
 find_package(CURL REQUIRED GLOBAL)
 misa_library(misa_net SOURCES net/http.cc net/mail.cc net/transfer.cc PUBLIC misa_rpc CURL::libcurl)
 
+misa_library(misa_backup
+  SOURCES backup/apply.cc backup/archive.cc backup/deployment.cc backup/dump.cc backup/file.cc
+          backup/kept_files.cc backup/occupancy.cc backup/part.cc backup/stage.cc backup/steps.cc
+          backup/tables.cc
+  PUBLIC misa_rpc misa_storage absl::crc32c)
+
 misa_library(misa_server
-  SOURCES server/config.cc server/mesh.cc server/monitoring.cc server/service.cc
-  PUBLIC misa_device misa_rpc misa_storage
+  SOURCES server/backup_handlers.cc server/config.cc server/host.cc server/mesh.cc
+          server/monitoring.cc server/service.cc
+  PUBLIC misa_backup misa_device misa_rpc misa_storage
   PRIVATE prometheus-cpp::pull absl::log_globals absl::log_initialize)
 
 misa_library(misa_device

@@ -7,6 +7,7 @@ add_library(misa_proto OBJECT
   misa/v1/annotations.proto
   misa/v1/anomaly.proto
   misa/v1/areas.proto
+  misa/v1/backup.proto
   misa/v1/briefing.proto
   misa/v1/cards.proto
   misa/v1/catalog.proto

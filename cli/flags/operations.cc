@@ -1,3 +1,4 @@
+#include "cli/commands/backup.h"
 #include "cli/commands/tokens.h"
 #include "cli/doctor/doctor.h"
 #include "cli/flags/command_line.h"
@@ -35,6 +36,23 @@ void AddTokenCommands(CommandLine& cli) {
   cli.Client(tokens, "whoami", "Show who the server takes you for", ShowCaller);
 }
 
+void AddBackupCommands(CommandLine& cli) {
+  auto& flags = cli.Keep<BackupFlags>();
+  cli.Client(cli.root(), "backup", "Save everything to one file, while MISA serves",
+             [&](const Session& session) { return BackUp(session, flags); })
+      ->add_option("FILE", flags.file, "The file to write, or - for standard output")
+      ->required();
+
+  App* restore = cli.Client(cli.root(), "restore", "Replace everything with a backup's contents",
+                            [&](const Session& session) { return Restore(session, flags); });
+  restore->add_option("FILE", flags.file, "The backup, or - for standard input")->required();
+  restore->add_flag("--replace", flags.replace,
+                    "Go ahead even if MISA holds data, and delete those");
+  restore->add_flag("--yes", flags.yes, "Do not ask");
+  restore->add_flag("--check", flags.check, "Only check that the file is whole; needs no server")
+      ->excludes("--replace");
+}
+
 }  // namespace
 
 void AddOperationCommands(CommandLine& cli) {
@@ -59,6 +77,7 @@ void AddOperationCommands(CommandLine& cli) {
       ->add_option("ADDRESS", address, "Its gRPC address (default: MISA_ADDRESS)");
   cli.Command(cli.root(), "token", "Print the token that commands send", PrintToken);
   AddTokenCommands(cli);
+  AddBackupCommands(cli);
 }
 
 }  // namespace misa::cli

@@ -8,6 +8,7 @@
 #include "absl/log/absl_log.h"
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "prometheus/exposer.h"
@@ -15,6 +16,8 @@
 #include "common/base/metrics.h"
 #include "common/base/stop_signal.h"
 #include "common/device/device_metrics.h"
+#include "common/server/backup_handlers.h"
+#include "common/server/host.h"
 #include "common/server/monitoring.h"
 #include "common/storage/tenancy.h"
 
@@ -40,9 +43,22 @@ absl::StatusOr<Device> SetUpAndAnnounce(std::string_view name, const ComputeLibr
   return device;
 }
 
+absl::Status SetLogLevel() {
+  const std::string level = TextSetting("MISA_LOG_LEVEL", "info");
+  for (const absl::LogSeverity severity :
+       {absl::LogSeverity::kInfo, absl::LogSeverity::kWarning, absl::LogSeverity::kError}) {
+    if (!absl::EqualsIgnoreCase(level, absl::LogSeverityName(severity))) continue;
+    absl::SetStderrThreshold(severity);
+    return absl::OkStatus();
+  }
+  return InvalidArgument("INVALID_SETTING", absl::StrCat("MISA_LOG_LEVEL is \"", level,
+                                                         "\". It must be info, warning or error."));
+}
+
 absl::Status Run(std::string_view name, const ServiceFactory& create,
                  const std::optional<ComputeLibrary>& library) {
   const StopSignal stop_signal;
+  ABSL_RETURN_IF_ERROR(SetLogLevel());
   ABSL_RETURN_IF_ERROR(MakeSecretIfMissing("MISA_MESH_SECRET"));
   ABSL_ASSIGN_OR_RETURN(ServiceConfig config, ServiceConfig::FromEnvironment(name));
   metrics::SetServiceName(config.name);
@@ -51,32 +67,33 @@ absl::Status Run(std::string_view name, const ServiceFactory& create,
     ABSL_ASSIGN_OR_RETURN(config.thread_count, ThreadCountSetting(*config.device));
   }
   const auto device_metrics = config.device ? ExportDeviceMetrics(*config.device) : nullptr;
-  prometheus::Gauge& serving = metrics::Gauge("misa_serving", "1 while the service takes calls.");
   ABSL_ASSIGN_OR_RETURN(const auto exposer, ExposeMetrics(config.metrics_address));
   ABSL_ASSIGN_OR_RETURN(const storage::Tenancy tenancy, storage::Tenancy::Begin(config.home));
 
-  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Service> service, create(config));
+  Host host(config, create);
+  ABSL_RETURN_IF_ERROR(host.Start());
+  const BackupHandlers backups(config, host);
   rpc::Router router(rpc::ApiOf(name));
-  service->AddHandlers(router);
+  host.AddHandlers(router);
+  backups.AddHandlers(router);
   AddMonitoring(router, [&] {
-    std::vector<v1::ServiceState> states = service->DescribePeers();
+    std::vector<v1::ServiceState> states = host.DescribePeers();
     states.insert(states.begin(), DescribeService(name, config.device));
     return states;
   });
   const bool is_replica = name != "gateway" && !config.listen_address.starts_with("unix:");
   ABSL_ASSIGN_OR_RETURN(
       const std::unique_ptr<rpc::Server> server,
-      rpc::Server::Start(router, {config.listen_address, service->MakeGate(config), is_replica}));
-  serving.Set(1);
+      rpc::Server::Start(
+          router, {config.listen_address, std::bind_front(&Host::Admit, &host), is_replica}));
   ABSL_LOG(INFO) << name << " is serving on " << config.listen_address;
 
-  stop_signal.Wait();
+  absl::Status outcome = host.Tend(stop_signal.token());
   ABSL_LOG(INFO) << name << " is draining";
-  serving.Set(0);
   const absl::Time deadline = absl::Now() + config.drain_timeout;
-  const std::jthread other_doors([&] { service->Drain(deadline); });
+  const std::jthread other_doors([&] { host.Drain(deadline); });
   server->Drain(deadline);
-  return absl::OkStatus();
+  return outcome;
 }
 
 }  // namespace
@@ -95,9 +112,6 @@ int RunService(std::string_view name, const ServiceFactory& create,
                const std::optional<ComputeLibrary>& library) {
   std::signal(SIGPIPE, SIG_IGN);
   absl::InitializeLog();
-  absl::SetStderrThreshold(TextSetting("MISA_LOG_LEVEL") == "warning"
-                               ? absl::LogSeverityAtLeast::kWarning
-                               : absl::LogSeverityAtLeast::kInfo);
   const absl::Status status = Run(name, create, library);
   if (status.ok()) return 0;
   std::cerr << "The " << name << " service cannot start: " << status.message() << '\n';

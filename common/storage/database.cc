@@ -8,6 +8,24 @@
 #include "absl/time/clock.h"
 
 namespace misa::storage {
+namespace {
+
+// A restore reads them, to make the tables as they were at the versions of its backup.
+absl::Status RecordSteps(Transaction& sql, std::string_view component,
+                         absl::Span<const std::string_view> steps) {
+  ABSL_RETURN_IF_ERROR(sql.ExecuteScript(
+      "CREATE TABLE IF NOT EXISTS schema_steps (component TEXT NOT NULL, version BIGINT NOT NULL, "
+      "position BIGINT NOT NULL, script TEXT NOT NULL, PRIMARY KEY (component, version))"));
+  for (size_t i = 0; i < steps.size(); ++i) {
+    ABSL_RETURN_IF_ERROR(sql.Execute(
+        "INSERT INTO schema_steps VALUES ($1, $2, (SELECT COUNT(*) FROM schema_steps), $3) "
+        "ON CONFLICT DO NOTHING",
+        component, i + 1, steps[i]));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 bool Row::IsNull(int column) const {
   return std::holds_alternative<std::monostate>(cells_.at(column));
@@ -55,6 +73,7 @@ absl::Status Database::Migrate(std::string_view component,
           absl::StrCat("The stored ", component, " tables are at version ", version,
                        ", and this MISA knows only version ", steps.size(), ". Upgrade MISA."));
     }
+    ABSL_RETURN_IF_ERROR(RecordSteps(sql, component, steps));
     for (const std::string_view step : steps.subspan(version)) {
       ABSL_RETURN_IF_ERROR(sql.ExecuteScript(std::string(step)));
     }

@@ -14,6 +14,7 @@ if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
   target_link_libraries(concurrency_test PRIVATE visible_mutex)
 endif()
 
+misa_test(backup_test SOURCES backup_test.cc PRIVATE misa_backup)
 misa_test(features_test SOURCES features_test.cc PRIVATE misa_features)
 
 add_subdirectory(device)

@@ -75,9 +75,9 @@ TEST_F(DatabaseTest, AScanThatIsBrokenOffLeavesTheDatabaseUsable) {
 TEST_F(DatabaseTest, TablesAreListedInTheOrderOfTheirMaking) {
   const std::vector<Table> tables =
       Must(database->Read([](Transaction& sql) { return sql.ListTables(); }));
-  ASSERT_EQ(tables.size(), 2);
-  EXPECT_EQ(tables[1].name, "notes");
-  EXPECT_THAT(tables[1].columns, ::testing::ElementsAre(::testing::FieldsAre("id", false),
+  ASSERT_EQ(tables.size(), 3);  // Migrate() has two of its own.
+  EXPECT_EQ(tables[2].name, "notes");
+  EXPECT_THAT(tables[2].columns, ::testing::ElementsAre(::testing::FieldsAre("id", false),
                                                         ::testing::FieldsAre("body", true)));
 }
 

@@ -164,4 +164,5 @@ def test_deleting_a_study_leaves_nothing_of_it_behind(start_mesh, receiver):
 
     assert filled_tables() >= {"alerts", "checkpoints", "destinations", "events", "outbox"}
     mesh.run("studies", "delete", "--study", "s", "--yes")
-    wait_for(lambda: filled_tables() == {"change_cursor", "event_counter", "schema_versions"})
+    always_filled = {"change_cursor", "event_counter", "schema_steps", "schema_versions"}
+    wait_for(lambda: filled_tables() == always_filled)

@@ -48,3 +48,14 @@ def test_a_bad_setting_stops_start_up_by_name(start_mesh):
 def test_real_vultures_run_through_to_a_network_that_beats_the_baselines(start_mesh, real_data):
     mesh = start_mesh(real_data / "tracks/turkey-vultures.csv.gz")
     assert mesh.forecast("turkey-vultures", animal="Irma")["model"]["method"] == "network"
+
+
+@pytest.mark.parametrize(("level", "logs_info"), [("info", True), ("error", False)])
+def test_the_log_level_decides_what_services_log(start_mesh, level, logs_info):
+    mesh = start_mesh("--no-demo", "--services", "ingestion", MISA_LOG_LEVEL=level)
+    assert ("ingestion is serving" in mesh.output()) == logs_info
+
+
+def test_an_unknown_log_level_is_refused_by_name(start_mesh):
+    with pytest.raises(AssertionError, match=r'MISA_LOG_LEVEL is "loud"\. It must be info'):
+        start_mesh("--no-demo", "--services", "ingestion", MISA_LOG_LEVEL="loud")

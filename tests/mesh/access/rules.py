@@ -72,9 +72,9 @@ TABLE = [
         SERVER_OWNERS,
         SERVER_OWNERS,
         """Monitoring: DescribeServices; Anomaly: AddDestination;
-        Story: SendBriefing SetBriefingSchedule""",
+        Story: SendBriefing SetBriefingSchedule; Backup: CreateBackup RestoreBackup""",
     ),
-    (set(), set(), "Monitoring: ReadMetrics"),
+    (set(), set(), "Monitoring: ReadMetrics; Part: DumpPart StagePart TakeRestoreStep"),
 ]
 
 # By names such as "Route.ForecastRoute".

@@ -1,0 +1,193 @@
+#include "common/server/backup_handlers.h"
+
+#include <optional>
+#include <ranges>
+#include <string>
+#include <utility>
+
+#include "common/backup/kept_files.h"
+#include "common/base/files.h"
+#include "common/rpc/peer.h"
+#include "common/server/mesh.h"
+
+namespace misa {
+namespace {
+
+using backup::Record;
+
+template <typename Request, typename Response>
+const rpc::Method& MethodOf(std::string_view service, rpc::Kind kind) {
+  return rpc::FindMethod<Request, Response>(rpc::ApiOf(service), kind);
+}
+
+template <typename Message>
+Message Carrying(Record record) {
+  Message message;
+  *message.mutable_record() = std::move(record);
+  return message;
+}
+
+template <typename Message>
+absl::StatusOr<Message> ReadNext(rpc::Reader<Message>& reader) {
+  Message message;
+  ABSL_ASSIGN_OR_RETURN(const bool has_come, reader.Read(message));
+  if (!has_come) return backup::Truncated();
+  return message;
+}
+
+absl::Status RequireWholeView(const rpc::Call& call) {
+  if (!call.view.is_public && !call.view.has_as_of()) return absl::OkStatus();
+  return InvalidArgument("VIEW_NOT_ALLOWED",
+                         "A backup holds every precise fix, so it has no public or as-of view.");
+}
+
+// A service behind the gateway.
+class PeerPart final : public backup::Part {
+ public:
+  explicit PeerPart(rpc::Client client) : client_(std::move(client)) {}
+
+  const std::string& service() const override { return client_.service(); }
+
+  absl::Status Dump(const rpc::Call& call, backup::RecordSink sink) const override {
+    v1::DumpPartResponse response;
+    return client_.Exchange(
+        call, MethodOf<v1::DumpPartRequest, v1::DumpPartResponse>("part", rpc::Kind::kServerStream),
+        v1::DumpPartRequest(), response,
+        [&] { return sink(std::move(*response.mutable_record())); });
+  }
+
+  absl::Status Stage(const rpc::Call& call, const std::string& restore_id,
+                     backup::RecordSource source) const override {
+    const std::unique_ptr<rpc::ClientStream> stream = client_.Start(
+        call,
+        MethodOf<v1::StagePartRequest, v1::StagePartResponse>("part", rpc::Kind::kClientStream));
+    v1::StagePartRequest request;
+    request.set_restore_id(restore_id);
+    // A refused write means that the peer has answered already, and its answer says why.
+    while (stream->Write(request.SerializeAsString()).ok() && !request.record().has_end()) {
+      ABSL_ASSIGN_OR_RETURN(Record record, source());
+      request = Carrying<v1::StagePartRequest>(std::move(record));
+    }
+    stream->CloseWrites(std::nullopt);
+    while (stream->Read()) {
+    }
+    return stream->Finish();
+  }
+
+  absl::Status Take(const rpc::Call& call, const std::string& restore_id,
+                    v1::RestoreStep step) const override {
+    v1::TakeRestoreStepRequest request;
+    request.set_restore_id(restore_id);
+    request.set_step(step);
+    v1::TakeRestoreStepResponse response;
+    return client_.Exchange(call,
+                            MethodOf<v1::TakeRestoreStepRequest, v1::TakeRestoreStepResponse>(
+                                "part", rpc::Kind::kServerStream),
+                            request, response, [] { return absl::OkStatus(); });
+  }
+
+ private:
+  const rpc::Client client_;
+};
+
+}  // namespace
+
+BackupHandlers::BackupHandlers(const ServiceConfig& config, Host& host)
+    : config_(config), host_(host), own_part_(config.home, [&host](const rpc::Call& call) {
+        return host.WhileServing(call, [] { return absl::OkStatus(); });
+      }) {
+  if (config.name != "gateway") return;
+  deployment_.push_back(&own_part_);
+  for (const std::string_view name : kBackendServices | std::views::reverse) {
+    absl::StatusOr<rpc::Client> client = ConnectToPeer(config, name);
+    if (!client.ok()) continue;  // It is not deployed.
+    deployment_.push_back(
+        peers_.emplace_back(std::make_unique<PeerPart>(*std::move(client))).get());
+  }
+}
+
+void BackupHandlers::AddHandlers(rpc::Router& router) const {
+  rpc::Router part(rpc::ApiOf("part"));
+  part.Add(this, &BackupHandlers::DumpPart);
+  part.Add(this, &BackupHandlers::StagePart);
+  part.Add(this, &BackupHandlers::TakeRestoreStep);
+  for (const auto& [method, handler] : part.bindings()) router.Add(*method, handler);
+  if (deployment_.empty()) return;
+  rpc::Router whole(rpc::ApiOf("backup"));
+  whole.Add(this, &BackupHandlers::CreateBackup);
+  whole.Add(this, &BackupHandlers::RestoreBackup);
+  for (const auto& [method, handler] : whole.bindings()) router.Add(*method, handler);
+}
+
+absl::Status BackupHandlers::DumpPart(const rpc::Call& call, const v1::DumpPartRequest& /*request*/,
+                                      rpc::Writer<v1::DumpPartResponse>& writer) const {
+  return host_.WhileServing(call, [&] {
+    return own_part_.Dump(call, [&](Record record) {
+      return writer.Write(Carrying<v1::DumpPartResponse>(std::move(record)));
+    });
+  });
+}
+
+absl::StatusOr<v1::StagePartResponse> BackupHandlers::StagePart(
+    const rpc::Call& call, rpc::Reader<v1::StagePartRequest>& reader) const {
+  ABSL_ASSIGN_OR_RETURN(const v1::StagePartRequest first, ReadNext(reader));
+  ABSL_RETURN_IF_ERROR(own_part_.Stage(call, first.restore_id(), [&]() -> absl::StatusOr<Record> {
+    ABSL_ASSIGN_OR_RETURN(v1::StagePartRequest request, ReadNext(reader));
+    return std::move(*request.mutable_record());
+  }));
+  return v1::StagePartResponse();
+}
+
+absl::Status BackupHandlers::TakeRestoreStep(
+    const rpc::Call& call, const v1::TakeRestoreStepRequest& request,
+    rpc::Writer<v1::TakeRestoreStepResponse>& /*writer*/) const {
+  return own_part_.Take(call, request.restore_id(), request.step());
+}
+
+absl::Status BackupHandlers::CreateBackup(const rpc::Call& call,
+                                          const v1::CreateBackupRequest& /*request*/,
+                                          rpc::Writer<v1::CreateBackupResponse>& writer) const {
+  ABSL_RETURN_IF_ERROR(RequireWholeView(call));
+  const rpc::Method& method = MethodOf<v1::CreateBackupRequest, v1::CreateBackupResponse>(
+      "backup", rpc::Kind::kServerStream);
+  // A restore ends this call, so no backup has parts from both sides of one.
+  return host_.WhileServing(call, [&] {
+    return backup::BackUp(call, deployment_, [&](Record record) -> absl::Status {
+      ABSL_RETURN_IF_ERROR(CheckStillAdmitted(call, method));
+      return writer.Write(Carrying<v1::CreateBackupResponse>(std::move(record)));
+    });
+  });
+}
+
+absl::StatusOr<v1::RestoreBackupResponse> BackupHandlers::RestoreBackup(
+    const rpc::Call& call, rpc::Reader<v1::RestoreBackupRequest>& reader) const {
+  ABSL_RETURN_IF_ERROR(RequireWholeView(call));
+  ABSL_ASSIGN_OR_RETURN(v1::RestoreBackupRequest first, ReadNext(reader));
+  const auto old_data = first.replace() ? backup::OldData::kReplace : backup::OldData::kRefuse;
+  const absl::StatusOr<FileLock> sole_restore = FileLock::Acquire(
+      config_.home.directory / backup::kRestoreFolder / "restore.lock", absl::Seconds(5));
+  if (absl::IsAlreadyExists(sole_restore.status())) {
+    return FailedPrecondition("RESTORE_UNDER_WAY", "Another restore is running. Wait for its end.");
+  }
+  ABSL_RETURN_IF_ERROR(sole_restore.status());
+
+  const rpc::Method& method = MethodOf<v1::RestoreBackupRequest, v1::RestoreBackupResponse>(
+      "backup", rpc::Kind::kClientStream);
+  bool is_first = true;
+  const auto source = [&]() -> absl::StatusOr<Record> {
+    if (std::exchange(is_first, false)) return std::move(*first.mutable_record());
+    ABSL_ASSIGN_OR_RETURN(v1::RestoreBackupRequest request, ReadNext(reader));
+    return std::move(*request.mutable_record());
+  };
+  ABSL_RETURN_IF_ERROR(backup::Restore(call, deployment_, source, old_data,
+                                       [&] { return CheckStillAdmitted(call, method); }));
+  return v1::RestoreBackupResponse();
+}
+
+absl::Status BackupHandlers::CheckStillAdmitted(const rpc::Call& call,
+                                                const rpc::Method& method) const {
+  const rpc::Caller caller{.token = rpc::ReadToken(rpc::PeerOf(call).header)};
+  return caller.token.empty() ? absl::OkStatus() : host_.Admit(caller, method);
+}
+
+}  // namespace misa
