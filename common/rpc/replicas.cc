@@ -21,9 +21,11 @@ namespace {
 
 constexpr std::string_view kDnsScheme = "dns:///";
 
+// Health is asked for by the API's name, since a dead replica's IP address may pass to another
+// service before its callers have asked DNS again.
 constexpr char kBalancingConfig[] = R"({
   "loadBalancingConfig": [{"round_robin": {}}],
-  "healthCheckConfig": {"serviceName": ""},
+  "healthCheckConfig": {"serviceName": "$1"},
   "methodConfig": [{
     "name": [$0],
     "retryPolicy": {"maxAttempts": 2, "retryableStatusCodes": ["UNAVAILABLE"],
@@ -102,7 +104,8 @@ std::string BalancingConfig(std::string_view api) {
     if (!OnlyReads(method)) continue;
     reads.push_back(absl::Substitute(R"({"service": "$0", "method": "$1"})", api, method.name()));
   }
-  return absl::Substitute(kBalancingConfig, absl::StrJoin(reads, ", "));
+  return absl::Substitute(kBalancingConfig, absl::StrJoin(reads, ", "),
+                          service == nullptr ? "" : api);
 }
 
 }  // namespace misa::rpc

@@ -119,6 +119,15 @@ TEST_F(ReplicasTest, AReplicaThatLeavesFailsNoReadAndIsUsedAgainWhenItReturns) {
   ReadUntilBothAnswer();
 }
 
+TEST_F(ReplicasTest, AnotherServiceThatTakesAReplicasAddressGetsNoCalls) {
+  one.Stop(absl::ZeroDuration());
+  const Gate open = [](const Caller&, const Method&) { return absl::OkStatus(); };
+  const auto stranger =
+      Must(Server::Start(Router(ApiOf("route")), {.address = one.address(), .gate = open}));
+  const absl::Time end = absl::Now() + absl::Seconds(1);  // The client connects again meanwhile.
+  while (absl::Now() < end) ASSERT_EQ(Reason(Read()), "OK");
+}
+
 TEST_F(ReplicasTest, WithNoReplicaLeftTheErrorNamesTheService) {
   one.Stop(absl::ZeroDuration());
   other.Stop(absl::ZeroDuration());
