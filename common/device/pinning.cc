@@ -18,6 +18,7 @@ namespace misa {
 namespace {
 
 constexpr int kWeakBoardRatio = 4;
+constexpr int kSlotsPerReplica = kGpuServices.size() + 1;  // The last is the LLM's.
 
 bool NeedsOptIn(const Gpu& gpu) { return !ProfileOf(gpu).why_not_by_default.empty(); }
 
@@ -59,7 +60,9 @@ absl::StatusOr<DeviceSettings> DeviceSettings::FromEnvironment(std::string_view 
   const std::string own = absl::StrCat("MISA_", absl::AsciiStrToUpper(service), "_DEVICE");
   if (!TextSetting(own).empty()) settings.variable = own;
   settings.device = TextSetting(settings.variable, settings.device);
+  ABSL_ASSIGN_OR_RETURN(const int replica, NumberSetting("MISA_REPLICA", 0, 0, 1000));
   settings.slot = std::ranges::find(kGpuServices, service) - kGpuServices.begin();
+  settings.slot += replica * kSlotsPerReplica;
   ABSL_ASSIGN_OR_RETURN(settings.require_gpu, NumberSetting("MISA_REQUIRE_GPU", 0, 0, 1));
   return settings;
 }

@@ -36,6 +36,24 @@ absl::StatusOr<std::unique_ptr<prometheus::Exposer>> ExposeMetrics(const std::st
   }
 }
 
+// Replicas that see the same GPUs should take different ones. Each holds the lowest number that is
+// free, for as long as the lock lives, and pinning reads it from MISA_REPLICA.
+absl::StatusOr<std::optional<FileLock>> TakeReplicaNumber(const storage::Home& home) {
+  if (home.database_url.empty() || !TextSetting("MISA_REPLICA").empty() ||
+      TextSetting("MISA_ROLE") == "trainer") {
+    return std::nullopt;
+  }
+  ABSL_RETURN_IF_ERROR(MakePrivateDirectory(home.directory));
+  for (int number = 0;; ++number) {
+    absl::StatusOr<FileLock> lock = FileLock::Acquire(
+        home.directory / "scratch" / absl::StrCat("replica-", number), absl::ZeroDuration());
+    if (absl::IsAlreadyExists(lock.status())) continue;
+    ABSL_RETURN_IF_ERROR(lock.status());
+    SetVariable("MISA_REPLICA", absl::StrCat(number));
+    return *std::move(lock);
+  }
+}
+
 absl::StatusOr<Device> SetUpAndAnnounce(std::string_view name, const ComputeLibrary& library) {
   ABSL_ASSIGN_OR_RETURN(Device device, SetUpDevice(name, library));
   ABSL_LOG(LEVEL(device.fallback.empty() ? absl::LogSeverity::kInfo : absl::LogSeverity::kWarning))
@@ -62,6 +80,7 @@ absl::Status Run(std::string_view name, const ServiceFactory& create,
   ABSL_RETURN_IF_ERROR(MakeSecretIfMissing("MISA_MESH_SECRET"));
   ABSL_ASSIGN_OR_RETURN(ServiceConfig config, ServiceConfig::FromEnvironment(name));
   metrics::SetServiceName(config.name);
+  ABSL_ASSIGN_OR_RETURN(const auto replica_number, TakeReplicaNumber(config.home));
   if (library) {
     ABSL_ASSIGN_OR_RETURN(config.device, SetUpAndAnnounce(name, *library));
     ABSL_ASSIGN_OR_RETURN(config.thread_count, ThreadCountSetting(*config.device));

@@ -272,6 +272,14 @@ def test_each_running_service_reports_the_board_of_its_slot(start_mesh, tmp_path
     assert exported == [gpu["pci_address"] for gpu in boards]
 
 
+def test_a_second_replica_takes_the_slots_after_the_llms(start_replicas, tmp_path):
+    first, second = start_replicas(**Machine.of(tmp_path, *[MI300X] * 8).environment)
+    for mesh, boards in ((first, [0, 1, 2, 3]), (second, [5, 6, 7, 0])):
+        services = {service["name"]: service for service in mesh.json("doctor")["services"]}
+        nodes = [services[name]["gpu"]["render_node"] for name in GPU_SERVICES]
+        assert nodes == [f"renderD{128 + 8 * board}" for board in boards]
+
+
 def test_a_partition_has_its_own_memory_and_its_boards_sensors(start_mesh, real_data, tmp_path):
     machine = Machine.captured(tmp_path, real_data / "gpu/kfd-mi308x-cpx")
     files = MI300X.files | {"current_compute_partition": "CPX"}
