@@ -8,6 +8,7 @@ ARG CPU_IMAGE=debian:12-slim
 ARG BUILD_IMAGE=mambaorg/micromamba:2.3.3
 # SGLang's image or llama-server's.
 ARG MODEL_SERVER_IMAGE=lmsysorg/sglang:v0.5.16-rocm720-mi30x
+ARG POSTGRES_IMAGE=postgres:18-bookworm
 ARG PROMETHEUS_IMAGE=prom/prometheus:v3.13.1
 ARG GRAFANA_IMAGE=grafana/grafana:13.2.3
 # An image with the output of deploy/image/bundle.sh in /tree takes the place of the build.
@@ -203,6 +204,18 @@ ENTRYPOINT ["/opt/misa/libexec/entrypoint.sh", "/opt/misa/bin/misa-llm"]
 # A first start downloads the model.
 HEALTHCHECK --interval=10s --start-period=1h \
     CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:8080/health"]
+
+# The database that replicas share.
+
+FROM ${POSTGRES_IMAGE} AS postgres
+RUN install -d -o postgres -g postgres /etc/misa-database
+COPY --chown=postgres deploy/postgres/misa.sql /docker-entrypoint-initdb.d/
+COPY --chown=postgres deploy/postgres/start.sh /usr/local/bin/
+USER postgres
+ENTRYPOINT ["/bin/sh", "/usr/local/bin/start.sh"]
+CMD ["postgres"]
+# Over TCP, since the server that a first start runs for its set-up has only a socket.
+HEALTHCHECK --interval=5s --start-period=5m CMD ["pg_isready", "--quiet", "--host", "127.0.0.1"]
 
 # Monitoring. The files are copied in, since a mount of the checkout may be closed to these users.
 

@@ -57,6 +57,21 @@ x-gpu-service: &gpu-service
   depends_on:
     ingestion: { condition: service_healthy }
 
+# A trainer is its service's image, and keeps every GPU.
+x-trainer: &trainer
+  <<: *gpu-service
+  profiles: [unused]
+  shm_size: 1g
+  environment:
+    MISA_ROLE: trainer
+    MISA_TRAINING_DEVICES:
+    MISA_REQUIRE_GPU:
+    MISA_THREADS:
+    MISA_INGESTION_ADDRESS: ingestion:50051
+    MISA_MESH_SECRET_FILE: /etc/misa-secrets/mesh-secret
+    MISA_LOG_LEVEL:
+    PYTORCH_ALLOC_CONF:
+
 services:
   gateway:
     <<: *container
@@ -145,6 +160,27 @@ services:
     depends_on:
       ingestion: { condition: service_healthy }
 
+  # deploy/compose.replicas.yaml turns these three on.
+  route-trainer:
+    <<: *trainer
+    image: ${COMPOSE_PROJECT_NAME:-misa}-route:rocm
+    volumes: [route-data:/var/lib/misa, /var/cache/misa, secrets:/etc/misa-secrets:ro]
+
+  anomaly-trainer:
+    <<: *trainer
+    image: ${COMPOSE_PROJECT_NAME:-misa}-anomaly:rocm
+    volumes: [anomaly-data:/var/lib/misa, /var/cache/misa, secrets:/etc/misa-secrets:ro]
+
+  postgres:
+    <<: *container
+    profiles: [unused]
+    build: { context: ., target: postgres }
+    command: postgres -c max_connections=${MISA_POSTGRES_CONNECTIONS:-200} -c shared_buffers=${MISA_POSTGRES_BUFFERS:-512MB}
+    tmpfs: [/tmp, "/var/run/postgresql:mode=1777"]
+    shm_size: 256m
+    stop_grace_period: 1m
+    volumes: [postgres-data:/var/lib/postgresql, database-url:/etc/misa-database]
+
   # The model servers are other people's programs, so they get neither the mesh's secret nor the token.
   llm:
     <<: *gpu-service
@@ -214,6 +250,8 @@ volumes:
   memory-data:
   memory-cache:
   story-data:
+  postgres-data:
+  database-url:
   llm-cache:
   embedding-cache:
   model-key:

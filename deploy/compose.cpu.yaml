@@ -10,6 +10,10 @@ x-gpu-service: &gpu-service
   <<: *service
   user: "10001:10001"
 
+x-trainer: &trainer
+  platform: linux/amd64
+  user: "10001:10001"
+
 x-model: &model
   MISA_LLM_MODEL: ${MISA_LLM_MODEL:-unsloth/Qwen3-4B-Instruct-2507-GGUF:Q4_K_M}
 
@@ -23,6 +27,16 @@ services:
     cap_add: !reset []
   anomaly:
     <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-anomaly:cpu
+    devices: !reset []
+    cap_add: !reset []
+  route-trainer:
+    <<: *trainer
+    image: ${COMPOSE_PROJECT_NAME:-misa}-route:cpu
+    devices: !reset []
+    cap_add: !reset []
+  anomaly-trainer:
+    <<: *trainer
     image: ${COMPOSE_PROJECT_NAME:-misa}-anomaly:cpu
     devices: !reset []
     cap_add: !reset []

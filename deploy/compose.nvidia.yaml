@@ -5,13 +5,15 @@
 x-service: &service
   build: { args: { PLATFORM: cuda } }
 
-x-gpu-service: &gpu-service
-  <<: *service
+x-gpus: &gpus
   deploy:
     resources:
       reservations:
         devices:
           - { driver: nvidia, count: all, capabilities: [gpu] }
+
+x-gpu-service: &gpu-service
+  <<: [*service, *gpus]
 
 x-model: &model
   MISA_LLM_MODEL: ${MISA_LLM_MODEL:-Qwen/Qwen3-4B-Instruct-2507} # It fits in half of 24 GB.
@@ -25,6 +27,14 @@ services:
     devices: !reset []
   anomaly:
     <<: *gpu-service
+    image: ${COMPOSE_PROJECT_NAME:-misa}-anomaly:cuda
+    devices: !reset []
+  route-trainer:
+    <<: *gpus
+    image: ${COMPOSE_PROJECT_NAME:-misa}-route:cuda
+    devices: !reset []
+  anomaly-trainer:
+    <<: *gpus
     image: ${COMPOSE_PROJECT_NAME:-misa}-anomaly:cuda
     devices: !reset []
   habitat:

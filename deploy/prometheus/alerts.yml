@@ -1,13 +1,36 @@
 # Services may share a board, so the GPU rules group by its address and fire once for it.
+# Each replica reports the same gauges of its database, so those are never summed over instances.
 groups:
   - name: misa
     rules:
+      # DNS forgets a container that has stopped, so it has no `up` that could be 0.
+      - record: service:misa_serving:sum
+        expr: |
+          sum by (service) (misa_serving{job="misa"})
+            or absent(misa_serving{service="gateway"}) * 0
+            or absent(misa_serving{service="ingestion"}) * 0
+            or absent(misa_serving{service="route"}) * 0
+            or absent(misa_serving{service="anomaly"}) * 0
+            or absent(misa_serving{service="habitat"}) * 0
+            or absent(misa_serving{service="memory"}) * 0
+            or absent(misa_serving{service="story"}) * 0
+
       - alert: MisaServiceDown
-        expr: max by (service) (up{job="misa"} == 0 or misa_serving == 0)
+        expr: service:misa_serving:sum == 0
         for: 2m
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.service }} is not serving. Read `docker compose logs {{ $labels.service }}`."
+
+      # Fewer replicas serve than DNS lists, or than did for most of the last six hours.
+      - alert: MisaReplicaDown
+        expr: |
+          0 < service:misa_serving:sum < count by (service) (up{job="misa"})
+            or 0 < service:misa_serving:sum < quantile_over_time(0.5, service:misa_serving:sum[6h])
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.service }} has lost a replica, and serves with {{ $value }}."
 
       # A caller's own mistakes do not count.
       - alert: MisaCallsFailing
@@ -63,7 +86,11 @@ groups:
           summary: "The GPU of {{ $labels.service }} has failed a batch, and the CPU took over. Read `docker compose logs {{ $labels.service }}`."
 
       - alert: MisaMemoriesNearLimit
-        expr: sum by (service) (misa_memory_vectors) / sum by (service) (misa_memory_vector_limit) > 0.9
+        expr: |
+          max by (service) (
+            sum by (service, instance) (misa_memory_vectors)
+              / sum by (service, instance) (misa_memory_vector_limit)
+          ) > 0.9
         for: 5m
         labels: { severity: warning }
         annotations:

@@ -2,12 +2,17 @@
 rule_files: [../../../deploy/prometheus/alerts.yml]
 
 tests:
-  - name: a service that is away, or that never gets ready, but not one that restarts
+  - name: a service that is away or never gets ready, but not one that restarts or has a replica left
     interval: 1m
     input_series:
-      - { series: 'up{job="misa", service="route"}', values: "0x5" }
-      - { series: 'up{job="misa", service="gateway"}', values: "1 1 1 1 0 0" }
+      - { series: 'misa_serving{job="trainers", service="route-trainer"}', values: "1x5" }
+      - { series: 'misa_serving{job="misa", service="gateway"}', values: "1 1 1 1 0 0" }
       - { series: 'misa_serving{job="misa", service="ingestion"}', values: "0x5" }
+      - { series: 'misa_serving{job="misa", service="story", instance="a"}', values: "0x5" }
+      - { series: 'misa_serving{job="misa", service="story", instance="b"}', values: "1x5" }
+      - { series: 'misa_serving{job="misa", service="anomaly"}', values: "1x5" }
+      - { series: 'misa_serving{job="misa", service="habitat"}', values: "1x5" }
+      - { series: 'misa_serving{job="misa", service="memory"}', values: "1x5" }
     alert_rule_test:
       - alertname: MisaServiceDown
         eval_time: 5m
@@ -16,6 +21,25 @@ tests:
             exp_annotations: { summary: "route is not serving. Read `docker compose logs route`." }
           - exp_labels: { service: ingestion, severity: critical }
             exp_annotations: { summary: "ingestion is not serving. Read `docker compose logs ingestion`." }
+
+  - name: a replica that has left DNS or never answers, but not the extra one of an update
+    interval: 1m
+    input_series:
+      - { series: 'misa_serving{job="misa", service="route", instance="a"}', values: "1x30" }
+      - { series: 'misa_serving{job="misa", service="route", instance="b"}', values: "1x20 stale" }
+      - { series: 'misa_serving{job="misa", service="story", instance="a"}', values: "1x30" }
+      - { series: 'up{job="misa", service="story", instance="a"}', values: "1x30" }
+      - { series: 'up{job="misa", service="story", instance="b"}', values: "0x30" }
+      - { series: 'misa_serving{job="misa", service="memory", instance="a"}', values: "1x30" }
+      - { series: 'misa_serving{job="misa", service="memory", instance="b"}', values: "_x15 1 1 stale" }
+    alert_rule_test:
+      - alertname: MisaReplicaDown
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { service: route, severity: warning }
+            exp_annotations: { summary: "route has lost a replica, and serves with 1." }
+          - exp_labels: { service: story, severity: warning }
+            exp_annotations: { summary: "story has lost a replica, and serves with 1." }
 
   - name: the server's faults, but not the callers'
     interval: 1m
@@ -121,7 +145,6 @@ tests:
       - { series: 'misa_model_server_requests_total{server="llm", code="none"}', values: "0+3x10 30x30" }
       - { series: 'misa_model_server_requests_total{server="embedding", code="500"}', values: "0+1x40" }
       - { series: 'misa_model_server_requests_total{server="embedding", code="200"}', values: "0+9x40" }
-      - { series: 'up{job="llm"}', values: "0x40" }
     alert_rule_test:
       - alertname: MisaModelServerFailing
         eval_time: 10m
@@ -130,7 +153,6 @@ tests:
             exp_annotations:
               summary: "Every recent request to the llm server has failed. Read `docker compose logs story llm`."
       - { alertname: MisaModelServerFailing, eval_time: 30m, exp_alerts: [] }
-      - { alertname: MisaServiceDown, eval_time: 30m, exp_alerts: [] }
 
   - name: a briefing that fails briefly, and one that goes on failing
     interval: 1m

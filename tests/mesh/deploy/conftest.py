@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from containers import CONTAINERS, Deployment, Docker, write_override
+from containers import CONTAINERS, ISOLATED_DNS, Deployment, Docker, write_override
 from harness import ROOT
 
 PROJECT = f"misa-test-{os.getpid()}"
@@ -46,7 +46,7 @@ def prebuilt(docker, base_images, tmp_path_factory):
     """An override that builds the CPU images from the tree that is already built."""
     tree = docker.import_built_tree(f"{PROJECT}-base:tree")
     build = {"build": {"args": base_images | {"PLATFORM": "cpu", "TREE_IMAGE": tree}}}
-    services = dict.fromkeys(CONTAINERS, build)
+    services = dict.fromkeys(CONTAINERS, build | ISOLATED_DNS)
     return write_override(tmp_path_factory.mktemp("compose") / "prebuilt.yaml", services)
 
 

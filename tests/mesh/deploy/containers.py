@@ -5,12 +5,13 @@ import os
 import shutil
 import subprocess
 import tempfile
+import urllib.parse
 from pathlib import Path
 
 import numpy as np
 import pytest
 import yaml
-from harness import MISA, PATIENCE, ROOT, Mesh
+from harness import MISA, OPENER, PATIENCE, ROOT, Mesh
 from rasters import geotiff
 
 HERE = Path(__file__).parent
@@ -18,9 +19,12 @@ BASE = "debian:12-slim"
 TORCH_SERVICES = ["route", "anomaly"]
 GPU_SERVICES = [*TORCH_SERVICES, "habitat", "memory"]  # In the order of their slots.
 SERVICES = ["gateway", "ingestion", *GPU_SERVICES, "story"]
+TRAINERS = [f"{service}-trainer" for service in TORCH_SERVICES]
 MODEL_SERVERS = ["llm", "embedding"]
 GPU_CONTAINERS = [*GPU_SERVICES, "llm"]
 CONTAINERS = [*SERVICES, *MODEL_SERVERS, "prometheus", "grafana"]
+# The name of a container that is not running would be looked up outside.
+ISOLATED_DNS = {"dns": ["127.0.0.1"]}
 
 
 class Docker:
@@ -156,6 +160,18 @@ class Deployment(Mesh):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         command = ["docker", "compose", "exec", "gateway", "misa", *arguments]
         return subprocess.Popen(command, env=self.environment, cwd=ROOT, text=True, **pipes)
+
+
+def ask_prometheus(url, path, **query):
+    with OPENER.open(f"{url}/api/v1/{path}?{urllib.parse.urlencode(query)}") as reply:
+        return json.load(reply)["data"]
+
+
+def dashboard_queries():
+    for path in sorted((ROOT / "deploy/grafana/dashboards").glob("*.json")):
+        for panel in json.loads(path.read_text())["panels"]:
+            for target in panel["targets"]:
+                yield panel["title"], target["expr"].replace("$__rate_interval", "20s")
 
 
 def write_relief(directory):

@@ -7,7 +7,6 @@ import itertools
 import json
 import subprocess
 import tarfile
-import urllib.parse
 
 import pytest
 from containers import (
@@ -17,11 +16,13 @@ from containers import (
     MODEL_SERVERS,
     SERVICES,
     TORCH_SERVICES,
+    ask_prometheus,
+    dashboard_queries,
     write_override,
     write_relief,
 )
 from device_trees import RX_7900, Machine
-from harness import OPENER, ROOT, fix, tracks_csv, wait_for
+from harness import ROOT, fix, tracks_csv, wait_for
 from rasters import each_cell, geotiff, netcdf
 
 STUDY = 'storks "ß" \\ {x}'
@@ -67,18 +68,6 @@ def score_habitat(stack, token):
 def write_card(stack, animal, **options):
     request = {"study": STUDY, "animal": animal, **options}
     return stack.call("/v1/cards:write", request, owner(stack))["card"]
-
-
-def ask_prometheus(url, path, **query):
-    with OPENER.open(f"{url}/api/v1/{path}?{urllib.parse.urlencode(query)}") as reply:
-        return json.load(reply)["data"]
-
-
-def dashboard_queries():
-    for path in sorted((ROOT / "deploy/grafana/dashboards").glob("*.json")):
-        for panel in json.loads(path.read_text())["panels"]:
-            for target in panel["targets"]:
-                yield panel["title"], target["expr"].replace("$__rate_interval", "20s")
 
 
 def test_a_real_file_goes_from_standard_input_to_a_forecast(stack, real_data):
@@ -230,8 +219,10 @@ def test_every_dashboard_query_has_data_and_no_board_counts_twice(stack):
     assert values(dict(dashboard_queries())["Power of all boards in use"]) == [210]
     names = ask_prometheus(url, "query", query="misa_study_info")["result"]
     assert STUDY in [series["metric"]["study"] for series in names]
+    wait_for(lambda: values("min(service:misa_serving:sum)") == [1])
     [group] = ask_prometheus(url, "rules")["groups"]
-    assert {(rule["health"], rule["state"]) for rule in group["rules"]} == {("ok", "inactive")}
+    alerts = [rule for rule in group["rules"] if rule["type"] == "alerting"]
+    assert {(rule["health"], rule["state"]) for rule in alerts} == {("ok", "inactive")}
 
 
 @pytest.mark.parametrize("victim", ["ingestion", "route"])

@@ -6,7 +6,15 @@ import subprocess
 
 import pytest
 import yaml
-from containers import CONTAINERS, GPU_CONTAINERS, GPU_SERVICES, HERE, MODEL_SERVERS, SERVICES
+from containers import (
+    CONTAINERS,
+    GPU_CONTAINERS,
+    GPU_SERVICES,
+    HERE,
+    MODEL_SERVERS,
+    SERVICES,
+    TRAINERS,
+)
 from harness import MISA, ROOT
 
 
@@ -26,8 +34,29 @@ def test_every_service_that_is_built_is_deployed_and_scraped(client):
         assert settings[f"MISA_{name.upper()}_ADDRESS"] == f"{name}:50051"
         assert (f"MISA_{name.upper()}_DEVICE" in settings) == (name in GPU_SERVICES)
     prometheus = yaml.safe_load((ROOT / "deploy/prometheus/prometheus.yml").read_text())
-    targets = prometheus["scrape_configs"][0]["static_configs"][0]["targets"]
-    assert targets == [f"{service}:9100" for service in SERVICES]
+    assert prometheus["scrape_configs"][0]["dns_sd_configs"][0]["names"] == SERVICES
+
+
+@pytest.mark.parametrize(
+    "machine", [[], ["deploy/compose.cpu.yaml"], ["deploy/compose.nvidia.yaml"]]
+)
+def test_replicas_and_trainers_share_their_services_state_on_any_machine(client, machine):
+    services = config(client, *machine, "deploy/compose.replicas.yaml")
+    assert set(services) == {*CONTAINERS, *TRAINERS, "postgres"}
+    volumes = {
+        name: {volume["target"]: volume.get("source") for volume in service["volumes"]}
+        for name, service in services.items()
+    }
+    knowing = {name for name in services if "/etc/misa-database" in volumes[name]}
+    assert knowing == {*SERVICES, *TRAINERS, "postgres"}
+    assert all(services[name]["deploy"]["replicas"] == 2 for name in SERVICES)
+    assert all(volumes[name]["/var/cache/misa"] is None for name in GPU_SERVICES)
+    for name in TRAINERS:
+        trainer, server = services[name], services[name.removesuffix("-trainer")]
+        assert volumes[name] == volumes[name.removesuffix("-trainer")]
+        for key in ("image", "devices", "user", "cap_add"):
+            assert trainer.get(key) == server.get(key)
+        assert trainer.get("deploy", {}).get("resources", {}) == server["deploy"]["resources"]
 
 
 def test_only_gpu_services_get_amd_devices_and_no_variable_hides_them(client):
