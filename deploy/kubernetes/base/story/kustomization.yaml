@@ -1,0 +1,15 @@
+resources: [../template]
+labels:
+  - pairs: { app.kubernetes.io/name: story }
+    includeSelectors: true
+transformers: [../naming]
+patches:
+  - target: { kind: Deployment }
+    patch: |
+      - { op: add, path: /spec/template/spec/containers/0/env/-, value: { name: MISA_INGESTION_ADDRESS, value: "ingestion:50051" } }
+      - { op: add, path: /spec/template/spec/containers/0/env/-, value: { name: MISA_HABITAT_ADDRESS, value: "habitat:50051" } }
+      - { op: add, path: /spec/template/spec/containers/0/env/-, value: { name: MISA_ROUTE_ADDRESS, value: "route:50051" } }
+      - { op: add, path: /spec/template/spec/containers/0/env/-, value: { name: MISA_MEMORY_ADDRESS, value: "memory:50051" } }
+      - { op: add, path: /spec/template/spec/containers/0/env/-, value: { name: MISA_ANOMALY_ADDRESS, value: "anomaly:50051" } }
+      - { op: add, path: /spec/template/spec/containers/0/envFrom/-, value: { secretRef: { name: misa-mail, optional: true } } }
+      - { op: add, path: /spec/template/spec/containers/0/envFrom/-, value: { secretRef: { name: misa-writers, optional: true } } }
