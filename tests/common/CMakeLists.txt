@@ -15,6 +15,11 @@ if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
 endif()
 
 misa_test(backup_test SOURCES backup_test.cc PRIVATE misa_backup)
+
+misa_test(capacity_test
+  SOURCES call_limits_test.cc full_server_test.cc model_cache_test.cc model_memory_test.cc
+  PRIVATE misa_training)
+
 misa_test(features_test SOURCES features_test.cc PRIVATE misa_features)
 
 add_subdirectory(device)
