@@ -8,7 +8,6 @@ event, in a private mesh with a trained model. docs/alerts.md has the figures.
 import argparse
 import json
 import math
-import os
 import statistics
 import subprocess
 import tempfile
@@ -20,7 +19,7 @@ from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from private_mesh import RUN, private_mesh
+from private_mesh import RUN, cpu_seconds, private_mesh
 
 NOW = datetime(2020, 1, 1, tzinfo=UTC)
 TRACK_DAYS = {"one month": 30, "five years": 1826}
@@ -53,16 +52,6 @@ def live_fixes(count: int) -> Iterator[Fix]:
     for hour in range(count):
         when, latitude, longitude = roam(hour)
         yield when, 40.1 if hour % 48 == 0 else latitude, longitude
-
-
-def cpu_seconds(up_pid: int) -> float:
-    """Of all the mesh's services."""
-    ticks = 0
-    for children in Path(f"/proc/{up_pid}/task").glob("*/children"):
-        for child in children.read_text().split():
-            fields = Path(f"/proc/{child}/stat").read_text().rpartition(")")[2].split()
-            ticks += int(fields[11]) + int(fields[12])
-    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def post(url: str, body: object) -> None:

@@ -21,7 +21,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from playwright.sync_api import sync_playwright
-from private_mesh import RUN, private_mesh
+from private_mesh import ALL_SERVICES, DIRECT, RUN, private_mesh
 
 QUERIES: dict[str, dict[str, float]] = {
     "no zoom": {},
@@ -29,8 +29,6 @@ QUERIES: dict[str, dict[str, float]] = {
     "zoom 12, in a window": {"zoom": 12, "south": 49.8, "north": 50.2, "west": 9.7, "east": 10.3},
 }
 
-SERVICES = "ingestion,habitat,route,memory,anomaly,story"
-DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 # The map sets a canvas's width each time that it paints it.
 NOTE_PAINTINGS = """
@@ -141,7 +139,7 @@ def main() -> None:
 
     with (
         tempfile.TemporaryDirectory(prefix="misa-benchmark-") as directory,
-        private_mesh(options.misa, Path(directory) / "data", SERVICES) as (url, _),
+        private_mesh(options.misa, Path(directory) / "data", ALL_SERVICES) as (url, _),
     ):
         files = options.file or [Path(directory) / "tracks.csv"]
         if not options.file:
