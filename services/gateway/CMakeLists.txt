@@ -7,6 +7,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/site.cmake)
 misa_library(misa_gateway
   SOURCES access/arrival.cc access/caller.cc access/judge.cc access/open_calls.cc access/policy.cc
           access/study_list.cc access/subjects.cc access/token_handlers.cc access/token_store.cc
+          access/withdrawals.cc
           public/public_side.cc public/rate_limiter.cc public/reply_cache.cc
           backends.cc door.cc guarded_call.cc service.cc
           http_mapping.cc http_server.cc metrics_merge.cc compression.cc openapi.cc site.cc

@@ -32,19 +32,23 @@ absl::StatusOr<std::unique_ptr<Door>> Door::Create(const storage::Home& home,
   ABSL_ASSIGN_OR_RETURN(const auto public_options, PublicSide::Options::FromEnvironment());
   ABSL_ASSIGN_OR_RETURN(const auto limits, rpc::CallLimits::Options::ForGateway());
   ABSL_ASSIGN_OR_RETURN(TokenStore tokens, TokenStore::Open(home));
+  ABSL_ASSIGN_OR_RETURN(const int64_t latest_withdrawal, Withdrawals::Prepare(tokens.database()));
   return absl::WrapUnique(new Door(backends, std::move(owner_token), std::move(tokens),
-                                   std::move(addresses), public_options, limits));
+                                   latest_withdrawal, std::move(addresses), public_options,
+                                   limits));
 }
 
 Door::Door(const Backends& backends, std::string owner_token, TokenStore tokens,
-           ClientAddresses addresses, const PublicSide::Options& public_options,
-           rpc::CallLimits::Options limits)
+           int64_t latest_withdrawal, ClientAddresses addresses,
+           const PublicSide::Options& public_options, rpc::CallLimits::Options limits)
     : backends_(backends),
       owner_token_(std::move(owner_token)),
       tokens_(std::move(tokens)),
       addresses_(std::move(addresses)),
       limits_(limits),
-      public_side_(public_options) {}
+      public_side_(public_options),
+      withdrawals_(tokens_.database(), latest_withdrawal, open_calls_,
+                   [this] { public_side_.ClearCache(); }) {}
 
 std::vector<const rpc::Method*> Door::Methods() {
   std::vector<const rpc::Method*> methods = Backends::Methods();

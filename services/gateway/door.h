@@ -16,6 +16,7 @@
 #include "services/gateway/access/open_calls.h"
 #include "services/gateway/access/policy.h"
 #include "services/gateway/access/token_store.h"
+#include "services/gateway/access/withdrawals.h"
 #include "services/gateway/backends.h"
 #include "services/gateway/public/public_side.h"
 
@@ -62,8 +63,8 @@ class Door {
   class GuardedCall;
 
   Door(const Backends& backends, std::string owner_token, TokenStore tokens,
-       ClientAddresses addresses, const PublicSide::Options& public_options,
-       rpc::CallLimits::Options limits);
+       int64_t latest_withdrawal, ClientAddresses addresses,
+       const PublicSide::Options& public_options, rpc::CallLimits::Options limits);
 
   absl::StatusOr<Caller> Identify(const Arrival& arrival) const;
 
@@ -74,6 +75,7 @@ class Door {
   rpc::CallLimits limits_;
   OpenCalls open_calls_;
   PublicSide public_side_;
+  Withdrawals withdrawals_;
 };
 
 }  // namespace misa::gateway

@@ -21,11 +21,6 @@ using google::protobuf::Message;
 // After a public call's deadline, so long is left for telling its client that it has passed.
 constexpr absl::Duration kFarewellTime = absl::Seconds(1);
 
-absl::Status StudyChanged() {
-  return Error(absl::StatusCode::kUnavailable, "STUDY_CHANGED",
-               "The study was changed, renamed or deleted during the call. Try again.");
-}
-
 template <typename Request>
 bool Takes(const rpc::Method& method) {
   return method.input_type() == Request::descriptor();
@@ -88,9 +83,10 @@ Door::GuardedCall::GuardedCall(Door& door, rpc::Call call, const rpc::Method& me
 Door::GuardedCall::~GuardedCall() { Settle(); }
 
 absl::Status Door::GuardedCall::Receive(const Arrival& arrival) {
-  entry_.Amend([&](OpenCalls::Grounds& grounds) {
-    grounds.token_id = TokenStore::IdOf(arrival.token.value_or(""));
-  });
+  if (const std::string id = TokenStore::IdOf(arrival.token.value_or("")); !id.empty()) {
+    ABSL_RETURN_IF_ERROR(door_.withdrawals_.CatchUp());
+    entry_.Amend([&](OpenCalls::Grounds& grounds) { grounds.token_id = id; });
+  }
   ABSL_ASSIGN_OR_RETURN(caller_, door_.Identify(arrival));
   ABSL_RETURN_IF_ERROR(CheckMethod(caller_, rule_));
   allowed_everywhere_ = IsAllowedEverywhere(caller_, rule_);
@@ -190,6 +186,7 @@ absl::Status Door::GuardedCall::JudgeSubjects() {
 
 absl::Status Door::GuardedCall::BeginVisit(const std::string& client) {
   ABSL_ASSIGN_OR_RETURN(visit_, door_.public_side_.Admit(client));
+  ABSL_RETURN_IF_ERROR(door_.withdrawals_.CatchUp());  // Only now, so that the limits bound it.
   call_.deadline = std::min(call_.deadline, public_deadline_);
   is_public_ = true;
   entry_.Amend([](OpenCalls::Grounds& grounds) { grounds.is_public = true; });
@@ -232,7 +229,7 @@ absl::StatusOr<std::unique_ptr<rpc::ClientStream>> Door::GuardedCall::StartAnswe
   if (BelongsTo(method_, "access")) {
     own = AnswerBy<v1::GetCallerRequest, v1::CreateTokenRequest, v1::ListTokensRequest,
                    v1::RevokeTokenRequest>(
-        TokenHandlers(door_.tokens_, door_.open_calls_, ingestion, call_, caller_), method_);
+        TokenHandlers(door_.tokens_, door_.withdrawals_, ingestion, call_, caller_), method_);
   } else if (rule_.scope != v1::SCOPE_STUDY_LIST || allowed_everywhere_) {
     return door_.backends_.Start(call_, method_);
   } else if (Takes<v1::ListStudiesRequest>(method_)) {
@@ -252,16 +249,15 @@ absl::Status Door::GuardedCall::Ending() const {
 
 void Door::GuardedCall::Settle() {
   if (!std::exchange(unsettled_, false)) return;
-  door_.public_side_.ClearCache();
-  if (!ChangesTerms(method_)) return;
+  if (!ChangesTerms(method_) || subjects_.names.empty()) {
+    door_.withdrawals_.Announce({Withdrawal::Kind::kPublicReplies});
+    return;
+  }
   // A service looks a name up again, at the end of an upload for one, and might find another study.
   const bool frees_name = subjects_.renames || Takes<v1::DeleteStudyRequest>(method_);
   for (const std::string& name : subjects_.names) {
-    door_.open_calls_.End(
-        [&](const OpenCalls::Grounds& call) {
-          return (call.is_public || frees_name) && call.studies.contains(name);
-        },
-        StudyChanged());
+    door_.withdrawals_.Announce(
+        {frees_name ? Withdrawal::Kind::kStudyName : Withdrawal::Kind::kPublicTerms, name});
   }
 }
 

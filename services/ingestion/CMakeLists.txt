@@ -23,7 +23,8 @@ misa_library(misa_ingestion
     reading/unpacker.cc reading/upload.cc reading/values.cc
     reading/crs.cc
     storage/annotations.cc storage/catalog.cc storage/change_log.cc storage/chunk.cc
-    storage/import_log.cc storage/packing.cc storage/schema.cc storage/submissions.cc storage/tracks.cc
+    storage/import_log.cc storage/journal.cc storage/packing.cc storage/schema.cc
+    storage/submissions.cc storage/tracks.cc
     writing/annotate.cc writing/chunk_writer.cc writing/commit.cc writing/corrections.cc
     writing/draft.cc writing/editor.cc writing/import.cc writing/live.cc writing/placement.cc
     writing/reference_data.cc writing/revise.cc writing/stage.cc writing/undo.cc

@@ -25,7 +25,8 @@ namespace {
 
 using rpc::Call;
 
-// How soon a watch notices that its client has gone. A write wakes it at once.
+// How soon a watch notices that its client has gone, or that another replica has written. A write
+// to this one wakes it at once.
 constexpr absl::Duration kWatchCheckInterval = absl::Milliseconds(250);
 
 absl::StatusOr<v1::Study> Describe(Sql& sql, StudyRecord record, const View& view) {
@@ -52,7 +53,8 @@ IngestionService::~IngestionService() = default;
 absl::StatusOr<std::unique_ptr<IngestionService>> IngestionService::Open(
     const storage::Home& home) {
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, OpenDatabase(home));
-  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Editor> editor, Editor::Create(*database, home.directory));
+  const std::filesystem::path& scratch = home.scratch.empty() ? home.directory : home.scratch;
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Editor> editor, Editor::Create(*database, scratch));
   ABSL_RETURN_IF_ERROR(IndexFixChanges(*database));
   auto service = absl::WrapUnique(new IngestionService(std::move(database), std::move(editor)));
   ABSL_ASSIGN_OR_RETURN(service->movebank_,
@@ -243,8 +245,8 @@ absl::StatusOr<v1::UpdateStudyResponse> IngestionService::UpdateStudy(
 }
 
 absl::StatusOr<v1::DeleteStudyResponse> IngestionService::DeleteStudy(
-    const Call& /*call*/, const v1::DeleteStudyRequest& request) const {
-  ABSL_RETURN_IF_ERROR(editor_->DeleteStudy(request.study()));
+    const Call& call, const v1::DeleteStudyRequest& request) const {
+  ABSL_RETURN_IF_ERROR(editor_->DeleteStudy(request.study(), CheckOf(call)));
   return v1::DeleteStudyResponse();
 }
 
@@ -268,8 +270,8 @@ absl::StatusOr<v1::UpdateAnimalResponse> IngestionService::UpdateAnimal(
 }
 
 absl::StatusOr<v1::DeleteAnimalResponse> IngestionService::DeleteAnimal(
-    const Call& /*call*/, const v1::DeleteAnimalRequest& request) const {
-  ABSL_RETURN_IF_ERROR(editor_->DeleteAnimal(request.study(), request.animal()));
+    const Call& call, const v1::DeleteAnimalRequest& request) const {
+  ABSL_RETURN_IF_ERROR(editor_->DeleteAnimal(request.study(), request.animal(), CheckOf(call)));
   return v1::DeleteAnimalResponse();
 }
 

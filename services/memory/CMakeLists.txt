@@ -1,7 +1,8 @@
 add_subdirectory(automaton)
 
 misa_library(misa_memory_store
-  SOURCES store/filter.cc store/index.cc store/records.cc store/store.cc store/writing.cc
+  SOURCES store/filter.cc store/index.cc store/index_log.cc store/indexes.cc store/records.cc
+          store/store.cc store/writing.cc
   PUBLIC misa_automaton misa_rpc misa_storage)
 
 misa_library(misa_memory_journeys

@@ -36,11 +36,11 @@ class MemoryService final : public Service {
     const auto is_deletion = [](const v1::Change& change) {
       return change.cause() == v1::Change::CAUSE_DELETION;
     };
-    const auto delete_memories = [this](storage::Transaction& sql, const v1::Change& change) {
-      return store_->DeleteOwner(sql, change.study_id(), change.animal_uid());
+    const auto delete_memories = [](storage::Transaction& sql, const v1::Change& change) {
+      return Store::DeleteOwner(sql, change.study_id(), change.animal_uid());
     };
     const auto free_memory = [this] {
-      store_->FreeDeleted();
+      store_->CatchUp();
       library_.Clear();
     };
     return {.wants = is_deletion, .apply = delete_memories, .committed = free_memory};

@@ -31,8 +31,15 @@ def test_an_empty_server_gets_a_demo_that_is_marked_as_simulated(start_mesh):
     assert mesh.forecast("demo", animal="sim-01")["simulated"]
 
 
-def test_up_names_what_is_in_its_way(mesh, tmp_path):
+def test_a_second_up_cannot_use_the_same_sqlite_files(mesh):
+    if mesh.postgres:
+        pytest.skip("with PostgreSQL, a second one is a replica")
     assert "Another MISA is using" in mesh.error("up", "--data", mesh.data)
+
+
+def test_up_names_what_is_in_its_way(mesh, tmp_path, monkeypatch):
+    if mesh.postgres:
+        monkeypatch.setitem(mesh.environment, "MISA_DATABASE", mesh.postgres.database_for(tmp_path))
     assert "missing.csv" in mesh.error("up", "missing.csv", "--data", tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         ports = ["--grpc-port", "0", "--http-port", str(taken.getsockname()[1])]

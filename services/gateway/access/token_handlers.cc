@@ -37,10 +37,10 @@ absl::Status InvalidGrant(std::string_view message) {
 
 }  // namespace
 
-TokenHandlers::TokenHandlers(const TokenStore& tokens, OpenCalls& open_calls,
+TokenHandlers::TokenHandlers(const TokenStore& tokens, const Withdrawals& withdrawals,
                              const rpc::Client& ingestion, rpc::Call call, const Caller& caller)
     : tokens_(tokens),
-      open_calls_(open_calls),
+      withdrawals_(withdrawals),
       ingestion_(ingestion),
       call_(std::move(call)),
       caller_(caller) {
@@ -105,17 +105,12 @@ absl::StatusOr<v1::RevokeTokenResponse> TokenHandlers::Answer(
   if (request.token().empty())
     return InvalidArgument("INVALID_TOKEN_ID", "Say which token, by id.");
   ABSL_ASSIGN_OR_RETURN(const std::optional<std::string> study_id, FindOwned(request.study()));
-  ABSL_ASSIGN_OR_RETURN(const bool revoked, tokens_.Revoke(request.token(), study_id));
-  if (revoked) {
-    // A call that has named no study yet may be about to name this one.
-    open_calls_.End(
-        [&](const OpenCalls::Grounds& call) {
-          return call.token_id == request.token() &&
-                 (!study_id || call.studies.empty() || call.studies.contains(request.study()));
-        },
-        Error(absl::StatusCode::kUnauthenticated, "TOKEN_REVOKED",
-              "The token, or one of its roles, was revoked during the call."));
-  }
+  const Withdrawal withdrawal{Withdrawal::Kind::kRole, request.study(), request.token()};
+  const auto pass_on = [&](storage::Transaction& sql) {
+    return withdrawals_.PassOn(sql, withdrawal);
+  };
+  ABSL_ASSIGN_OR_RETURN(const bool revoked, tokens_.Revoke(request.token(), study_id, pass_on));
+  if (revoked) withdrawals_.CarryOut(withdrawal);
   v1::RevokeTokenResponse response;
   response.set_revoked(revoked);
   return response;

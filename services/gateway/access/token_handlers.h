@@ -5,8 +5,8 @@
 #include "common/rpc/client.h"
 #include "misa/v1/access.pb.h"
 #include "services/gateway/access/caller.h"
-#include "services/gateway/access/open_calls.h"
 #include "services/gateway/access/token_store.h"
+#include "services/gateway/access/withdrawals.h"
 
 namespace misa::gateway {
 
@@ -14,8 +14,8 @@ namespace misa::gateway {
 class TokenHandlers {
  public:
   // All but `call` must outlive it.
-  TokenHandlers(const TokenStore& tokens, OpenCalls& open_calls, const rpc::Client& ingestion,
-                rpc::Call call, const Caller& caller);
+  TokenHandlers(const TokenStore& tokens, const Withdrawals& withdrawals,
+                const rpc::Client& ingestion, rpc::Call call, const Caller& caller);
 
   absl::StatusOr<v1::GetCallerResponse> Answer(const v1::GetCallerRequest& request) const;
   absl::StatusOr<v1::CreateTokenResponse> Answer(const v1::CreateTokenRequest& request) const;
@@ -32,7 +32,7 @@ class TokenHandlers {
   absl::StatusOr<v1::Token> Describe(const StoredToken& stored) const;
 
   const TokenStore& tokens_;
-  OpenCalls& open_calls_;
+  const Withdrawals& withdrawals_;
   const rpc::Client& ingestion_;
   rpc::Call call_;
   const Caller& caller_;

@@ -17,7 +17,8 @@ namespace {
 using storage::Row;
 using storage::Transaction;
 
-constexpr std::array<std::string_view, 1> kTokenSchema = {R"sql(
+constexpr std::array<std::string_view, 2> kTokenSchema = {
+    R"sql(
   CREATE TABLE tokens (
     id TEXT PRIMARY KEY,
     position BIGINT NOT NULL UNIQUE,
@@ -31,7 +32,8 @@ constexpr std::array<std::string_view, 1> kTokenSchema = {R"sql(
     study_id TEXT NOT NULL,
     role BIGINT NOT NULL,
     PRIMARY KEY (token_id, study_id));
-)sql"};
+)sql",
+    "CREATE INDEX grants_by_study ON grants (study_id);"};
 
 // A secret has 192 random bits, so a salt or a slow hash would add nothing.
 std::string HashOfSecret(std::string_view secret) { return absl::BytesToHexString(Sha256(secret)); }
@@ -50,8 +52,10 @@ absl::StatusOr<StoredToken> ReadStoredToken(Transaction& sql, const Row& row) {
   return token;
 }
 
-absl::Status DropTokensWithNoRole(Transaction& sql) {
-  return sql.Execute("DELETE FROM tokens WHERE id NOT IN (SELECT token_id FROM grants)");
+absl::Status DropIfWithoutRole(Transaction& sql, std::string_view id) {
+  return sql.Execute(
+      "DELETE FROM tokens WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM grants WHERE token_id = $1)",
+      id);
 }
 
 }  // namespace
@@ -124,21 +128,27 @@ absl::StatusOr<std::vector<StoredToken>> TokenStore::List(
 }
 
 absl::StatusOr<bool> TokenStore::Revoke(std::string_view id,
-                                        const std::optional<std::string>& study_id) const {
+                                        const std::optional<std::string>& study_id,
+                                        absl::FunctionRef<absl::Status(Transaction&)> then) const {
   return database_->Write([&](Transaction& sql) -> absl::StatusOr<bool> {
     ABSL_ASSIGN_OR_RETURN(const std::vector<Row> revoked,
                           sql.Query("DELETE FROM grants WHERE token_id = $1 AND "
                                     "study_id = COALESCE($2, study_id) RETURNING role",
                                     id, study_id));
-    ABSL_RETURN_IF_ERROR(DropTokensWithNoRole(sql));
-    return !revoked.empty();
+    if (revoked.empty()) return false;
+    ABSL_RETURN_IF_ERROR(DropIfWithoutRole(sql, id));
+    ABSL_RETURN_IF_ERROR(then(sql));
+    return true;
   });
 }
 
 absl::Status TokenStore::ForgetStudy(std::string_view study_id) const {
   return database_->Write([&](Transaction& sql) -> absl::Status {
-    ABSL_RETURN_IF_ERROR(sql.Execute("DELETE FROM grants WHERE study_id = $1", study_id));
-    return DropTokensWithNoRole(sql);
+    ABSL_ASSIGN_OR_RETURN(
+        const std::vector<Row> holders,
+        sql.Query("DELETE FROM grants WHERE study_id = $1 RETURNING token_id", study_id));
+    for (const Row& holder : holders) ABSL_RETURN_IF_ERROR(DropIfWithoutRole(sql, holder.Text(0)));
+    return absl::OkStatus();
   });
 }
 

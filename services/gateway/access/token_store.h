@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/time/time.h"
 
 #include "common/base/status.h"
@@ -52,11 +53,14 @@ class TokenStore {
                                                 int64_t after_position, int limit) const;
 
   // Takes away a token's role in one study, or else all its roles. False if there was none.
-  absl::StatusOr<bool> Revoke(std::string_view id,
-                              const std::optional<std::string>& study_id) const;
+  // Otherwise `then` runs in the same transaction.
+  absl::StatusOr<bool> Revoke(std::string_view id, const std::optional<std::string>& study_id,
+                              absl::FunctionRef<absl::Status(storage::Transaction&)> then) const;
 
   // Takes away every role in a study.
   absl::Status ForgetStudy(std::string_view study_id) const;
+
+  storage::Database& database() const { return *database_; }
 
  private:
   explicit TokenStore(std::unique_ptr<storage::Database> database)

@@ -1,6 +1,5 @@
 #include "services/ingestion/queries/change_feed.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "services/ingestion/queries/study_view.h"
@@ -9,7 +8,7 @@
 namespace misa::ingestion {
 namespace {
 
-constexpr int64_t kRevisionsPerRead = 256;
+constexpr int kChangesPerRead = 256;
 
 v1::WatchChangesResponse Describe(const LoggedWrite& write) {
   v1::WatchChangesResponse message;
@@ -49,13 +48,11 @@ absl::StatusOr<std::vector<v1::WatchChangesResponse>> ChangeFeed::Next() {
   std::vector<v1::WatchChangesResponse> messages;
   ABSL_RETURN_IF_ERROR(database_->Read([&](Sql& sql) -> absl::Status {
     ABSL_ASSIGN_OR_RETURN(const int64_t latest, change_log::LatestRevision(sql));
-    while (messages.empty() && revision_ < latest) {
-      const int64_t last = std::min(latest, revision_ + kRevisionsPerRead);
-      ABSL_ASSIGN_OR_RETURN(const auto writes,
-                            change_log::Read(sql, study_id_, revision_ + 1, last));
-      for (const LoggedWrite& write : writes) messages.push_back(Describe(write));
-      revision_ = last;
-    }
+    if (latest <= revision_) return absl::OkStatus();
+    ABSL_ASSIGN_OR_RETURN(const auto writes,
+                          change_log::Read(sql, study_id_, revision_, kChangesPerRead));
+    for (const LoggedWrite& write : writes) messages.push_back(Describe(write));
+    revision_ = writes.empty() ? latest : writes.back().revision;
     return absl::OkStatus();
   }));
   return messages;

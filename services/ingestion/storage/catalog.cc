@@ -240,8 +240,8 @@ absl::StatusOr<std::vector<StoredAnimal>> ListAnimals(Sql& sql, const StudyRecor
 }
 
 absl::StatusOr<std::vector<AnimalRecord>> LoadAnimals(Sql& sql, const StudyRecord& study) {
-  ABSL_ASSIGN_OR_RETURN(auto stored,
-                        Select(sql, ToAnimal, kSelectAnimals, "WHERE study_id = $1", study.id));
+  ABSL_ASSIGN_OR_RETURN(auto stored, Select(sql, ToAnimal, kSelectAnimals,
+                                            "WHERE study_id = $1 ORDER BY id", study.id));
   std::vector<AnimalRecord> animals;
   for (StoredAnimal& animal : stored) {
     ABSL_ASSIGN_OR_RETURN(animals.emplace_back(), Complete(sql, study, std::move(animal.record)));

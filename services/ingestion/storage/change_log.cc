@@ -1,5 +1,7 @@
 #include "services/ingestion/storage/change_log.h"
 
+#include "absl/strings/str_cat.h"
+
 namespace misa::ingestion::change_log {
 
 absl::StatusOr<int64_t> Add(Sql& sql, std::string_view study_id, Cause cause,
@@ -23,14 +25,21 @@ absl::StatusOr<int64_t> LatestRevision(Sql& sql) {
   return row ? row->Int(0) : 0;
 }
 
-absl::StatusOr<std::vector<LoggedWrite>> Read(Sql& sql, std::string_view study_id, int64_t first,
-                                              int64_t last) {
+absl::StatusOr<std::vector<LoggedWrite>> Read(Sql& sql, std::string_view study_id,
+                                              int64_t after_revision, int change_count) {
+  // Two statements, so that a study's uses its index and never walks the writes of the others.
+  const std::string_view condition = study_id.empty() ? "$1 = ''" : "study_id = $1";
   ABSL_ASSIGN_OR_RETURN(
       const auto rows,
-      sql.Query("SELECT revision, study_id, cause, animal_uid, start_ms, end_ms FROM changes "
-                "WHERE revision BETWEEN $2 AND $3 AND ($1 = '' OR study_id = $1) "
-                "ORDER BY revision",
-                study_id, first, last));
+      sql.Query(
+          absl::StrCat("SELECT revision, study_id, cause, animal_uid, start_ms, end_ms "
+                       "FROM changes WHERE ",
+                       condition,
+                       " AND revision > $2 AND revision <= (SELECT MAX(revision) FROM "
+                       "(SELECT revision FROM changes WHERE ",
+                       condition,
+                       " AND revision > $2 ORDER BY revision LIMIT $3) nearest) ORDER BY revision"),
+          study_id, after_revision, change_count));
   std::vector<LoggedWrite> writes;
   for (const storage::Row& row : rows) {
     if (writes.empty() || writes.back().revision != row.Int(0)) {

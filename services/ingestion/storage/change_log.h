@@ -35,9 +35,10 @@ absl::StatusOr<int64_t> Add(Sql& sql, std::string_view study_id, Cause cause,
 
 absl::StatusOr<int64_t> LatestRevision(Sql& sql);
 
-// The writes in the revisions from `first` to `last`. An empty `study_id` stands for every study.
-absl::StatusOr<std::vector<LoggedWrite>> Read(Sql& sql, std::string_view study_id, int64_t first,
-                                              int64_t last);
+// The first writes after a revision, each of them whole: as many as hold `change_count` changes, or
+// all that there are. An empty `study_id` stands for every study.
+absl::StatusOr<std::vector<LoggedWrite>> Read(Sql& sql, std::string_view study_id,
+                                              int64_t after_revision, int change_count);
 
 }  // namespace change_log
 }  // namespace misa::ingestion

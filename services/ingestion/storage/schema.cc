@@ -193,9 +193,25 @@ CREATE TABLE hidden_animal_ids (
   PRIMARY KEY (study_id, id));
 )sql";
 
+// `open_journal` has one row at most. An entry's rows are packed as a chunk's are.
+constexpr std::string_view kVersion5 = R"sql(
+CREATE TABLE open_journal (study_name TEXT PRIMARY KEY);
+
+CREATE TABLE journal_entries (
+  revision BIGINT PRIMARY KEY,
+  animal_uid TEXT NOT NULL,
+  tag TEXT NOT NULL,
+  fixes BYTEA NOT NULL,
+  cells BYTEA NOT NULL);
+
+CREATE INDEX changes_by_study ON changes (study_id, revision);
+)sql";
+
 }  // namespace
 
-std::vector<std::string_view> SchemaSteps() { return {kVersion1, kVersion2, kVersion3, kVersion4}; }
+std::vector<std::string_view> SchemaSteps() {
+  return {kVersion1, kVersion2, kVersion3, kVersion4, kVersion5};
+}
 
 absl::StatusOr<std::unique_ptr<storage::Database>> OpenDatabase(const storage::Home& home) {
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, home.Open("ingestion"));

@@ -3,6 +3,8 @@
 #include "absl/strings/str_cat.h"
 
 #include "services/ingestion/rows/text.h"
+#include "services/ingestion/storage/journal.h"
+#include "services/ingestion/writing/live.h"
 
 namespace misa::ingestion {
 namespace {
@@ -60,8 +62,8 @@ absl::Status CommitAnimal(Sql& sql, const Journal& journal, const Draft& draft, 
         tracks::Replace(sql, record.uid, animal.staged->before, animal.staged->after));
   }
   if (live != journal.end()) {
-    for (LiveFixes fixes : live->second) {
-      fixes.animal = record.id;
+    for (const JournalEntry& entry : live->second) {
+      const LiveFixes fixes{.animal = record.id, .tag = entry.tag, .rows = entry.rows};
       ABSL_ASSIGN_OR_RETURN(const LiveOutcome outcome, AddLiveFixes(sql, draft.study, fixes));
       changed_times.Include(outcome.tally.changed);
     }
@@ -76,7 +78,7 @@ absl::Status CommitAnimal(Sql& sql, const Journal& journal, const Draft& draft, 
 
 }  // namespace
 
-absl::StatusOr<Changes> CommitDraft(Sql& sql, const Journal& journal, Draft& draft) {
+absl::StatusOr<Changes> CommitDraft(Sql& sql, Draft& draft) {
   Changes changes;
   ABSL_RETURN_IF_ERROR(CommitStudy(sql, draft, changes));
   for (const auto& [id, attributes] : draft.tags) {
@@ -85,8 +87,9 @@ absl::StatusOr<Changes> CommitDraft(Sql& sql, const Journal& journal, Draft& dra
     ABSL_RETURN_IF_ERROR(catalog::SaveTag(sql, draft.study, id, attributes));
     changes[""];
   }
+  ABSL_ASSIGN_OR_RETURN(const Journal live_fixes, journal::Read(sql));
   for (AnimalDraft& animal : draft.animals) {
-    ABSL_RETURN_IF_ERROR(CommitAnimal(sql, journal, draft, animal, changes));
+    ABSL_RETURN_IF_ERROR(CommitAnimal(sql, live_fixes, draft, animal, changes));
   }
   return changes;
 }

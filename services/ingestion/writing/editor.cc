@@ -9,8 +9,37 @@
 #include "absl/memory/memory.h"
 
 #include "services/ingestion/rows/text.h"
+#include "services/ingestion/storage/journal.h"
+#include "services/ingestion/writing/commit.h"
 
 namespace misa::ingestion {
+namespace {
+
+constexpr std::string_view kTurnName = "edit";
+
+bool BringsNewColumn(const LiveFixes& fixes, const std::optional<StudyRecord>& study) {
+  return std::ranges::any_of(fixes.columns, [&](const std::string& name) {
+    return !study || !absl::c_linear_search(study->columns, name);
+  });
+}
+
+// Stores and logs the fixes, and returns the study's revision.
+absl::StatusOr<int64_t> StoreLiveFixes(Sql& sql, std::string_view name,
+                                       std::optional<StudyRecord> stored, LiveFixes& fixes,
+                                       LiveOutcome& outcome) {
+  Changes changes;
+  if (!stored) {
+    ABSL_RETURN_IF_ERROR(catalog::SaveStudy(sql, stored.emplace(NewStudy(name))));
+    changes[""];
+  }
+  ABSL_RETURN_IF_ERROR(AdoptColumns(sql, *stored, fixes));
+  ABSL_ASSIGN_OR_RETURN(outcome, AddLiveFixes(sql, *stored, fixes));
+  if (!outcome.changed()) return stored->revision;
+  changes[outcome.animal_uid] = outcome.tally.changed;
+  return change_log::Add(sql, stored->id, Cause::kLive, changes);
+}
+
+}  // namespace
 
 Editor::Editor(storage::Database& database, std::filesystem::path spool_directory)
     : database_(database), spool_directory_(std::move(spool_directory)) {}
@@ -18,8 +47,7 @@ Editor::Editor(storage::Database& database, std::filesystem::path spool_director
 absl::StatusOr<std::unique_ptr<Editor>> Editor::Create(storage::Database& database,
                                                        std::filesystem::path spool_directory) {
   auto editor = absl::WrapUnique(new Editor(database, std::move(spool_directory)));
-  const absl::MutexLock lock(editor->edit_mutex_);
-  editor->SweepLooseBlobs();
+  editor->SweepIfIdle();
   return editor;
 }
 
@@ -28,77 +56,80 @@ absl::StatusOr<Editor::Edited> Editor::Edit(std::string_view study, Cause cause,
                                             absl::FunctionRef<absl::Status(Draft&)> plan,
                                             const Ending& ending) {
   ABSL_RETURN_IF_ERROR(CheckName(study, "The study's name"));
-  const absl::MutexLock edit_lock(edit_mutex_);
-  const auto set_journal = [this](std::optional<Journal> journal) {
-    const absl::MutexLock lock(commit_mutex_);
-    journal_ = std::move(journal);
-  };
-  set_journal(Journal());
-  const absl::Cleanup tidy = [&]() ABSL_NO_THREAD_SAFETY_ANALYSIS {
-    set_journal(std::nullopt);
-    SweepLooseBlobs();
-  };
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<storage::Lock> turn, WaitForTurn(check));
+  const absl::Cleanup sweep = [&] { Sweep(*turn); };
+  ABSL_RETURN_IF_ERROR(database_.Stage([&](Sql& sql) -> absl::Status {
+    ABSL_RETURN_IF_ERROR(turn->Check());
+    return journal::Open(sql, study);
+  }));
 
   ABSL_ASSIGN_OR_RETURN(Draft draft, database_.Read([&](Sql& sql) {
     return Draft::Load(sql, study, spool_directory_);
   }));
   if (!draft.stored_study && cause == Cause::kCorrection) return catalog::StudyNotFound(study);
-  ABSL_RETURN_IF_ERROR(plan(draft));
-  ABSL_RETURN_IF_ERROR(StageRows(database_, check, draft));
+  absl::Status staged = plan(draft);
+  if (staged.ok()) staged = StageRows(database_, check, draft);
+  // With the turn lost, another replica may have swept the blobs, which only looks like damage.
+  ABSL_RETURN_IF_ERROR(turn->Check());
+  ABSL_RETURN_IF_ERROR(staged);
   ABSL_RETURN_IF_ERROR(check());
 
-  const absl::MutexLock commit_lock(commit_mutex_);
-  const Journal& journal = *journal_;
-  const absl::Status rolled_back = absl::AbortedError("This is a dry run.");
   bool changed = false;
-  const absl::StatusOr<int64_t> revision =
-      database_.Write([&](Sql& sql) -> absl::StatusOr<int64_t> {
-        ABSL_ASSIGN_OR_RETURN(const Changes changes, CommitDraft(sql, journal, draft));
-        changed = !changes.empty();
-        if (changed) {
-          ABSL_RETURN_IF_ERROR(change_log::Add(sql, draft.study.id, cause, changes).status());
-        }
-        if (ending.then) {
-          ABSL_RETURN_IF_ERROR(ending.then(sql, draft, changed));
-        }
-        return ending.roll_back ? rolled_back : change_log::LatestRevision(sql);
-      });
-  if (revision.status() != rolled_back) {
-    ABSL_RETURN_IF_ERROR(revision.status());
-    Announce(*revision);
-  }
+  const auto commit = [&](Sql& sql) -> absl::StatusOr<int64_t> {
+    ABSL_RETURN_IF_ERROR(turn->Check());
+    ABSL_ASSIGN_OR_RETURN(const Changes changes, CommitDraft(sql, draft));
+    changed = !changes.empty();
+    if (changed) {
+      ABSL_RETURN_IF_ERROR(change_log::Add(sql, draft.study.id, cause, changes).status());
+    }
+    if (ending.then) {
+      ABSL_RETURN_IF_ERROR(ending.then(sql, draft, changed));
+    }
+    return change_log::LatestRevision(sql);
+  };
+  ABSL_ASSIGN_OR_RETURN(const int64_t revision,
+                        ending.roll_back ? database_.Rehearse(commit) : database_.Write(commit));
+  if (!ending.roll_back) Announce(revision);
   return Edited{.draft = std::move(draft), .changed = changed};
 }
 
 absl::StatusOr<Editor::Appended> Editor::Append(std::string_view study, LiveFixes fixes) {
   ABSL_RETURN_IF_ERROR(CheckName(study, "The study's name"));
-  LiveOutcome outcome;
-  const auto append = [&](Sql& sql) -> absl::StatusOr<int64_t> {
-    Changes changes;
-    ABSL_ASSIGN_OR_RETURN(std::optional<StudyRecord> record, catalog::FindStudy(sql, study));
-    if (!record) {
-      ABSL_RETURN_IF_ERROR(catalog::SaveStudy(sql, record.emplace(NewStudy(study))));
-      changes[""];
-    }
-    ABSL_RETURN_IF_ERROR(AdoptColumns(sql, *record, fixes));
-    ABSL_ASSIGN_OR_RETURN(outcome, AddLiveFixes(sql, *record, fixes));
-    if (!outcome.changed()) return record->revision;
-    changes[outcome.animal_uid] = outcome.tally.changed;
-    return change_log::Add(sql, record->id, Cause::kLive, changes);
-  };
-
-  absl::ReleasableMutexLock lock(commit_mutex_);
-  ABSL_RETURN_IF_ERROR(AwaitColumns(study, fixes.columns));
-  ABSL_ASSIGN_OR_RETURN(const int64_t revision, database_.Write(append));
-  if (journal_ && outcome.changed()) (*journal_)[outcome.animal_uid].push_back(std::move(fixes));
-  lock.Release();
-
-  Announce(revision);
-  if (outcome.replaced_chunks && edit_mutex_.try_lock()) {  // A running edit sweeps at its end.
-    SweepLooseBlobs();
-    edit_mutex_.unlock();
+  ABSL_ASSIGN_OR_RETURN(std::optional<Appended> appended, TryAppend(study, fixes));
+  while (!appended) {
+    ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<storage::Lock> turn,
+                          WaitForTurn([] { return absl::OkStatus(); }));
+    ABSL_RETURN_IF_ERROR(database_.Stage([&](Sql& sql) -> absl::Status {
+      ABSL_RETURN_IF_ERROR(turn->Check());
+      return journal::Close(sql);  // Its edit may have died.
+    }));
+    ABSL_ASSIGN_OR_RETURN(appended, TryAppend(study, fixes));
+    Sweep(*turn);
   }
-  return Appended{.tally = outcome.tally, .revision = revision};
+  return *appended;
+}
+
+absl::StatusOr<std::optional<Editor::Appended>> Editor::TryAppend(std::string_view study,
+                                                                  LiveFixes& fixes) {
+  LiveOutcome outcome;
+  bool is_edited = false;
+  const auto append = [&](Sql& sql) -> absl::StatusOr<std::optional<int64_t>> {
+    ABSL_ASSIGN_OR_RETURN(std::optional<StudyRecord> record, catalog::FindStudy(sql, study));
+    ABSL_ASSIGN_OR_RETURN(is_edited, journal::IsOpen(sql, study));
+    if (is_edited && BringsNewColumn(fixes, record)) return std::nullopt;
+    ABSL_ASSIGN_OR_RETURN(const int64_t revision,
+                          StoreLiveFixes(sql, study, std::move(record), fixes, outcome));
+    if (is_edited && outcome.changed()) {
+      ABSL_RETURN_IF_ERROR(journal::Add(sql, revision, outcome.animal_uid, fixes.tag, fixes.rows));
+    }
+    return revision;
+  };
+  ABSL_ASSIGN_OR_RETURN(const std::optional<int64_t> revision, database_.Write(append));
+  if (!revision) return std::nullopt;
+  Announce(*revision);
+  // The journal of an edit that has died must not grow for good.
+  if (outcome.replaced_chunks || is_edited) SweepIfIdle();
+  return Appended{.tally = outcome.tally, .revision = *revision};
 }
 
 absl::Status Editor::Annotate(std::string_view study, const Annotation& write) {
@@ -113,16 +144,17 @@ absl::Status Editor::Annotate(std::string_view study, const Annotation& write) {
   return absl::OkStatus();
 }
 
-absl::Status Editor::DeleteStudy(std::string_view study) {
-  return Delete([&](Sql& sql) -> absl::StatusOr<int64_t> {
+absl::Status Editor::DeleteStudy(std::string_view study, const CancelCheck& check) {
+  return Delete(check, [&](Sql& sql) -> absl::StatusOr<int64_t> {
     ABSL_ASSIGN_OR_RETURN(const StudyRecord record, catalog::GetStudy(sql, study));
     ABSL_RETURN_IF_ERROR(catalog::DeleteStudy(sql, record));
     return change_log::Add(sql, record.id, Cause::kDeletion, {{"", {}}});
   });
 }
 
-absl::Status Editor::DeleteAnimal(std::string_view study, std::string_view animal) {
-  return Delete([&](Sql& sql) -> absl::StatusOr<int64_t> {
+absl::Status Editor::DeleteAnimal(std::string_view study, std::string_view animal,
+                                  const CancelCheck& check) {
+  return Delete(check, [&](Sql& sql) -> absl::StatusOr<int64_t> {
     ABSL_ASSIGN_OR_RETURN(const StudyRecord record, catalog::GetStudy(sql, study));
     ABSL_ASSIGN_OR_RETURN(const StoredAnimal stored, catalog::GetAnimal(sql, record, animal));
     ABSL_RETURN_IF_ERROR(catalog::DeleteAnimal(sql, stored.record));
@@ -137,24 +169,20 @@ void Editor::WaitForWrite(int64_t revision, absl::Duration timeout, const std::s
                       [&] { return announced_revision_ > revision; });
 }
 
-absl::Status Editor::AwaitColumns(std::string_view study, const std::vector<std::string>& columns) {
-  if (!journal_ || columns.empty()) return absl::OkStatus();
-  ABSL_ASSIGN_OR_RETURN(const std::optional<StudyRecord> record,
-                        database_.Read([&](Sql& sql) { return catalog::FindStudy(sql, study); }));
-  const auto is_known = [&](const std::string& name) {
-    return record && absl::c_linear_search(record->columns, name);
-  };
-  if (std::ranges::all_of(columns, is_known)) return absl::OkStatus();
-  const auto no_edit = [this]() ABSL_SHARED_LOCKS_REQUIRED(commit_mutex_) { return !journal_; };
-  commit_mutex_.Await(absl::Condition(&no_edit));
-  return absl::OkStatus();
+absl::StatusOr<std::unique_ptr<storage::Lock>> Editor::WaitForTurn(const CancelCheck& check) {
+  return database_.WaitForLock(std::string(kTurnName), check);
 }
 
-absl::Status Editor::Delete(absl::FunctionRef<absl::StatusOr<int64_t>(Sql&)> body) {
-  const absl::MutexLock lock(edit_mutex_);
-  ABSL_ASSIGN_OR_RETURN(const int64_t revision, database_.Write(body));
+absl::Status Editor::Delete(const CancelCheck& check,
+                            absl::FunctionRef<absl::StatusOr<int64_t>(Sql&)> body) {
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<storage::Lock> turn, WaitForTurn(check));
+  ABSL_ASSIGN_OR_RETURN(const int64_t revision,
+                        database_.Write([&](Sql& sql) -> absl::StatusOr<int64_t> {
+                          ABSL_RETURN_IF_ERROR(turn->Check());
+                          return body(sql);
+                        }));
   Announce(revision);
-  SweepLooseBlobs();
+  Sweep(*turn);
   return absl::OkStatus();
 }
 
@@ -164,10 +192,21 @@ void Editor::Announce(int64_t revision) {
   announced_.notify_all();
 }
 
-void Editor::SweepLooseBlobs() {
+void Editor::Sweep(const storage::Lock& turn) {
+  const auto sweep_some = [&](Sql& sql) -> absl::StatusOr<bool> {
+    ABSL_RETURN_IF_ERROR(turn.Check());
+    ABSL_RETURN_IF_ERROR(journal::Close(sql));
+    return tracks::DeleteLooseBlobs(sql);
+  };
   absl::StatusOr<bool> more = true;
-  while (more.ok() && *more) more = database_.Stage(tracks::DeleteLooseBlobs);
+  while (more.ok() && *more) more = database_.Stage(sweep_some);
   ABSL_LOG_IF(WARNING, !more.ok()) << "Cannot delete unused chunks: " << more.status();
+}
+
+void Editor::SweepIfIdle() {
+  const absl::StatusOr<std::unique_ptr<storage::Lock>> turn =
+      database_.TryLock(std::string(kTurnName));
+  if (turn.ok() && *turn != nullptr) Sweep(**turn);
 }
 
 }  // namespace misa::ingestion

@@ -13,16 +13,13 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 
 #include "common/base/status.h"
 #include "common/storage/database.h"
 #include "services/ingestion/storage/change_log.h"
-#include "services/ingestion/writing/commit.h"
 #include "services/ingestion/writing/draft.h"
 #include "services/ingestion/writing/live.h"
 #include "services/ingestion/writing/stage.h"
@@ -30,8 +27,8 @@
 namespace misa::ingestion {
 
 // Thread-safe. Every write is all or nothing, is on disk when it returns, and is logged under a new
-// revision if it changed anything. Edits and deletions take turns, however long they are. Live
-// fixes wait only for another write's commit. No other process may write to the database.
+// revision if it changed anything. Edits and deletions take turns, however long they are, with
+// those of all other replicas. Live fixes wait only for another write's commit.
 class Editor {
  public:
   struct Edited {
@@ -61,7 +58,8 @@ class Editor {
                               const Ending& ending = {nullptr, false});
 
   // Makes the study and the animal if they are new. Fixes that bring a study a new column, as its
-  // first readings of a sensor do, wait for a running edit: that may be numbering columns too.
+  // first readings of a sensor do, wait for a running edit of it: that may be numbering columns
+  // too.
   absl::StatusOr<Appended> Append(std::string_view study, LiveFixes fixes);
 
   // A short write to tables that no edit touches, logged as a correction. `write` is told the
@@ -70,10 +68,12 @@ class Editor {
       absl::FunctionRef<absl::StatusOr<Changes>(Sql&, const StudyRecord&, int64_t revision)>;
   absl::Status Annotate(std::string_view study, const Annotation& write);
 
-  absl::Status DeleteStudy(std::string_view study);
-  absl::Status DeleteAnimal(std::string_view study, std::string_view animal);
+  absl::Status DeleteStudy(std::string_view study, const CancelCheck& check);
+  absl::Status DeleteAnimal(std::string_view study, std::string_view animal,
+                            const CancelCheck& check);
 
   // Returns once this editor has written a revision above `revision`, or on a timeout or a stop.
+  // Another replica's writes do not end the wait.
   void WaitForWrite(int64_t revision, absl::Duration timeout, const std::stop_token& stop);
 
   storage::Database& database() const { return database_; }
@@ -82,23 +82,24 @@ class Editor {
  private:
   Editor(storage::Database& database, std::filesystem::path spool_directory);
 
-  // Returns once the study has these columns, or no edit is running.
-  absl::Status AwaitColumns(std::string_view study, const std::vector<std::string>& columns)
-      ABSL_EXCLUSIVE_LOCKS_REQUIRED(commit_mutex_);
-  absl::Status Delete(absl::FunctionRef<absl::StatusOr<int64_t>(Sql&)> body);
+  // A turn is held for a whole edit, which relies on the journal and on loose blobs: its own, and
+  // those that live fixes replace.
+  absl::StatusOr<std::unique_ptr<storage::Lock>> WaitForTurn(const CancelCheck& check);
+
+  // Returns nothing, and stores nothing, if the fixes must wait for an edit.
+  absl::StatusOr<std::optional<Appended>> TryAppend(std::string_view study, LiveFixes& fixes);
+  absl::Status Delete(const CancelCheck& check,
+                      absl::FunctionRef<absl::StatusOr<int64_t>(Sql&)> body);
   void Announce(int64_t revision);
-  // A failure is only logged, since the next sweep will catch up.
-  void SweepLooseBlobs() ABSL_EXCLUSIVE_LOCKS_REQUIRED(edit_mutex_);
+
+  // Closes the journal and deletes loose blobs. A failure is only logged, since the next sweep will
+  // catch up.
+  void Sweep(const storage::Lock& turn);
+  // Whoever has the turn sweeps at its end.
+  void SweepIfIdle();
 
   storage::Database& database_;
   const std::filesystem::path spool_directory_;
-
-  // Held for a whole edit, which relies on loose blobs: its own, and those that live fixes replace.
-  absl::Mutex edit_mutex_;
-
-  // Held around a commit, so that the journal is in step with the database.
-  absl::Mutex commit_mutex_ ABSL_ACQUIRED_AFTER(edit_mutex_);
-  std::optional<Journal> journal_ ABSL_GUARDED_BY(commit_mutex_);  // Present during an edit.
 
   std::mutex announce_mutex_;
   std::condition_variable_any announced_;

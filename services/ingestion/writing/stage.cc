@@ -59,10 +59,14 @@ class PriorRows {
   explicit PriorRows(ChunkStore& store) : store_(store) {}
 
   absl::Status Add(Row row) {
+    // The chunks are read back in any order, so the rows of one instant must stay together.
+    const bool is_full = rows_.size() >= kChunkRows || cell_bytes_ >= kMaxChunkCellBytes;
+    if (is_full && rows_.back().time_ms != row.time_ms) {
+      ABSL_RETURN_IF_ERROR(Save());
+    }
     cell_bytes_ += row.cells.size();
     rows_.push_back(std::move(row));
-    const bool is_full = rows_.size() == kChunkRows || cell_bytes_ >= kMaxChunkCellBytes;
-    return is_full ? Save() : absl::OkStatus();
+    return absl::OkStatus();
   }
 
   // Returns the chunks' ids.

@@ -1,7 +1,5 @@
 #include "services/memory/store/records.h"
 
-#include <array>
-#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -9,6 +7,7 @@
 
 #include "common/rpc/convert.h"
 #include "services/memory/automaton/projection.h"
+#include "services/memory/store/blobs.h"
 
 namespace misa::memory::records {
 namespace {
@@ -16,12 +15,10 @@ namespace {
 using storage::Blob;
 using storage::Row;
 
-static_assert(std::endian::native == std::endian::little, "Numbers are stored as they lie.");
-
 // A description is a misa.v1.Memory without its vector and content. Those lie apart, so that a
 // start does not read them. A vector is little-endian float32, and a fingerprint 64 little-endian
 // words. INTEGER keys are SQLite's row ids, which spares a recall a second tree for each vector.
-constexpr std::array<std::string_view, 1> kSchema = {R"sql(
+constexpr std::string_view kTables = R"sql(
 CREATE TABLE memory_numbers (next_number BIGINT NOT NULL);
 INSERT INTO memory_numbers VALUES (1);
 
@@ -54,19 +51,32 @@ CREATE TABLE deleted_owners (
   study_id TEXT NOT NULL,
   animal_uid TEXT NOT NULL,
   PRIMARY KEY (study_id, animal_uid));
-)sql"};
+)sql";
+
+// An INTEGER has 64 bits in SQLite, but only 32 in PostgreSQL.
+constexpr std::string_view kWiderNumbers = R"sql(
+ALTER TABLE collections ALTER id TYPE BIGINT;
+ALTER TABLE memories ALTER number TYPE BIGINT, ALTER collection_id TYPE BIGINT;
+ALTER TABLE memory_bodies ALTER number TYPE BIGINT;
+)sql";
 
 constexpr int kRowsPerRead = 1000;
 
-template <typename Numbers>
-Blob BlobOf(const Numbers& numbers) {
-  return {{reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(numbers[0])}};
-}
-
-std::vector<float> ToFloats(std::string_view bytes) {
-  std::vector<float> numbers(bytes.size() / sizeof(float));
-  bytes.copy(reinterpret_cast<char*>(numbers.data()), numbers.size() * sizeof(float));
-  return numbers;
+// Runs `select`, which ends before the list of an IN, for a few numbers at a time. A database
+// server is then asked a few times, and not once for each.
+absl::Status ScanByNumbers(Sql& sql, std::string_view select, absl::Span<const int64_t> numbers,
+                           Sql::RowVisitor visit) {
+  constexpr size_t kNumbersPerRead = 50;
+  std::string statement = absl::StrCat(select, " ($1");
+  for (size_t i = 2; i <= kNumbersPerRead; ++i) absl::StrAppend(&statement, ", $", i);
+  statement += ")";
+  for (size_t first = 0; first < numbers.size(); first += kNumbersPerRead) {
+    const absl::Span<const int64_t> part = numbers.subspan(first, kNumbersPerRead);
+    std::vector<storage::Parameter> parameters(part.begin(), part.end());
+    parameters.resize(kNumbersPerRead, part.back());
+    ABSL_RETURN_IF_ERROR(sql.Scan(statement, parameters, visit));
+  }
+  return absl::OkStatus();
 }
 
 // From the columns number, description and fingerprint.
@@ -76,7 +86,7 @@ absl::StatusOr<Record> ToRecord(const Row& row) {
   if (!record.memory.ParseFromString(row.Text(1)) ||
       (!fingerprint.empty() && fingerprint.size() != sizeof(automaton::Fingerprint))) {
     return Error(absl::StatusCode::kDataLoss, "DATABASE_DAMAGED",
-                 "A stored memory cannot be read. Restore memory.db from a backup.");
+                 "A stored memory cannot be read. Restore the data from a backup.");
   }
   if (!fingerprint.empty()) {
     std::memcpy(record.fingerprint.emplace().data(), fingerprint.data(), fingerprint.size());
@@ -97,7 +107,8 @@ Collection ToCollection(const Row& row) {
 }  // namespace
 
 absl::Status Migrate(storage::Database& database) {
-  ABSL_RETURN_IF_ERROR(database.Migrate("memories", kSchema));
+  ABSL_RETURN_IF_ERROR(
+      database.Migrate("memories", {kTables, database.is_shared() ? kWiderNumbers : ""}));
   ABSL_ASSIGN_OR_RETURN(const std::optional<Row> other, database.Read([](Sql& sql) {
     return sql.QueryRow(
         "SELECT fingerprint_version FROM collections WHERE fingerprint_version <> $1",
@@ -181,12 +192,22 @@ absl::StatusOr<std::optional<Record>> Find(Sql& sql, int64_t number) {
       "SELECT number, description, fingerprint FROM memories WHERE number = $1", number));
 }
 
+absl::Status FindEach(Sql& sql, absl::Span<const int64_t> numbers,
+                      absl::FunctionRef<void(Record)> visit) {
+  return ScanByNumbers(sql, "SELECT number, description, fingerprint FROM memories WHERE number IN",
+                       numbers, [&](const Row& row) -> absl::Status {
+                         ABSL_ASSIGN_OR_RETURN(Record record, ToRecord(row));
+                         visit(std::move(record));
+                         return absl::OkStatus();
+                       });
+}
+
 absl::Status ReadBody(Sql& sql, Record& record) {
   ABSL_ASSIGN_OR_RETURN(
       const auto row,
       sql.QueryRow("SELECT vector, content FROM memory_bodies WHERE number = $1", record.number));
   if (!row) return absl::OkStatus();
-  const std::vector<float> vector = ToFloats(row->Text(0));
+  const std::vector<float> vector = NumbersOf<float>(row->Text(0));
   record.memory.mutable_vector()->Assign(vector.begin(), vector.end());
   record.memory.set_content(row->Text(1));
   return absl::OkStatus();
@@ -195,7 +216,16 @@ absl::Status ReadBody(Sql& sql, Record& record) {
 absl::StatusOr<std::vector<float>> ReadVector(Sql& sql, int64_t number) {
   ABSL_ASSIGN_OR_RETURN(const auto row,
                         sql.QueryRow("SELECT vector FROM memory_bodies WHERE number = $1", number));
-  return row ? ToFloats(row->Text(0)) : std::vector<float>();
+  return row ? NumbersOf<float>(row->Text(0)) : std::vector<float>();
+}
+
+absl::Status ReadVectors(Sql& sql, absl::Span<const int64_t> numbers,
+                         absl::FunctionRef<void(int64_t number, const std::vector<float>&)> visit) {
+  return ScanByNumbers(sql, "SELECT number, vector FROM memory_bodies WHERE number IN", numbers,
+                       [&](const Row& row) {
+                         visit(row.Int(0), NumbersOf<float>(row.Text(1)));
+                         return absl::OkStatus();
+                       });
 }
 
 absl::Status Scan(Sql& sql, int64_t collection_id, std::string after,
@@ -254,21 +284,27 @@ absl::Status Delete(Sql& sql, int64_t number) {
   return sql.Execute("DELETE FROM memories WHERE number = $1", number);
 }
 
-absl::StatusOr<std::vector<int64_t>> DeleteOwner(Sql& sql, std::string_view study_id,
-                                                 std::string_view animal_uid) {
+absl::StatusOr<NumbersByCollection> DeleteOwner(Sql& sql, std::string_view study_id,
+                                                std::string_view animal_uid) {
   ABSL_RETURN_IF_ERROR(sql.Execute(
       "INSERT INTO deleted_owners VALUES ($1, $2) ON CONFLICT DO NOTHING", study_id, animal_uid));
-  std::vector<int64_t> numbers;
+  NumbersByCollection deleted;
   if (animal_uid.empty()) {
-    ABSL_RETURN_IF_ERROR(sql.Execute("DELETE FROM collections WHERE study_id = $1", study_id));
-    return numbers;
+    ABSL_ASSIGN_OR_RETURN(
+        const auto rows,
+        sql.Query("DELETE FROM collections WHERE study_id = $1 RETURNING name", study_id));
+    for (const Row& row : rows) deleted[row.Text(0)];
+    return deleted;
   }
   ABSL_ASSIGN_OR_RETURN(
       const auto rows,
-      sql.Query("DELETE FROM memories WHERE animal_uid = $1 RETURNING number", animal_uid));
-  for (const Row& row : rows) numbers.push_back(row.Int(0));
+      sql.Query("SELECT name, number FROM memories JOIN collections ON id = collection_id "
+                "WHERE animal_uid = $1",
+                animal_uid));
+  for (const Row& row : rows) deleted[row.Text(0)].push_back(row.Int(1));
+  ABSL_RETURN_IF_ERROR(sql.Execute("DELETE FROM memories WHERE animal_uid = $1", animal_uid));
   ABSL_RETURN_IF_ERROR(DeleteEmptyCollections(sql, study_id));
-  return numbers;
+  return deleted;
 }
 
 absl::StatusOr<bool> IsOwnerDeleted(Sql& sql, std::string_view study_id,

@@ -5,6 +5,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -61,10 +62,16 @@ absl::StatusOr<std::vector<v1::MemoryCollection>> ListCollections(
 
 absl::StatusOr<std::optional<Record>> Find(Sql& sql, int64_t collection_id, std::string_view key);
 absl::StatusOr<std::optional<Record>> Find(Sql& sql, int64_t number);
+// Visits those that exist, in any order.
+absl::Status FindEach(Sql& sql, absl::Span<const int64_t> numbers,
+                      absl::FunctionRef<void(Record)> visit);
 absl::Status ReadBody(Sql& sql, Record& record);
 
 // Empty if there is no such memory, or it has none.
 absl::StatusOr<std::vector<float>> ReadVector(Sql& sql, int64_t number);
+// Visits those that exist, in any order.
+absl::Status ReadVectors(Sql& sql, absl::Span<const int64_t> numbers,
+                         absl::FunctionRef<void(int64_t number, const std::vector<float>&)> visit);
 
 // Visits those whose keys follow `after`, by key, for as long as `visit` returns true.
 absl::Status Scan(Sql& sql, int64_t collection_id, std::string after,
@@ -78,9 +85,10 @@ absl::Status Write(Sql& sql, int64_t collection_id, const Record& record);
 absl::Status Delete(Sql& sql, int64_t number);
 
 // Deletes the memories of an animal, or of the study if `animal_uid` is empty, and notes that it is
-// gone. Returns the numbers of an animal's.
-absl::StatusOr<std::vector<int64_t>> DeleteOwner(Sql& sql, std::string_view study_id,
-                                                 std::string_view animal_uid);
+// gone. Returns the numbers by their collections' names: for a study, just the names.
+using NumbersByCollection = std::map<std::string, std::vector<int64_t>>;
+absl::StatusOr<NumbersByCollection> DeleteOwner(Sql& sql, std::string_view study_id,
+                                                std::string_view animal_uid);
 
 // Whether DeleteOwner() has had the study, or that animal of it.
 absl::StatusOr<bool> IsOwnerDeleted(Sql& sql, std::string_view study_id,

@@ -4,13 +4,14 @@
 #include <optional>
 #include <utility>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
+#include "common/base/sleep.h"
 #include "common/base/workload.h"
 #include "services/memory/store/cosine.h"
+#include "services/memory/store/index_log.h"
 #include "services/memory/store/writing.h"
 
 namespace misa::memory {
@@ -18,6 +19,8 @@ namespace {
 
 using records::Collection;
 using records::Sql;
+
+constexpr absl::Duration kFollowInterval = absl::Seconds(1);
 
 // Reports how long each stage of a recall takes.
 class StageTimer {
@@ -49,9 +52,7 @@ struct Candidate {
   std::optional<double> similarity;  // Empty if it has gone, or has no vector of the query's size.
 };
 
-absl::StatusOr<std::optional<double>> ReadSimilarity(Sql& sql, int64_t number,
-                                                     const Search& search) {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<float> vector, records::ReadVector(sql, number));
+std::optional<double> SimilarityOf(const std::vector<float>& vector, const Search& search) {
   if (vector.size() != search.vector.size()) return std::nullopt;
   return Cosine(vector, search.vector);
 }
@@ -60,18 +61,16 @@ absl::StatusOr<std::optional<double>> ReadSimilarity(Sql& sql, int64_t number,
 absl::StatusOr<std::vector<Candidate>> Rerank(storage::Database& database,
                                               std::vector<int64_t> shortlist, const Search& search,
                                               int thread_count) {
-  constexpr int kPartSize = 250;
+  constexpr size_t kPartSize = 250;
   std::ranges::sort(shortlist);  // Neighbours share pages.
   std::vector<Candidate> ranked(shortlist.size());
+  const auto compare = [&](int64_t number, const std::vector<float>& vector) {
+    const auto place = std::ranges::lower_bound(shortlist, number) - shortlist.begin();
+    ranked[place] = {number, SimilarityOf(vector, search)};
+  };
   const auto read_part = [&](int part) {
-    return database.Read([&](Sql& sql) -> absl::Status {
-      const int end = std::min<int>((part + 1) * kPartSize, shortlist.size());
-      for (int i = part * kPartSize; i < end; ++i) {
-        ranked[i].number = shortlist[i];
-        ABSL_ASSIGN_OR_RETURN(ranked[i].similarity, ReadSimilarity(sql, shortlist[i], search));
-      }
-      return absl::OkStatus();
-    });
+    const auto numbers = absl::MakeConstSpan(shortlist).subspan(part * kPartSize, kPartSize);
+    return database.Read([&](Sql& sql) { return records::ReadVectors(sql, numbers, compare); });
   };
   ABSL_RETURN_IF_ERROR(
       ForEachIndex((shortlist.size() + kPartSize - 1) / kPartSize, thread_count, read_part));
@@ -86,8 +85,8 @@ absl::Status AddMatches(Sql& sql, absl::Span<const Candidate> ranked, const Sear
   for (const Candidate& candidate : ranked) {
     if (response.matches_size() == search.max_count) break;
     if (candidate.similarity < search.min_similarity) break;
-    ABSL_ASSIGN_OR_RETURN(const std::optional<double> similarity,
-                          ReadSimilarity(sql, candidate.number, search));
+    ABSL_ASSIGN_OR_RETURN(const auto vector, records::ReadVector(sql, candidate.number));
+    const std::optional<double> similarity = SimilarityOf(vector, search);
     if (!similarity || similarity != candidate.similarity) continue;
     ABSL_ASSIGN_OR_RETURN(std::optional<Record> record, records::Find(sql, candidate.number));
     ABSL_RETURN_IF_ERROR(AddMatch(sql, std::move(record), search.filter, *similarity, response));
@@ -129,8 +128,14 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(storage::Database& database,
                                                    const automaton::Engine& engine,
                                                    int64_t capacity, int thread_count) {
   ABSL_RETURN_IF_ERROR(records::Migrate(database));
+  ABSL_RETURN_IF_ERROR(index_log::Migrate(database));
   auto store = absl::WrapUnique(new Store(database, engine, capacity, thread_count));
-  ABSL_RETURN_IF_ERROR(database.Read([&](Sql& sql) { return store->LoadIndex(sql); }));
+  ABSL_RETURN_IF_ERROR(store->Follow());
+  if (database.is_shared()) {
+    store->follower_ = std::jthread([&store = *store](const std::stop_token& stop) {
+      while (SleepUnlessStopped(kFollowInterval, stop)) store.CatchUp();
+    });
+  }
   return store;
 }
 
@@ -142,19 +147,6 @@ Store::Store(storage::Database& database, const automaton::Engine& engine, int64
       thread_count_(thread_count),
       collector_([this](metrics::Samples& samples) { Collect(samples); }) {}
 
-absl::Status Store::LoadIndex(Sql& sql) {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<Collection> collections, records::AllCollections(sql));
-  const absl::MutexLock lock(index_mutex_);
-  absl::flat_hash_map<int64_t, Index*> by_id;
-  for (const Collection& collection : collections) {
-    by_id[collection.id] = &indexes_[collection.name];
-  }
-  return records::ScanAll(sql, [&](int64_t collection_id, const Record& record) {
-    if (!record.fingerprint) return;
-    by_id.at(collection_id)->Put(record.number, *record.fingerprint, Traits(record.memory));
-  });
-}
-
 absl::StatusOr<v1::StoreMemoriesResponse> Store::Put(const CollectionName& collection,
                                                      std::vector<v1::Memory> memories,
                                                      absl::Time now) {
@@ -163,13 +155,15 @@ absl::StatusOr<v1::StoreMemoriesResponse> Store::Put(const CollectionName& colle
   for (const Record& record : draft.records) response.add_keys(record.memory.key());
   response.set_backend(draft.backend);
 
-  const absl::MutexLock lock(write_mutex_);
-  const int64_t room = std::max<int64_t>(capacity_ - size(), 0);
-  ABSL_ASSIGN_OR_RETURN(const std::vector<Record> written, database_.Write([&](Sql& sql) {
-    return Commit(sql, collection, std::move(draft), now, room);
+  ABSL_RETURN_IF_ERROR(database_.Write([&](Sql& sql) -> absl::Status {
+    ABSL_RETURN_IF_ERROR(indexes_.Follow(sql));  // So that the room is exact.
+    const int64_t room = std::max<int64_t>(capacity_ - size(), 0);
+    ABSL_ASSIGN_OR_RETURN(const std::vector<int64_t> written,
+                          Commit(sql, collection, std::move(draft), now, room));
+    response.set_changed_count(written.size());
+    return written.empty() ? absl::OkStatus() : index_log::Add(sql, collection, written);
   }));
-  UpdateIndex(collection, written, {});
-  response.set_changed_count(written.size());
+  CatchUp();
   return response;
 }
 
@@ -192,7 +186,9 @@ absl::StatusOr<v1::RecallMemoriesResponse> Store::Recall(const CollectionName& c
   ABSL_ASSIGN_OR_RETURN(const automaton::Fingerprinted query,
                         engine_.TakeFingerprints(search.vector, search.vector.size()));
   timer.Finish("fingerprint");
-  std::vector<int64_t> shortlist = Shortlist(collection, query.fingerprints.front(), search);
+  ABSL_RETURN_IF_ERROR(Follow());
+  std::vector<int64_t> shortlist = indexes_.Shortlist(
+      collection, query.fingerprints.front(), search.filter, search.shortlist_size, thread_count_);
   timer.Finish("shortlist");
   v1::RecallMemoriesResponse response;
   response.set_backend(query.backend);
@@ -209,28 +205,20 @@ absl::StatusOr<v1::RecallMemoriesResponse> Store::Recall(const CollectionName& c
   return response;
 }
 
-std::vector<int64_t> Store::Shortlist(const CollectionName& collection,
-                                      const automaton::Fingerprint& fingerprint,
-                                      const Search& search) const {
-  const absl::ReaderMutexLock lock(index_mutex_);
-  const auto found = indexes_.find(collection);
-  if (found == indexes_.end()) return {};
-  return found->second.Shortlist(fingerprint, search.filter, search.shortlist_size, thread_count_);
-}
-
 absl::StatusOr<int64_t> Store::Forget(const CollectionName& collection,
                                       const Selection& selection) {
-  const absl::MutexLock lock(write_mutex_);
   std::vector<int64_t> numbers;
   ABSL_RETURN_IF_ERROR(database_.Write([&](Sql& sql) -> absl::Status {
     ABSL_ASSIGN_OR_RETURN(const auto found, records::FindCollection(sql, collection));
     if (!found) return absl::OkStatus();
     ABSL_RETURN_IF_ERROR(CheckDimensions(found->dimension_count, selection.vector.size()));
     ABSL_ASSIGN_OR_RETURN(numbers, Select(sql, *found, selection));
+    if (numbers.empty()) return absl::OkStatus();
     for (const int64_t number : numbers) ABSL_RETURN_IF_ERROR(records::Delete(sql, number));
+    ABSL_RETURN_IF_ERROR(index_log::Add(sql, collection, numbers));
     return records::DeleteEmptyCollections(sql, collection.study_id);
   }));
-  UpdateIndex(collection, {}, numbers);
+  CatchUp();
   return std::ssize(numbers);
 }
 
@@ -250,54 +238,22 @@ absl::Status Store::List(const CollectionName& collection, const Filter& filter,
 
 absl::Status Store::DeleteOwner(Sql& sql, const std::string& study_id,
                                 const std::string& animal_uid) {
-  ABSL_ASSIGN_OR_RETURN(std::vector<int64_t> numbers,
-                        records::DeleteOwner(sql, study_id, animal_uid));
-  const absl::MutexLock lock(index_mutex_);
-  deletions_.push_back({study_id, animal_uid.empty(), std::move(numbers)});
+  ABSL_ASSIGN_OR_RETURN(const auto deleted, records::DeleteOwner(sql, study_id, animal_uid));
+  for (const auto& [name, numbers] : deleted) {
+    ABSL_RETURN_IF_ERROR(index_log::Add(sql, {study_id, name}, numbers));
+  }
   return absl::OkStatus();
 }
 
-void Store::FreeDeleted() {
-  const absl::MutexLock write_lock(write_mutex_);
-  const absl::MutexLock lock(index_mutex_);
-  for (const Deletion& deletion : std::exchange(deletions_, {})) {
-    auto entry = indexes_.lower_bound({deletion.study_id, ""});
-    while (entry != indexes_.end() && entry->first.study_id == deletion.study_id) {
-      for (const int64_t number : deletion.numbers) entry->second.Remove(number);
-      const bool is_gone = deletion.is_whole_study || entry->second.size() == 0;
-      entry = is_gone ? indexes_.erase(entry) : std::next(entry);
-    }
-  }
-}
+void Store::CatchUp() const { Follow().IgnoreError(); }
 
-void Store::UpdateIndex(const CollectionName& collection, absl::Span<const Record> written,
-                        absl::Span<const int64_t> deleted) {
-  const absl::MutexLock lock(index_mutex_);
-  Index& index = indexes_[collection];
-  for (const Record& record : written) {
-    if (record.fingerprint) {
-      index.Put(record.number, *record.fingerprint, Traits(record.memory));
-    } else {
-      index.Remove(record.number);
-    }
-  }
-  for (const int64_t number : deleted) index.Remove(number);
-  if (index.size() == 0) indexes_.erase(collection);
-}
-
-int64_t Store::size() const {
-  const absl::ReaderMutexLock lock(index_mutex_);
-  int64_t count = 0;
-  for (const auto& [collection, index] : indexes_) count += index.size();
-  return count;
+absl::Status Store::Follow() const {
+  return database_.Read([&](Sql& sql) { return indexes_.Follow(sql); });
 }
 
 void Store::Collect(metrics::Samples& samples) const {
   samples.Add("misa_memory_vector_limit", "How many the index may hold.", {}, capacity_);
-  std::map<std::string, int64_t> counts;
-  const absl::ReaderMutexLock lock(index_mutex_);
-  for (const auto& [collection, index] : indexes_) counts[collection.study_id] += index.size();
-  for (const auto& [study_id, count] : counts) {
+  for (const auto& [study_id, count] : indexes_.SizesByStudy()) {
     samples.Add("misa_memory_vectors", "Memories whose fingerprints the index holds.",
                 {{"study_id", study_id}}, count);
   }

@@ -2,13 +2,12 @@
 #define MISA_SERVICES_MEMORY_STORE_STORE_H_
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
-#include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "absl/types/span.h"
 
@@ -18,7 +17,7 @@
 #include "misa/v1/memory.pb.h"
 #include "services/memory/automaton/engine.h"
 #include "services/memory/store/filter.h"
-#include "services/memory/store/index.h"
+#include "services/memory/store/indexes.h"
 #include "services/memory/store/records.h"
 
 namespace misa::memory {
@@ -46,7 +45,8 @@ struct Selection {
 
 // Every study's memories. The database holds them, and an index in memory holds their fingerprints
 // and traits. It takes memories and filters as valid, and knows animals by uid alone. A collection
-// that does not exist holds nothing. Thread-safe.
+// that does not exist holds nothing. Replicas may share the database, and each sees what the
+// others have stored. Thread-safe.
 class Store {
  public:
   // Reads the index. `database` and `engine` must outlive the store. `capacity` is how many vectors
@@ -76,30 +76,21 @@ class Store {
                     absl::FunctionRef<absl::StatusOr<bool>(v1::Memory&)> visit) const;
 
   // Deletes the memories of an animal, or of the study if `animal_uid` is empty, and refuses later
-  // ones. It works in the caller's transaction. Call FreeDeleted() once that has committed.
-  absl::Status DeleteOwner(storage::Transaction& sql, const std::string& study_id,
-                           const std::string& animal_uid);
-  void FreeDeleted();
+  // ones. It works in the caller's transaction.
+  static absl::Status DeleteOwner(storage::Transaction& sql, const std::string& study_id,
+                                  const std::string& animal_uid);
+
+  // Brings the index up to date, which frees what was deleted. A failure is left to the next call.
+  void CatchUp() const;
 
   // How many vectors the index holds.
-  int64_t size() const;
+  int64_t size() const { return indexes_.size(); }
 
  private:
-  struct Deletion {
-    std::string study_id;
-    bool is_whole_study = false;
-    std::vector<int64_t> numbers;
-  };
-
   Store(storage::Database& database, const automaton::Engine& engine, int64_t capacity,
         int thread_count);
 
-  absl::Status LoadIndex(storage::Transaction& sql);
-  std::vector<int64_t> Shortlist(const CollectionName& collection,
-                                 const automaton::Fingerprint& fingerprint,
-                                 const Search& search) const;
-  void UpdateIndex(const CollectionName& collection, absl::Span<const Record> written,
-                   absl::Span<const int64_t> deleted);
+  absl::Status Follow() const;
   void Collect(metrics::Samples& samples) const;
 
   storage::Database& database_;
@@ -107,16 +98,11 @@ class Store {
   const int64_t capacity_;
   const int thread_count_;
 
-  // Held from before a write's transaction until the index has followed it, so that the two agree
-  // on the order of writes. Readers do not wait for it: they check the index's word in the
-  // database.
-  absl::Mutex write_mutex_ ABSL_ACQUIRED_BEFORE(index_mutex_);
-
-  mutable absl::Mutex index_mutex_;
-  std::map<CollectionName, Index> indexes_ ABSL_GUARDED_BY(index_mutex_);
-  std::vector<Deletion> deletions_ ABSL_GUARDED_BY(index_mutex_);
+  // A recall only takes hints from it, and checks them in the database.
+  mutable Indexes indexes_;
 
   const metrics::Collector collector_;
+  std::jthread follower_;  // Spares a recall the wait for other replicas' writes.
 };
 
 }  // namespace misa::memory

@@ -80,12 +80,12 @@ absl::StatusOr<Draft> Prepare(const automaton::Engine& engine, std::vector<v1::M
   return draft;
 }
 
-absl::StatusOr<std::vector<Record>> Commit(records::Sql& sql, const CollectionName& name,
-                                           Draft draft, absl::Time now, int64_t room) {
+absl::StatusOr<std::vector<int64_t>> Commit(records::Sql& sql, const CollectionName& name,
+                                            Draft draft, absl::Time now, int64_t room) {
   KeepLastOfEachKey(draft.records);
   ABSL_ASSIGN_OR_RETURN(const auto collection, OpenCollection(sql, name, draft.dimension_count));
   ABSL_ASSIGN_OR_RETURN(int64_t next_number, records::TakeNumbers(sql, draft.records.size()));
-  std::vector<Record> written;
+  std::vector<int64_t> written;
   for (Record& record : draft.records) {
     v1::Memory& memory = record.memory;
     ABSL_RETURN_IF_ERROR(CheckOwner(sql, name.study_id, memory));
@@ -102,7 +102,7 @@ absl::StatusOr<std::vector<Record>> Commit(records::Sql& sql, const CollectionNa
     record.number = stored ? stored->number : next_number++;
     if (!memory.has_known_time()) *memory.mutable_known_time() = rpc::ToProto(now);
     ABSL_RETURN_IF_ERROR(records::Write(sql, collection.id, record));
-    written.push_back(std::move(record));
+    written.push_back(record.number);
   }
   return written;
 }

@@ -24,9 +24,10 @@ struct Draft {
 
 absl::StatusOr<Draft> Prepare(const automaton::Engine& engine, std::vector<v1::Memory> memories);
 
-// Returns the records that were new or had changed. Refuses to add more than `room` vectors.
-absl::StatusOr<std::vector<Record>> Commit(records::Sql& sql, const CollectionName& name,
-                                           Draft draft, absl::Time now, int64_t room);
+// Returns the numbers of those that were new or had changed. Refuses to add more than `room`
+// vectors.
+absl::StatusOr<std::vector<int64_t>> Commit(records::Sql& sql, const CollectionName& name,
+                                            Draft draft, absl::Time now, int64_t room);
 
 // Fails unless a vector of `given` numbers fits among those of `expected`. A count of 0 fits any.
 absl::Status CheckDimensions(int expected, int given);

@@ -85,6 +85,8 @@ def test_a_token_is_stored_hashed_and_outlives_a_crash(start_server):
     caller = server.call("/v1/caller", None, kept)
     assert server.refusal("/v1/caller", None, revoked) == (401, "TOKEN_INVALID")
     stored = b"".join(path.read_bytes() for path in (server.data / "gateway").glob("gateway.*"))
+    for table in server.tables("gateway", "gateway"):
+        stored += str(server.sql("gateway", "gateway", f"SELECT * FROM {table}")).encode()
     assert caller["token_id"].encode() in stored
     assert kept["authorization"][-32:].encode() not in stored + server.output().encode()
 

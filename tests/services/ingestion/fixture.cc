@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 
 #include "common/rpc/convert.h"
+#include "tests/support/scratch_database.h"
 
 namespace misa::ingestion {
 namespace {
@@ -53,11 +54,14 @@ absl::Status FakeStream::Write(std::string message) {
   return absl::OkStatus();
 }
 
-IngestionTest::IngestionTest() : directory(Must(TemporaryDirectory::Create())) { Restart(); }
+IngestionTest::IngestionTest()
+    : directory(Must(TemporaryDirectory::Create())), home(misa::testing::HomeIn(directory)) {
+  Restart();
+}
 
 void IngestionTest::Restart() {
   service.reset();
-  service = Must(IngestionService::Open({directory.path()}));
+  service = Must(IngestionService::Open(home));
 }
 
 absl::StatusOr<v1::ImportFilesResponse> IngestionTest::TryImport(

@@ -101,6 +101,7 @@ class IngestionTest : public ::testing::Test {
   std::vector<v1::SetAsideRow> SetAside(std::string_view fields = "") const;
 
   TemporaryDirectory directory;
+  const storage::Home home;
   std::unique_ptr<IngestionService> service;
   rpc::Call call;
 };

@@ -94,7 +94,7 @@ TEST_F(ReadingsTest, AFirstReadingAndAnEditDoNotGiveTwoColumnsOneNumber) {
   ImportRows(Walk("a", 0, 1));
   service.reset();
   {
-    const auto database = Must(OpenDatabase({directory.path()}));
+    const auto database = Must(OpenDatabase(home));
     const auto editor = Must(Editor::Create(*database, directory.path()));
     std::jthread live;
     Must(editor->Edit(

@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 
 #include "services/ingestion/reading/upload.h"
+#include "services/ingestion/storage/journal.h"
 #include "services/ingestion/storage/schema.h"
 #include "services/ingestion/writing/chunk_writer.h"
 #include "services/ingestion/writing/import.h"
@@ -40,7 +41,7 @@ class StorageTest : public IngestionTest {
         [&](Sql& sql) { return tracks::ListChunks(sql, Animals()[0].uid(), TimeRange::All()); }));
   }
 
-  std::unique_ptr<storage::Database> database = Must(OpenDatabase({directory.path()}));
+  std::unique_ptr<storage::Database> database = Must(OpenDatabase(home));
   std::unique_ptr<Editor> editor = Must(Editor::Create(*database, directory.path()));
 };
 
@@ -84,6 +85,70 @@ TEST_F(StorageTest, LeftoversOfACrashAreSweptAtStart) {
   EXPECT_EQ(Count("chunk_blobs"), 1);
 }
 
+TEST_F(StorageTest, TheJournalOfADeadEditEndsWithTheNextLiveFix) {
+  ImportRows(Walk("a", 0, 10));
+  const auto die_in_an_edit = [](Sql& sql) -> absl::Status {
+    ABSL_RETURN_IF_ERROR(journal::Open(sql, "s"));
+    return tracks::AddBlob(sql, "left over", {});
+  };
+  // A first reading brings a new column, for which it would wait if the edit were alive.
+  for (const TagReadings& readings : {TagReadings(), TagReadings{.activity = 1}}) {
+    Must(database->Stage(die_in_an_edit));
+    const Fix fix = WalkFix(readings.empty() ? 10 : 11);
+    Must(ingestion::Append(*editor, {"s", "a", "", absl::Now()}, {fix}, {readings}));
+    EXPECT_EQ(Count("open_journal") + Count("journal_entries") + Count("loose_blobs"), 0);
+  }
+  EXPECT_EQ(Hours("a").size(), 12);
+}
+
+TEST_F(StorageTest, AnImportSurvivesAnotherReplicasStartAndKeepsItsLiveFixes) {
+  if (!database->is_shared()) GTEST_SKIP() << "Replicas need PostgreSQL.";
+  ImportRows(Walk("a", 1000, 9000));
+  int live_count = 0;
+  Must(ImportChecking(Walk("a", 8000, 20'000), [&] {
+    if (live_count % 4 == 0) Restart();
+    Append("a", {WalkFix(live_count), WalkFix(30'000 + live_count)});
+    ++live_count;
+    return absl::OkStatus();
+  }));
+  ASSERT_GT(live_count, 4);
+  EXPECT_EQ(Hours("a").size(), 19'000 + 2 * live_count);
+  EXPECT_EQ(Count("chunk_blobs"), Count("chunks"));
+}
+
+TEST_F(StorageTest, AnImportThatHasLostItsTurnStoresNothing) {
+  if (!database->is_shared()) GTEST_SKIP() << "Only a database server can take a lock away.";
+  const auto cut_off_the_lock = [](Sql& sql) {
+    return sql.Execute(
+        "SELECT pg_terminate_backend(pid, 60000) FROM pg_locks JOIN pg_stat_activity USING (pid) "
+        "WHERE locktype = 'advisory' AND application_name = current_schema AND state = 'idle'");
+  };
+  const auto lose_turn_once_staged = [&] {
+    if (Count("chunk_blobs") == 0) return absl::OkStatus();
+    Must(database->Read(cut_off_the_lock));
+    Restart();  // It sweeps what was staged.
+    return absl::OkStatus();
+  };
+  EXPECT_EQ(Reason(ImportChecking(Walk("a", 0, 10'000), lose_turn_once_staged)),
+            "DATABASE_UNAVAILABLE");
+  EXPECT_EQ(Count("studies") + Count("chunks"), 0);
+}
+
+TEST_F(StorageTest, AStudysChangesComeWholeAndWithoutThoseOfOthers) {
+  ImportRows(Walk("a", 0, 1) + Walk("b", 0, 1));
+  Must(ingestion::Append(*editor, {"other", "a", "", absl::Now()}, {WalkFix(0)}));
+  Append("a", {WalkFix(1)});
+  const auto read = [&](std::string_view study_id, int64_t after, int count) {
+    return Must(
+        database->Read([&](Sql& sql) { return change_log::Read(sql, study_id, after, count); }));
+  };
+  const std::vector<LoggedWrite> first = read(Study().id(), 0, 1);
+  ASSERT_EQ(first.size(), 1);
+  EXPECT_EQ(first[0].changes.size(), 3);
+  EXPECT_EQ(read(Study().id(), 1, 1).at(0).revision, 3);
+  EXPECT_EQ(read("", 1, 100).size(), 2);
+}
+
 TEST_F(StorageTest, LiveFixesWaitInATailThatIsFoldedIntoTheLastChunk) {
   ImportRows(Walk("a", 0, 10'000));
   const std::vector<ChunkInfo> before = Chunks();
@@ -110,9 +175,10 @@ TEST_F(StorageTest, WritesAndReadsTouchOnlyTheChunksNearThem) {
 TEST_F(StorageTest, DeletionLeavesOnlyTheLog) {
   ImportRows(Walk("a", 0, 10) + Walk("b", 0, 10));
   Append("b", {WalkFix(10)});
-  Must(editor->DeleteAnimal("s", "a"));
+  const CancelCheck wanted = [] { return absl::OkStatus(); };
+  Must(editor->DeleteAnimal("s", "a", wanted));
   EXPECT_EQ(Count("chunk_blobs"), 1);
-  Must(editor->DeleteStudy("s"));
+  Must(editor->DeleteStudy("s", wanted));
   EXPECT_EQ(Count("chunk_blobs") + Count("tail_rows") + Count("animals") + Count("deployments"), 0);
 }
 

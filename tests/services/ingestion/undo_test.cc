@@ -42,7 +42,7 @@ class UndoTest : public IngestionTest {
   }
 
   int64_t UnusedBlobCount() const {
-    return Must(Must(OpenDatabase({directory.path()}))->Read([](Sql& sql) {
+    return Must(Must(OpenDatabase(home))->Read([](Sql& sql) {
              return sql.QueryRow(
                  "SELECT COUNT(*) FROM chunk_blobs WHERE id NOT IN (SELECT id FROM chunks)");
            }))

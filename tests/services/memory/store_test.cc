@@ -54,7 +54,7 @@ class StoreTest : public testing::WithDatabase {
 
   void DeleteOwner(const std::string& study_id, const std::string& animal_uid) {
     Must(database->Write(
-        [&](storage::Transaction& sql) { return store->DeleteOwner(sql, study_id, animal_uid); }));
+        [&](storage::Transaction& sql) { return Store::DeleteOwner(sql, study_id, animal_uid); }));
   }
 
   const std::unique_ptr<automaton::Engine> engine = Must(automaton::Engine::Create({}, 1));
@@ -184,8 +184,7 @@ TEST_F(StoreTest, ADeletionTakesItsOwnersMemoriesAndNoOthers) {
                                           "key: 'of u' vector: [1, 1] animal_uid: 'u'"};
   Must(Put(batch));
   DeleteOwner("study", "u");
-  EXPECT_THAT(Recall(), ElementsAre("of none"));  // Before the index has heard of it.
-  store->FreeDeleted();
+  EXPECT_THAT(Recall(), ElementsAre("of none"));
   EXPECT_EQ(store->size(), 1);
   EXPECT_EQ(Reason(Put(batch)), "OWNER_DELETED");
 
@@ -193,13 +192,50 @@ TEST_F(StoreTest, ADeletionTakesItsOwnersMemoriesAndNoOthers) {
   EXPECT_THAT(Recall(), IsEmpty());
   Must(Put({"key: 'other' vector: [1, 0]"}));
   DeleteOwner("study", "");
-  store->FreeDeleted();
+  store->CatchUp();
   EXPECT_EQ(store->size(), 1);
   Restart();
   EXPECT_THAT(Recall(), ElementsAre("other"));
   collection.study_id = "study";
   EXPECT_THAT(Recall(), IsEmpty());
   EXPECT_EQ(Reason(Put({"key: 'late'"})), "OWNER_DELETED");
+}
+
+TEST_F(StoreTest, AReplicaSeesWhatAnotherStoredAndCountsItAgainstTheRoom) {
+  const std::unique_ptr<Store> other = Must(Store::Open(*database, *engine, /*capacity=*/2));
+  const auto recall = [&] { return KeysOf(Must(other->Recall(collection, {.vector = {1, 0}}))); };
+  Must(Put({"key: 'a' vector: [1, 0]", "key: 'b' vector: [1, 1]"}));
+  EXPECT_EQ(Reason(other->Put(collection, {Parse<v1::Memory>("vector: [0, 1]")}, now)),
+            "TOO_MANY_MEMORIES");
+  EXPECT_THAT(recall(), ElementsAre("a", "b"));
+  Must(store->Forget(collection, {}));
+  Must(Put({"key: 'c' vector: [0, 1]"}));
+  EXPECT_THAT(recall(), ElementsAre("c"));
+  EXPECT_EQ(other->size(), 1);
+}
+
+TEST_F(StoreTest, AnIndexThatHasMissedPartOfTheLogIsReadAfresh) {
+  Must(Put({"key: 'old' vector: [1, 0]"}));
+  Indexes behind;
+  const auto follow = [&](storage::Transaction& sql) { return behind.Follow(sql); };
+  Must(database->Read(follow));
+  Must(Put({"key: 'a' vector: [1, 0]", "key: 'b' vector: [1, 1]"}));
+  Must(database->Write([&](storage::Transaction& sql) -> absl::Status {
+    // As if so many other writes had passed.
+    ABSL_RETURN_IF_ERROR(sql.Execute("INSERT INTO index_log VALUES ($1, 'other', 'notes', '')",
+                                     index_log::kKeptEntryCount + 1));
+    return index_log::Add(sql, {"other", "notes"}, {});
+  }));
+  Must(database->Read(follow));
+  EXPECT_EQ(behind.size(), 3);
+}
+
+TEST_F(StoreTest, NumbersGoOnPastThirtyTwoBits) {
+  Must(database->Write([](storage::Transaction& sql) {
+    return sql.Execute("UPDATE memory_numbers SET next_number = $1", int64_t{1} << 40);
+  }));
+  Must(Put({"key: 'a' vector: [1, 0]"}));
+  EXPECT_THAT(Recall(), ElementsAre("a"));
 }
 
 TEST_F(StoreTest, APublicRecallNeverGetsWhatAWriteHasJustWithdrawn) {
