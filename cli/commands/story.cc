@@ -162,6 +162,9 @@ absl::Status PublishCard(const Session& session, const StoryFlags& flags) {
                     "publish --study ",
                     console::ShellWord(card.study()), "`.");
   }
+  for (const std::string& note : card.record().notes()) absl::StrAppend(&text, "\nNote: ", note);
+  absl::StrAppend(&text, "\nTo take it back: `misa story unpublish --study ",
+                  console::ShellWord(card.study()), " --card ", card.id(), "`");
   return session.Show(reply, text);
 }
 

@@ -112,20 +112,18 @@ absl::StatusOr<v1::Model> ModelStore::Publish(Transaction& sql, const v1::Study&
 }
 
 absl::Status ModelStore::Sweep(Transaction& sql) const {
+  // The files come first. If the query then answers, no other replica has had a turn to add one.
+  std::error_code error;
+  std::set<fs::path> unwanted;
+  for (const fs::path& study : fs::directory_iterator(root_, error)) {
+    unwanted.insert(study);
+    for (const fs::path& version : fs::directory_iterator(study, error)) unwanted.insert(version);
+  }
   ABSL_ASSIGN_OR_RETURN(const std::vector<Row> rows,
                         sql.Query("SELECT study_id, version FROM models"));
-  std::set<fs::path> wanted;
   for (const Row& row : rows) {
-    wanted.insert(root_ / row.Text(0));
-    wanted.insert(PathOf(root_, row.Text(0), row.Int(1)));
-  }
-  std::error_code error;
-  std::vector<fs::path> unwanted;
-  for (const fs::path& study : fs::directory_iterator(root_, error)) {
-    if (!wanted.contains(study)) unwanted.push_back(study);
-    for (const fs::path& version : fs::directory_iterator(study, error)) {
-      if (!wanted.contains(version)) unwanted.push_back(version);
-    }
+    unwanted.erase(root_ / row.Text(0));
+    unwanted.erase(PathOf(root_, row.Text(0), row.Int(1)));
   }
   for (const fs::path& path : unwanted) {
     fs::remove_all(path, error);
@@ -146,7 +144,8 @@ absl::StatusOr<std::vector<v1::Model>> ModelStore::List(Transaction& sql, std::s
 absl::StatusOr<std::vector<v1::Model>> ModelStore::ListServing(Transaction& sql,
                                                                std::string_view study_id) {
   return ToModels(sql.Query(
-      "SELECT manifest, serving FROM models WHERE study_id = $1 AND serving = 1", study_id));
+      "SELECT manifest, serving FROM models WHERE study_id = $1 AND serving = 1 ORDER BY version",
+      study_id));
 }
 
 absl::StatusOr<std::vector<v1::Model>> ModelStore::ListAllServing(Transaction& sql) {
@@ -159,6 +158,17 @@ absl::StatusOr<std::map<std::string, std::string>> ModelStore::ServingVersions(T
       sql.Query("SELECT study_id, version FROM models WHERE serving = 1 ORDER BY version"));
   std::map<std::string, std::string> versions;
   for (const Row& row : rows) absl::StrAppend(&versions[row.Text(0)], row.Int(1), ",");
+  return versions;
+}
+
+absl::StatusOr<std::string> ModelStore::ServingVersionsOf(Transaction& sql,
+                                                          std::string_view study_id) {
+  ABSL_ASSIGN_OR_RETURN(
+      const std::vector<Row> rows,
+      sql.Query("SELECT version FROM models WHERE study_id = $1 AND serving = 1 ORDER BY version",
+                study_id));
+  std::string versions;
+  for (const Row& row : rows) absl::StrAppend(&versions, row.Int(0), ",");
   return versions;
 }
 

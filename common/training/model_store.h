@@ -58,6 +58,8 @@ class ModelStore {
   // By study id, a text that changes whenever the study's serving models do. Cheap.
   static absl::StatusOr<std::map<std::string, std::string>> ServingVersions(
       storage::Transaction& sql);
+  static absl::StatusOr<std::string> ServingVersionsOf(storage::Transaction& sql,
+                                                       std::string_view study_id);
 
   // Makes a version serve in place of the one with the same ModelTaxon() and view.
   static absl::StatusOr<v1::Model> Activate(storage::Transaction& sql, const v1::Study& study,

@@ -150,15 +150,14 @@ absl::StatusOr<v1::ListSeasonScoresResponse> AnomalyService::ListSeasonScores(
   ABSL_ASSIGN_OR_RETURN(const v1::Study study,
                         rpc::GetStudy(sources_.ingestion(), call, request.study()));
   ABSL_RETURN_IF_ERROR(sources_.RequireAnimal(call, study, request.animal()));
-  ABSL_ASSIGN_OR_RETURN(auto versions, models_->ServingVersions());
+  ABSL_ASSIGN_OR_RETURN(const std::string versions, sources_.ModelVersionsOf(study));
   const auto rank = [&]() -> absl::StatusOr<Cache<SeasonRanks>::Handle> {
     ABSL_ASSIGN_OR_RETURN(SeasonRanks ranked,
                           RankSeasons(sources_.ingestion(), call, study, *models_));
     return std::make_shared<SeasonRanks>(std::move(ranked));
   };
-  ABSL_ASSIGN_OR_RETURN(
-      const auto ranks,
-      season_ranks_->Get(rpc::SnapshotKey(study, call.view) + versions[study.id()], rank));
+  ABSL_ASSIGN_OR_RETURN(const auto ranks,
+                        season_ranks_->Get(rpc::SnapshotKey(study, call.view) + versions, rank));
   v1::ListSeasonScoresResponse response;
   response.set_ranked_count(ranks->size());
   for (; next < ranks->size() && response.scores_size() < page_size; ++next) {

@@ -68,7 +68,7 @@ absl::Status MeasureCoverage(const LayerCatalog& catalog, const rpc::Client& ing
                       {piece.latitudes(i), piece.longitudes(i)}};
         }
         for (v1::Layer& layer : layers) {
-          ABSL_ASSIGN_OR_RETURN(const LayerHandle handle, catalog.OpenById(layer.id()));
+          ABSL_ASSIGN_OR_RETURN(const LayerHandle handle, catalog.OpenListed(layer));
           ABSL_ASSIGN_OR_RETURN(const auto values, handle->Sample(fixes, Interpolation::kNearest));
           v1::LayerCoverage& coverage = *layer.mutable_coverage();
           coverage.set_fix_count(coverage.fix_count() + std::ssize(values));
@@ -159,7 +159,7 @@ absl::StatusOr<v1::SampleLayersResponse> LayerHandlers::Sample(
   v1::SampleLayersResponse response;
   for (const v1::Layer& layer : layers) {
     ABSL_RETURN_IF_ERROR(call.Check());
-    ABSL_ASSIGN_OR_RETURN(const LayerHandle handle, catalog_.OpenById(layer.id()));
+    ABSL_ASSIGN_OR_RETURN(const LayerHandle handle, catalog_.OpenListed(layer));
     ABSL_ASSIGN_OR_RETURN(const std::vector<float> values, handle->Sample(points, interpolation));
     v1::SampleLayersResponse::Column& column = *response.add_columns();
     *column.mutable_layer() = layer;
@@ -176,7 +176,7 @@ absl::Status LayerHandlers::Annotate(const rpc::Call& call, const v1::AnnotateFi
   ABSL_ASSIGN_OR_RETURN(const auto layers, SelectToRead(catalog_, study.id(), request));
   std::vector<LayerHandle> handles;
   for (const v1::Layer& layer : layers) {
-    ABSL_ASSIGN_OR_RETURN(handles.emplace_back(), catalog_.OpenById(layer.id()));
+    ABSL_ASSIGN_OR_RETURN(handles.emplace_back(), catalog_.OpenListed(layer));
   }
   v1::ExportFixesRequest fixes;
   fixes.set_study(study.name());

@@ -9,6 +9,7 @@ import small_models
 from harness import ROOT, Mesh, tracks_csv, wait_for
 from model_servers import is_loaded
 from postgres import Postgres
+from receivers import Receiver
 
 pytest_plugins = ["browser"]
 
@@ -77,6 +78,20 @@ def start_replicas(start_mesh, postgres, tmp_path):
     yield start
     for twin in twins:
         twin.stop()
+
+
+@pytest.fixture
+def receiver(tmp_path):
+    """Starts receivers of webhooks and mail, for one test alone."""
+    started = []
+
+    def start(kind):
+        started.append(Receiver(kind, tmp_path / f"receiver-{len(started)}"))
+        return started[-1]
+
+    yield start
+    for one in started:
+        one.kill()
 
 
 @pytest.fixture

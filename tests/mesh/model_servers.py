@@ -24,7 +24,10 @@ def is_loaded(path):
 
 
 class StandIn(ThreadingHTTPServer):
-    """Gives `answer`, a status and a body, to every request. With HANG it says nothing."""
+    """Gives `answer`, a status and a body, to every request. With HANG it says nothing.
+
+    It may also be a function that makes the two from the request's body.
+    """
 
     request_queue_size = 128
 
@@ -43,7 +46,8 @@ class Handler(BaseHTTPRequestHandler):
             self.rfile.read()  # Until the client gives up.
             self.server.abandoned.append(body)
             return
-        status, text = self.server.answer
+        answer = self.server.answer
+        status, text = answer(body) if callable(answer) else answer
         self.send_response(status)
         self.send_header("retry-after-ms", "1")
         self.end_headers()

@@ -6,23 +6,10 @@ from xml.etree import ElementTree
 import pytest
 from animals import alerts, append, roaming, still
 from harness import wait_for
-from receivers import PASSWORD, USER, Receiver, is_signed
+from receivers import PASSWORD, USER, is_signed
 
 STOPPED = roaming(0, 40) + still(40, 46)
 GPX = "{http://www.topografix.com/GPX/1/1}"
-
-
-@pytest.fixture
-def receiver(tmp_path):
-    started = []
-
-    def start(kind):
-        started.append(Receiver(kind, tmp_path / f"receiver-{len(started)}"))
-        return started[-1]
-
-    yield start
-    for one in started:
-        one.kill()
 
 
 def destinations(mesh, study):

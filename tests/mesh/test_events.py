@@ -1,6 +1,5 @@
 """Documents that stories draw on, with a real embedding model and with none."""
 
-import shutil
 import subprocess
 
 import pytest
@@ -252,8 +251,9 @@ def test_documents_are_embedded_later_whatever_was_missing(
     assert list(memory_counts(mesh, "s").values()) == [6]
     wait_until_found_by_meaning()
 
-    mesh.stop()
-    shutil.rmtree(mesh.data / "memory")
+    # As if the memory service had been restored from an older backup.
+    (collection,) = memory_counts(mesh, "s")
+    mesh.call("/v1/memory:forget", {"study": "s", "collection": collection, "all": True})
     restart("memory,story", embedding_url)
     wait_until_found_by_meaning()
 

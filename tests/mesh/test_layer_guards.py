@@ -17,7 +17,7 @@ IN_OPEN = 0x20
 def mesh(tmp_path_factory):
     mesh = Mesh(tmp_path_factory.mktemp("guards"), "--no-demo", "--services", "habitat")
     yield mesh
-    assert not list(mesh.data.glob("habitat/layers/incoming/*"))
+    assert not list(mesh.data.glob("habitat/scratch/*/*/"))
     assert mesh.stop() == 0
     assert "Restarting" not in mesh.output()
 

@@ -182,6 +182,14 @@ def test_a_still_tag_is_told_to_the_editor_and_not_to_the_public(mesh, name):
     assert "still" in facts(write(mesh, name, audience="AUDIENCE_SCIENTISTS"))
 
 
+def test_publishing_warns_of_a_tag_that_came_to_rest_after_the_writing(mesh, name):
+    mesh.load(name, as_csv(Ada=roaming(0, 20)))
+    publish = ["story", "publish", write(mesh, name)["id"], "--study", name]
+    assert "may have died" not in mesh.run(*publish)
+    mesh.load(name, as_csv(Ada=still(20, 30)))
+    assert "may have died" in mesh.run(*publish)
+
+
 def test_the_editor_is_told_when_a_hidden_area_ends_the_public_track(mesh, storks):
     assert "goes on" not in " ".join(write(mesh, storks)["record"]["notes"])
     add_area(mesh, storks, "roost", 33, 9, 35, 11)

@@ -16,6 +16,7 @@ namespace misa::anomaly {
 
 // Empties the outbox in the background, and serves the RPCs about destinations. An event is marked
 // as delivered only after its receiver took it, so a crash can repeat it but not lose it.
+// One thread of one replica serves a destination at a time.
 class Courier {
  public:
   // `database` and `news` must outlive it. Ring `news` after adding to the outbox.

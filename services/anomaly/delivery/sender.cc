@@ -8,6 +8,12 @@
 #include "services/anomaly/delivery/letters.h"
 
 namespace misa::anomaly {
+namespace {
+
+// An address is a key, and PostgreSQL takes none much longer.
+constexpr size_t kMaxWebhookUrlBytes = 2000;
+
+}  // namespace
 
 absl::StatusOr<Sender> Sender::FromEnvironment() {
   ABSL_RETURN_IF_ERROR(net::StartCurl());
@@ -17,6 +23,10 @@ absl::StatusOr<Sender> Sender::FromEnvironment() {
 
 absl::Status Sender::Check(const Recipient& recipient) const {
   if (recipient.channel == v1::Destination::CHANNEL_EMAIL) return mailer_.Check(recipient.address);
+  if (recipient.address.size() > kMaxWebhookUrlBytes) {
+    return InvalidArgument("INVALID_ADDRESS", absl::StrCat("A webhook's URL may have ",
+                                                           kMaxWebhookUrlBytes, " bytes."));
+  }
   const std::string scheme = net::UrlPart(recipient.address, CURLUPART_SCHEME);
   if (scheme == "http" || scheme == "https") return CheckSecret(recipient.secret);
   return InvalidArgument(

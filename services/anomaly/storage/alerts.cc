@@ -129,9 +129,10 @@ absl::Status Publish(Sql& sql, const Subject& subject, const v1::Alert& alert,
 
 absl::StatusOr<std::vector<StoredAlert>> ListAfter(Sql& sql, std::string_view uid,
                                                    absl::Time time) {
-  return ToStored(sql.Query(
-      "SELECT alert, muted FROM alerts WHERE animal_uid = $1 AND end_ms > $2 ORDER BY detect_ms",
-      uid, absl::ToUnixMillis(time)));
+  return ToStored(
+      sql.Query("SELECT alert, muted FROM alerts WHERE animal_uid = $1 AND end_ms > $2 "
+                "ORDER BY detect_ms, end_ms, id",
+                uid, absl::ToUnixMillis(time)));
 }
 
 absl::StatusOr<std::vector<StoredAlert>> ListFinalFates(Sql& sql, std::string_view uid) {

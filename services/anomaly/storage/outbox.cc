@@ -97,13 +97,14 @@ absl::Status Add(Sql& sql, std::string_view study_id, int64_t sequence) {
 }
 
 absl::Status RetryNow(Sql& sql, std::string_view id) {
-  return sql.Execute("UPDATE destinations SET retry_ms = 0 WHERE $1 = '' OR id = $1", id);
+  return sql.Execute("UPDATE destinations SET retry_ms = 0 WHERE retry_ms <> 0 AND $1 IN ('', id)",
+                     id);
 }
 
 absl::StatusOr<std::vector<std::string>> ListReady(Sql& sql, absl::Time now) {
   return FirstColumn(sql.Query(
-      "SELECT id FROM destinations WHERE retry_ms <= $1 AND EXISTS (SELECT 1 FROM outbox WHERE "
-      "destination_id = id) ORDER BY failure_count, COALESCE(delivery_ms, 0)",
+      "SELECT id FROM destinations WHERE retry_ms <= $1 AND id IN (SELECT destination_id FROM "
+      "outbox) ORDER BY failure_count, COALESCE(delivery_ms, 0)",
       absl::ToUnixMillis(now)));
 }
 

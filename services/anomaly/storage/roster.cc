@@ -1,5 +1,7 @@
 #include "services/anomaly/storage/roster.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 
 #include "common/rpc/convert.h"
@@ -15,15 +17,13 @@ namespace {
 
 using storage::Row;
 
-constexpr std::string_view kSelectAnimal =
-    "SELECT uid, study_id, alert_seed, id, last_fix, is_current, heard_ms, wake_ms, forecast_count "
-    "FROM animals ";
+// Enough that each thread of many replicas finds an animal that no other is working on.
+constexpr int kCandidateCount = 64;
 
 // $1 is the time. A condition on the animals follows.
 constexpr std::string_view kOrderChecks =
-    "INSERT INTO checks (animal_uid, number, order_ms) SELECT uid, (SELECT COALESCE(MAX(number), "
-    "0) "
-    "+ 1 FROM checks WHERE animal_uid = uid), $1 FROM animals WHERE ";
+    "INSERT INTO checks (animal_uid, number, order_ms) SELECT uid, (SELECT "
+    "COALESCE(MAX(number), 0) + 1 FROM checks WHERE animal_uid = uid), $1 FROM animals WHERE ";
 
 std::optional<int64_t> ToCell(std::optional<absl::Time> time) {
   return time ? std::optional(absl::ToUnixMillis(*time)) : std::nullopt;
@@ -31,23 +31,6 @@ std::optional<int64_t> ToCell(std::optional<absl::Time> time) {
 
 std::optional<absl::Time> TimeIn(const Row& row, int column) {
   return row.IsNull(column) ? std::nullopt : std::optional(absl::FromUnixMillis(row.Int(column)));
-}
-
-absl::StatusOr<std::optional<WatchedAnimal>> ToAnimal(
-    const absl::StatusOr<std::optional<Row>>& found) {
-  ABSL_RETURN_IF_ERROR(found.status());
-  if (!found->has_value()) return std::nullopt;
-  const Row& row = **found;
-  WatchedAnimal animal{.uid = row.Text(0),
-                       .study_id = row.Text(1),
-                       .alert_seed = row.Text(2),
-                       .id = row.Text(3),
-                       .is_current = row.Int(5) != 0,
-                       .heard_time = TimeIn(row, 6),
-                       .wake_time = TimeIn(row, 7),
-                       .forecast_count = row.Int(8)};
-  ABSL_RETURN_IF_ERROR(ParseCell(row, 4, animal.last_fix));
-  return animal;
 }
 
 }  // namespace
@@ -64,13 +47,29 @@ absl::Status AddAnimal(Sql& sql, std::string_view study_id, std::string_view uid
 }
 
 absl::StatusOr<std::optional<WatchedAnimal>> Find(Sql& sql, std::string_view uid) {
-  return ToAnimal(sql.QueryRow(absl::StrCat(kSelectAnimal, "WHERE uid = $1"), uid));
+  ABSL_ASSIGN_OR_RETURN(
+      const std::optional<Row> row,
+      sql.QueryRow("SELECT study_id, alert_seed, id, last_fix, is_current, heard_ms, wake_ms, "
+                   "forecast_count, save_count FROM animals WHERE uid = $1",
+                   uid));
+  if (!row) return std::nullopt;
+  WatchedAnimal animal{.uid = std::string(uid),
+                       .study_id = row->Text(0),
+                       .alert_seed = row->Text(1),
+                       .id = row->Text(2),
+                       .is_current = row->Int(4) != 0,
+                       .heard_time = TimeIn(*row, 5),
+                       .wake_time = TimeIn(*row, 6),
+                       .forecast_count = row->Int(7),
+                       .save_count = row->Int(8)};
+  ABSL_RETURN_IF_ERROR(ParseCell(*row, 3, animal.last_fix));
+  return animal;
 }
 
 absl::Status Save(Sql& sql, const WatchedAnimal& animal) {
   return sql.Execute(
       "UPDATE animals SET alert_seed = $2, id = $3, last_fix = $4, is_current = $5, heard_ms = $6, "
-      "wake_ms = $7 WHERE uid = $1",
+      "wake_ms = $7, save_count = save_count + 1 WHERE uid = $1",
       animal.uid, animal.alert_seed, animal.id, storage::Blob{animal.last_fix.SerializeAsString()},
       animal.is_current, ToCell(animal.heard_time), ToCell(animal.wake_time));
 }
@@ -104,30 +103,59 @@ absl::Status OrderChecks(Sql& sql, std::string_view study_id, absl::Time now) {
                      study_id);
 }
 
-absl::Status OrderDueChecks(Sql& sql, const std::map<std::string, std::string>& model_versions,
-                            absl::Time now) {
+absl::StatusOr<bool> IsAnyToWake(Sql& sql, absl::Time now) {
+  ABSL_ASSIGN_OR_RETURN(const std::optional<Row> first,
+                        sql.QueryRow("SELECT MIN(wake_ms) FROM animals WHERE wake_ms IS NOT NULL"));
+  return TimeIn(*first, 0).value_or(absl::InfiniteFuture()) <= now;
+}
+
+absl::Status Wake(Sql& sql, absl::Time now) {
   const int64_t now_ms = absl::ToUnixMillis(now);
   ABSL_RETURN_IF_ERROR(sql.Execute(absl::StrCat(kOrderChecks, "wake_ms <= $1"), now_ms));
-  ABSL_RETURN_IF_ERROR(
-      sql.Execute("UPDATE animals SET wake_ms = NULL WHERE wake_ms <= $1", now_ms));
-  ABSL_ASSIGN_OR_RETURN(const std::vector<Row> studies,
-                        sql.Query("SELECT id, model_versions FROM studies"));
-  for (const Row& study : studies) {
-    const auto found = model_versions.find(study.Text(0));
-    const std::string versions = found == model_versions.end() ? "" : found->second;
-    if (versions == study.Text(1)) continue;
-    ABSL_RETURN_IF_ERROR(OrderChecks(sql, study.Text(0), now));
-    ABSL_RETURN_IF_ERROR(sql.Execute("UPDATE studies SET model_versions = $2 WHERE id = $1",
-                                     study.Text(0), versions));
+  return sql.Execute("UPDATE animals SET wake_ms = NULL WHERE wake_ms <= $1", now_ms);
+}
+
+absl::StatusOr<ModelVersions> FindNewModels(Sql& sql, ModelVersions serving) {
+  ABSL_ASSIGN_OR_RETURN(
+      const std::vector<Row> met,
+      sql.Query("SELECT id, model_versions FROM studies WHERE model_versions <> ''"));
+  for (const Row& study : met) {
+    const auto entry = serving.try_emplace(study.Text(0)).first;
+    if (entry->second == study.Text(1)) serving.erase(entry);
+  }
+  return serving;
+}
+
+absl::Status MeetModels(Sql& sql, const ModelVersions& versions, absl::Time now) {
+  for (const auto& [study_id, models] : versions) {
+    ABSL_ASSIGN_OR_RETURN(const std::optional<Row> changed,
+                          sql.QueryRow("UPDATE studies SET model_versions = $2 WHERE id = $1 AND "
+                                       "model_versions <> $2 RETURNING id",
+                                       study_id, models));
+    if (!changed) continue;
+    ABSL_RETURN_IF_ERROR(OrderChecks(sql, study_id, now));
   }
   return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<std::string>> ListDue(Sql& sql, bool only_live, absl::Time now) {
-  return FirstColumn(sql.Query(
-      "SELECT animal_uid FROM checks WHERE retry_ms <= $1 AND ($2 = 0 OR live_end_ms IS NOT NULL) "
-      "ORDER BY live_end_ms IS NULL, order_ms LIMIT 16",
-      absl::ToUnixMillis(now), only_live));
+  std::vector<std::string> uids;
+  // Each kind has an index of its own, so that a large import's backlog is never sorted.
+  const auto add_oldest = [&](std::string_view kind) -> absl::Status {
+    ABSL_ASSIGN_OR_RETURN(
+        const std::vector<Row> orders,
+        sql.Query(absl::StrCat("SELECT animal_uid FROM checks WHERE ", kind,
+                               " AND retry_ms <= $1 ORDER BY order_ms LIMIT ", kCandidateCount),
+                  absl::ToUnixMillis(now)));
+    for (const Row& order : orders) {
+      if (std::ranges::count(uids, order.Text(0)) == 0) uids.push_back(order.Text(0));
+    }
+    return absl::OkStatus();
+  };
+  ABSL_RETURN_IF_ERROR(add_oldest("live_end_ms IS NOT NULL"));
+  if (only_live) return uids;
+  ABSL_RETURN_IF_ERROR(add_oldest("live_end_ms IS NULL"));
+  return uids;
 }
 
 absl::StatusOr<DueCheck> ReadDue(Sql& sql, std::string_view uid) {
@@ -201,15 +229,19 @@ absl::Status OrderForecast(Sql& sql, const WatchedAnimal& animal) {
       animal.uid, animal.study_id);
 }
 
-absl::StatusOr<std::optional<WatchedAnimal>> NextToForecast(Sql& sql) {
+absl::StatusOr<std::vector<std::string>> ListToForecast(Sql& sql) {
   // At random, so that neither a busy animal nor one that keeps failing holds up the rest.
-  return ToAnimal(sql.QueryRow(
-      absl::StrCat(kSelectAnimal, "WHERE forecast_count > 0 ORDER BY RANDOM() LIMIT 1")));
+  return FirstColumn(
+      sql.Query("SELECT uid FROM animals WHERE forecast_count > 0 ORDER BY RANDOM() LIMIT $1",
+                kCandidateCount));
 }
 
 absl::Status FinishForecast(Sql& sql, const WatchedAnimal& animal) {
-  return sql.Execute("UPDATE animals SET forecast_count = forecast_count - $2 WHERE uid = $1",
-                     animal.uid, animal.forecast_count);
+  // A replica that lost its lock may end the same orders as the one that took over.
+  return sql.Execute(
+      "UPDATE animals SET forecast_count = forecast_count - $2 WHERE uid = $1 AND "
+      "forecast_count >= $2",
+      animal.uid, animal.forecast_count);
 }
 
 }  // namespace roster

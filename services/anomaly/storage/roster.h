@@ -32,6 +32,7 @@ struct WatchedAnimal {
   std::optional<absl::Time> heard_time;  // When that fix came, if it came live.
   std::optional<absl::Time> wake_time;   // When to look whether the tag has fallen silent.
   int64_t forecast_count = 0;            // How many orders for a forecast wait.
+  int64_t save_count = 0;                // Tells whether another has saved it since it was read.
 };
 
 // The times of fixes that came live.
@@ -56,7 +57,7 @@ absl::Status AddAnimal(Sql& sql, std::string_view study_id, std::string_view uid
 // Nothing if it has been deleted.
 absl::StatusOr<std::optional<WatchedAnimal>> Find(Sql& sql, std::string_view uid);
 
-// Leaves `forecast_count` as it is stored.
+// Leaves `forecast_count` as it is stored, and raises `save_count`.
 absl::Status Save(Sql& sql, const WatchedAnimal& animal);
 
 // Orders the checks that an entry of the change log calls for, or deletes what it says is gone.
@@ -66,10 +67,20 @@ absl::Status ApplyChange(Sql& sql, const v1::Change& change, absl::Time now);
 absl::Status OrderCheck(Sql& sql, std::string_view uid, absl::Time now);
 absl::Status OrderChecks(Sql& sql, std::string_view study_id, absl::Time now);
 
-// Orders checks where a wake time has come, or where a study's entry in `model_versions` is not the
-// one that the last call gave.
-absl::Status OrderDueChecks(Sql& sql, const std::map<std::string, std::string>& model_versions,
-                            absl::Time now);
+// Whether any animal's wake time has come.
+absl::StatusOr<bool> IsAnyToWake(Sql& sql, absl::Time now);
+
+// Orders a check of each such animal.
+absl::Status Wake(Sql& sql, absl::Time now);
+
+// By study id, a text that names the study's serving models. One with none may be left out.
+using ModelVersions = std::map<std::string, std::string>;
+
+// The studies whose checks were last ordered for other models than those `serving`, with these.
+absl::StatusOr<ModelVersions> FindNewModels(Sql& sql, ModelVersions serving);
+
+// Orders a check of each animal of these studies, unless that was done for the same models.
+absl::Status MeetModels(Sql& sql, const ModelVersions& versions, absl::Time now);
 
 // The uids of a few animals with a check to do: those with live fixes first, then the oldest.
 absl::StatusOr<std::vector<std::string>> ListDue(Sql& sql, bool only_live, absl::Time now);
@@ -94,8 +105,8 @@ absl::StatusOr<std::map<std::string, v1::AreaWarning>> ListWarnings(Sql& sql,
 // Does nothing in a study with no warning.
 absl::Status OrderForecast(Sql& sql, const WatchedAnimal& animal);
 
-// An animal for which a forecast is ordered, if there is one.
-absl::StatusOr<std::optional<WatchedAnimal>> NextToForecast(Sql& sql);
+// The uids of a few animals for which a forecast is ordered.
+absl::StatusOr<std::vector<std::string>> ListToForecast(Sql& sql);
 
 // Ends the orders that `animal` counts.
 absl::Status FinishForecast(Sql& sql, const WatchedAnimal& animal);

@@ -7,7 +7,7 @@ namespace misa::anomaly {
 namespace {
 
 // Everything hangs from a study or an animal, so that deleting those rows deletes it all.
-constexpr std::array<std::string_view, 2> kSchema = {R"sql(
+constexpr std::array<std::string_view, 3> kSchema = {R"sql(
   CREATE TABLE studies (id TEXT PRIMARY KEY, model_versions TEXT NOT NULL DEFAULT '');
   CREATE TABLE animals (
     uid TEXT PRIMARY KEY,
@@ -91,6 +91,11 @@ constexpr std::array<std::string_view, 2> kSchema = {R"sql(
                                                      R"sql(
   ALTER TABLE alerts ADD COLUMN has_final_fate BIGINT NOT NULL DEFAULT 0;
   CREATE INDEX resolved_alerts ON alerts (animal_uid) WHERE decision = 3;
+)sql",
+                                                     R"sql(
+  ALTER TABLE animals ADD COLUMN save_count BIGINT NOT NULL DEFAULT 0;
+  CREATE INDEX live_checks ON checks (order_ms) WHERE live_end_ms IS NOT NULL;
+  CREATE INDEX other_checks ON checks (order_ms) WHERE live_end_ms IS NULL;
 )sql"};
 
 }  // namespace
@@ -101,7 +106,7 @@ absl::Status ParseCell(const storage::Row& row, int column,
                        google::protobuf::MessageLite& message) {
   if (message.ParseFromString(row.Text(column))) return absl::OkStatus();
   return Error(absl::StatusCode::kDataLoss, "DATABASE_DAMAGED",
-               "A row of alerts.db is damaged. Restore it from a backup.");
+               "A row of the alerts' database is damaged. Restore it from a backup.");
 }
 
 absl::StatusOr<std::vector<std::string>> FirstColumn(

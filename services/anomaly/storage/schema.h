@@ -1,5 +1,5 @@
-// The tables of alerts.db, and what the files of this folder share. Their functions work inside the
-// caller's transaction, and take the time as an argument.
+// The tables of the alerts, and what the files of this folder share. Their functions work inside
+// the caller's transaction, and take the time as an argument.
 
 #ifndef MISA_SERVICES_ANOMALY_STORAGE_SCHEMA_H_
 #define MISA_SERVICES_ANOMALY_STORAGE_SCHEMA_H_

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
 #include "common/base/metrics.h"
@@ -24,6 +25,8 @@ constexpr size_t kFixesPerStopCheck = 1024;
 absl::Duration ForecastSlot(absl::Time time) {
   return absl::Floor(time - absl::UnixEpoch(), kForecastSpacing);
 }
+
+std::string PauseLockName(std::string_view study) { return absl::StrCat("pause/", study); }
 
 }  // namespace
 
@@ -64,6 +67,11 @@ absl::StatusOr<std::vector<Edit>> Checker::Check(const rpc::Call& call,
         .Observe(absl::ToDoubleSeconds(absl::Now() - work.due.live->heard_time));
   }
   return edits;
+}
+
+absl::StatusOr<std::unique_ptr<storage::Lock>> Checker::Pause(const rpc::Call& call,
+                                                              std::string_view study) const {
+  return database_.WaitForLock(PauseLockName(study), [&] { return call.Check(); });
 }
 
 absl::StatusOr<Tracker> Checker::Resume(const rpc::Call& call, Work& work) const {
@@ -149,11 +157,17 @@ absl::Status Checker::WatchForSilence(const rpc::Call& call, const Tracker& trac
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::vector<Edit>> Checker::Commit(Sql& sql, Work& work) {
+absl::StatusOr<std::vector<Edit>> Checker::Commit(Sql& sql, Work& work) const {
   const WatchedAnimal& animal = work.animal;
   Replayed& replayed = work.replayed;
   ABSL_ASSIGN_OR_RETURN(const std::optional<WatchedAnimal> still, roster::Find(sql, animal.uid));
   if (!still) return std::vector<Edit>();
+  // Writers take turns, so no other check can be the one that holds this lock.
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<storage::Lock> unpaused,
+                        database_.TryLock(PauseLockName(work.fixes.study.name())));
+  if (unpaused == nullptr || still->save_count != animal.save_count) {
+    return absl::AbortedError("The check was overtaken.");
+  }
 
   ABSL_ASSIGN_OR_RETURN(std::vector<StoredAlert> stored,
                         alerts::ListAfter(sql, animal.uid, work.start_time));

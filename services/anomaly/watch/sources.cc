@@ -54,6 +54,12 @@ absl::StatusOr<Yardstick> Sources::FindYardstick(const rpc::Call& call,
                    *model, std::move(areas)};
 }
 
+absl::StatusOr<std::string> Sources::ModelVersionsOf(const v1::Study& study) const {
+  return models_.database().Read([&](storage::Transaction& sql) {
+    return training::ModelStore::ServingVersionsOf(sql, study.id());
+  });
+}
+
 absl::StatusOr<bool> Sources::IsUntagged(const rpc::Call& call, const NewFixes& fixes,
                                          absl::Time time) const {
   const auto listed = ListDeployments(call, fixes.study, fixes.animal.animal.id());

@@ -46,6 +46,9 @@ class Sources {
   // A model that cannot be loaded gives way to the plain rules, so that alerts go on.
   absl::StatusOr<Yardstick> FindYardstick(const rpc::Call& call, const NewFixes& fixes) const;
 
+  // The study's entry in Models::ServingVersions(), without reading those of the others.
+  absl::StatusOr<std::string> ModelVersionsOf(const v1::Study& study) const;
+
   // Whether every deployment of the animal has an end, and the last of them is before `time`.
   absl::StatusOr<bool> IsUntagged(const rpc::Call& call, const NewFixes& fixes,
                                   absl::Time time) const;

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/log/absl_log.h"
 #include "absl/time/clock.h"
 
-#include "common/base/metrics.h"
+#include "common/base/sleep.h"
 #include "common/console/alert_report.h"
 #include "services/anomaly/storage/alerts.h"
 #include "services/anomaly/storage/outbox.h"
@@ -15,24 +16,34 @@ namespace {
 
 // How long an animal whose check failed stands back, so that it holds up no others.
 constexpr absl::Duration kFailedCheckDelay = absl::Seconds(30);
+constexpr absl::Duration kOvertakenCheckDelay = absl::Seconds(1);
+
+constexpr absl::Duration kHearingInterval = absl::Milliseconds(200);
 
 prometheus::Counter& RaisedCounter(v1::Anomaly::Kind kind) {
   return metrics::Counter("misa_alerts_raised_total", "Alerts that were sent out, by kind.",
                           {{"kind", console::KindName(kind)}});
 }
 
-absl::Status PublishGauges(Sql& sql) {
+// These describe the database, so every replica reports the same.
+absl::Status AddGauges(Sql& sql, metrics::Samples& samples) {
   ABSL_ASSIGN_OR_RETURN(auto open_counts, alerts::CountOpen(sql));
   for (int kind = 1; kind <= v1::Anomaly::Kind_MAX; ++kind) {
-    metrics::Gauge("misa_alerts_open", "Open alerts that are neither dismissed nor resolved.",
-                   {{"kind", console::KindName(static_cast<v1::Anomaly::Kind>(kind))}})
-        .Set(open_counts[kind]);
+    samples.Add("misa_alerts_open", "Open alerts that are neither dismissed nor resolved.",
+                {{"kind", console::KindName(static_cast<v1::Anomaly::Kind>(kind))}},
+                open_counts[kind]);
   }
   ABSL_ASSIGN_OR_RETURN(const int64_t waiting_count, outbox::CountWaiting(sql));
-  metrics::Gauge("misa_alert_outbox_size", "Deliveries that wait.").Set(waiting_count);
+  samples.Add("misa_alert_outbox_size", "Deliveries that wait.", {}, waiting_count);
   ABSL_ASSIGN_OR_RETURN(const int64_t unchecked_count, roster::CountUnchecked(sql));
-  metrics::Gauge("misa_unchecked_animals", "Animals that wait for a check.").Set(unchecked_count);
+  samples.Add("misa_unchecked_animals", "Animals that wait for a check.", {}, unchecked_count);
   return absl::OkStatus();
+}
+
+void CollectGauges(storage::Database& database, metrics::Samples& samples) {
+  const absl::Status status = database.Read([&](Sql& sql) { return AddGauges(sql, samples); });
+  ABSL_LOG_IF_EVERY_N_SEC(ERROR, !status.ok(), 60)
+      << "Cannot read the alerts' metrics: " << status.message();
 }
 
 }  // namespace
@@ -48,7 +59,8 @@ Watch::Watch(storage::Database& database, const Sources& sources, Bell& news, Op
                      [](Sql& sql, const v1::Change& change) {
                        return roster::ApplyChange(sql, change, absl::Now());
                      },
-                 .committed = [this] { checks_.Ring(); }}) {
+                 .committed = [this] { checks_.Ring(); }}),
+      gauges_(std::bind_front(CollectGauges, std::ref(database))) {
   // A series must exist before its first event for a rate to see that.
   for (int kind = 1; kind <= v1::Anomaly::Kind_MAX; ++kind) {
     RaisedCounter(static_cast<v1::Anomaly::Kind>(kind));
@@ -59,6 +71,10 @@ Watch::Watch(storage::Database& database, const Sources& sources, Bell& news, Op
                           std::bind_front(&Watch::ForecastOne, this));
   }
   workers_.emplace_back("keep the alerts' clock", never_, std::bind_front(&Watch::Tick, this));
+  if (database.is_shared()) {
+    workers_.emplace_back("hear of other replicas' alerts", never_,
+                          std::bind_front(&Watch::HearOtherReplicas, this));
+  }
   for (int i = 0; i <= options.thread_count; ++i) {
     workers_.emplace_back("check an animal", checks_,
                           std::bind_front(&Watch::CheckOne, this, i == 0));
@@ -66,17 +82,12 @@ Watch::Watch(storage::Database& database, const Sources& sources, Bell& news, Op
 }
 
 absl::StatusOr<bool> Watch::IsUpToDate(const v1::Study& study) const {
-  ABSL_ASSIGN_OR_RETURN(auto versions, sources_.models().ServingVersions());
+  ABSL_ASSIGN_OR_RETURN(const std::string versions, sources_.ModelVersionsOf(study));
   return database_.Read([&](Sql& sql) -> absl::StatusOr<bool> {
     ABSL_ASSIGN_OR_RETURN(const int64_t cursor, training::ChangeFollower::ReadCursor(sql));
     if (cursor < study.revision()) return false;
-    return roster::IsChecked(sql, study.id(), versions[study.id()]);
+    return roster::IsChecked(sql, study.id(), versions);
   });
-}
-
-absl::Status Watch::WhilePaused(absl::FunctionRef<absl::Status()> body) const {
-  const absl::WriterMutexLock lock(pause_);
-  return body();
 }
 
 absl::StatusOr<bool> Watch::CheckOne(bool only_live, const std::stop_token& stop) {
@@ -88,36 +99,60 @@ absl::StatusOr<bool> Watch::CheckOne(bool only_live, const std::stop_token& stop
 }
 
 absl::Status Watch::Check(const std::string& uid, const std::stop_token& stop) {
-  const absl::ReaderMutexLock lock(pause_);
+  const auto postpone = [&](absl::Duration delay) {
+    return database_.Stage(
+        [&](Sql& sql) { return roster::PostponeCheck(sql, uid, absl::Now() + delay); });
+  };
   const absl::StatusOr<std::vector<Edit>> edits = checker_.Check({.stop = stop}, uid);
+  if (absl::IsAborted(edits.status())) return postpone(kOvertakenCheckDelay);
   if (edits.ok()) {
     Announce(*edits);
     forecasts_.Ring();
   } else if (!absl::IsUnavailable(edits.status()) && !stop.stop_requested()) {
-    ABSL_RETURN_IF_ERROR(database_.Stage([&](Sql& sql) {
-      return roster::PostponeCheck(sql, uid, absl::Now() + kFailedCheckDelay);
-    }));
+    ABSL_RETURN_IF_ERROR(postpone(kFailedCheckDelay));
   }
   return edits.status();
 }
 
 absl::StatusOr<bool> Watch::ForecastOne(const std::stop_token& stop) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<std::string> due, database_.Read(roster::ListToForecast));
+  return database_.WorkOnOne("forecast", due,
+                             [&](const std::string& uid) { return Forecast(uid, stop); });
+}
+
+absl::Status Watch::Forecast(const std::string& uid, const std::stop_token& stop) {
   ABSL_ASSIGN_OR_RETURN(const std::optional<WatchedAnimal> animal,
-                        database_.Read(roster::NextToForecast));
-  if (!animal) return false;
+                        database_.Read([&](Sql& sql) { return roster::Find(sql, uid); }));
+  if (!animal || animal->forecast_count == 0) return absl::OkStatus();
   ABSL_ASSIGN_OR_RETURN(const std::vector<Edit> edits,
                         approaches_->Forecast({.stop = stop}, *animal));
   Announce(edits);
-  return true;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<bool> Watch::Tick(const std::stop_token&) {
-  ABSL_ASSIGN_OR_RETURN(const auto versions, sources_.models().ServingVersions());
-  ABSL_RETURN_IF_ERROR(database_.Stage(
-      [&](Sql& sql) { return roster::OrderDueChecks(sql, versions, absl::Now()); }));
+  // Else a slow replica could put back the versions that it read before another's were stored.
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<storage::Lock> turn, database_.TryLock("tick"));
+  if (turn == nullptr) return false;
+  ABSL_ASSIGN_OR_RETURN(roster::ModelVersions news, sources_.models().ServingVersions());
+  // Nearly every tick finds nothing to do, and so need not hold up the writers.
+  ABSL_ASSIGN_OR_RETURN(const bool wakes, database_.Read([&](Sql& sql) -> absl::StatusOr<bool> {
+    ABSL_ASSIGN_OR_RETURN(news, roster::FindNewModels(sql, std::move(news)));
+    return roster::IsAnyToWake(sql, absl::Now());
+  }));
+  if (!wakes && news.empty()) return false;
+  ABSL_RETURN_IF_ERROR(database_.Stage([&](Sql& sql) -> absl::Status {
+    ABSL_RETURN_IF_ERROR(roster::Wake(sql, absl::Now()));
+    return roster::MeetModels(sql, news, absl::Now());
+  }));
   checks_.Ring();
-  ABSL_RETURN_IF_ERROR(database_.Read(PublishGauges));
   return false;
+}
+
+absl::StatusOr<bool> Watch::HearOtherReplicas(const std::stop_token& stop) {
+  ABSL_ASSIGN_OR_RETURN(const int64_t latest, database_.Read(alerts::LatestSequence));
+  if (std::exchange(heard_sequence_, latest) != latest) news_.Ring();
+  return SleepUnlessStopped(kHearingInterval, stop);
 }
 
 void Watch::Announce(const std::vector<Edit>& edits) {

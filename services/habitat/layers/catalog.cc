@@ -25,7 +25,7 @@ namespace {
 namespace fs = std::filesystem;
 using storage::Transaction;
 
-constexpr std::array<std::string_view, 1> kLayerSchema = {R"(
+constexpr std::array<std::string_view, 2> kLayerSchema = {R"(
   CREATE TABLE layers (
     id TEXT PRIMARY KEY,
     study_id TEXT NOT NULL,  -- Empty for a shared layer.
@@ -33,9 +33,12 @@ constexpr std::array<std::string_view, 1> kLayerSchema = {R"(
     description BYTEA NOT NULL,  -- A v1::Layer.
     UNIQUE (study_id, name));
   -- So that an upload that outlasts its study leaves nothing.
-  CREATE TABLE deleted_studies (id TEXT PRIMARY KEY);)"};
+  CREATE TABLE deleted_studies (id TEXT PRIMARY KEY);)",
+                                                          R"(
+  CREATE TABLE layer_removals (total BIGINT NOT NULL);
+  INSERT INTO layer_removals VALUES (0);)"};
 
-constexpr std::string_view kWorkspaces = "incoming";
+constexpr std::string_view kTileFileExtension = ".tiles";
 constexpr int kMaxLayersPerOwner = 1000;
 constexpr size_t kMaxOpenLayers = 256;
 constexpr size_t kMaxNamesInError = 20;
@@ -56,11 +59,16 @@ absl::StatusOr<std::optional<v1::Layer>> FindOwnLayer(Transaction& sql, std::str
   return ParseLayer(*row);
 }
 
+absl::Status CountRemoval(Transaction& sql) {
+  return sql.Execute("UPDATE layer_removals SET total = total + 1");
+}
+
 absl::Status DeleteLayerRow(Transaction& sql, const v1::Layer& layer, const RemovalCheck& check) {
   if (check) {
     ABSL_RETURN_IF_ERROR(check(layer));
   }
-  return sql.Execute("DELETE FROM layers WHERE id = $1", layer.id());
+  ABSL_RETURN_IF_ERROR(sql.Execute("DELETE FROM layers WHERE id = $1", layer.id()));
+  return CountRemoval(sql);
 }
 
 absl::Status InsertLayerRow(Transaction& sql, const v1::Layer& layer) {
@@ -86,7 +94,12 @@ bool IsStudyDeletion(const v1::Change& change) {
 }
 
 absl::Status DeleteLayersOfStudy(Transaction& sql, const v1::Change& change) {
-  ABSL_RETURN_IF_ERROR(sql.Execute("DELETE FROM layers WHERE study_id = $1", change.study_id()));
+  ABSL_ASSIGN_OR_RETURN(
+      const std::vector<storage::Row> deleted,
+      sql.Query("DELETE FROM layers WHERE study_id = $1 RETURNING id", change.study_id()));
+  if (!deleted.empty()) {
+    ABSL_RETURN_IF_ERROR(CountRemoval(sql));
+  }
   return sql.Execute("INSERT INTO deleted_studies VALUES ($1) ON CONFLICT DO NOTHING",
                      change.study_id());
 }
@@ -124,12 +137,13 @@ absl::Status CheckNotOrphaned(const storage::Home& home) {
   std::error_code error;
   for (const fs::directory_entry& entry :
        fs::directory_iterator(home.directory / "layers", error)) {
-    if (entry.path().extension() != ".tiles") continue;
+    if (entry.path().extension() != kTileFileExtension) continue;
     return FailedPrecondition(
         "LAYER_LIST_MISSING",
         absl::StrCat(
             home.directory.native(),
-            " has layers but no layers.db. Put that file back, or remove the directory layers."));
+            " has layers but no layers.db or layers.postgresql. Put that file back, or remove the "
+            "directory layers."));
   }
   return absl::OkStatus();
 }
@@ -167,10 +181,7 @@ absl::StatusOr<std::unique_ptr<LayerCatalog>> LayerCatalog::Open(Options options
   ABSL_RETURN_IF_ERROR(database->Migrate("layers", kLayerSchema));
   ABSL_RETURN_IF_ERROR(training::ChangeFollower::Migrate(*database));
   auto catalog = absl::WrapUnique(new LayerCatalog(options, std::move(database)));
-  std::error_code ignored;  // What a crash left is only in the way of free space.
-  fs::remove_all(catalog->directory_ / kWorkspaces, ignored);
   ABSL_RETURN_IF_ERROR(MakePrivateDirectory(catalog->directory_));
-  ABSL_RETURN_IF_ERROR(MakePrivateDirectory(catalog->directory_ / kWorkspaces));
   ABSL_RETURN_IF_ERROR(Sync(options.home.directory));
   catalog->Sweep();
   if (options.ingestion) {
@@ -179,11 +190,20 @@ absl::StatusOr<std::unique_ptr<LayerCatalog>> LayerCatalog::Open(Options options
         training::ChangeFollower::Consumer{IsStudyDeletion, DeleteLayersOfStudy,
                                            [self = catalog.get()] { self->Sweep(); }});
   }
+  if (catalog->database_->is_shared()) {
+    catalog->closer_.emplace(
+        "close removed layers", catalog->never_,
+        [self = catalog.get()](const std::stop_token&) -> absl::StatusOr<bool> {
+          ABSL_RETURN_IF_ERROR(self->CloseRemoved());
+          return false;
+        });
+  }
   return catalog;
 }
 
 LayerCatalog::LayerCatalog(const Options& options, std::unique_ptr<storage::Database> database)
-    : directory_(options.home.directory / "layers"),
+    : home_(options.home),
+      directory_(options.home.directory / "layers"),
       database_(std::move(database)),
       tiles_(std::make_shared<Cache<Tile>>(std::max<size_t>(
           1, (int64_t{options.cache_megabytes} << 20) / (kTileCellCount * sizeof(float))))),
@@ -229,25 +249,25 @@ absl::StatusOr<std::vector<LayerHandle>> LayerCatalog::OpenByName(
   ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Layer> layers, Select(study_id, names));
   std::vector<LayerHandle> handles;
   for (const v1::Layer& layer : layers) {
-    ABSL_ASSIGN_OR_RETURN(handles.emplace_back(), OpenById(layer.id()));
+    ABSL_ASSIGN_OR_RETURN(handles.emplace_back(), OpenListed(layer));
   }
   return handles;
 }
 
-absl::StatusOr<LayerHandle> LayerCatalog::OpenById(const std::string& id) const {
-  return open_layers_.Get(id, [&]() -> absl::StatusOr<LayerHandle> {
-    ABSL_ASSIGN_OR_RETURN(const auto row, database_->Read([&](Transaction& sql) {
-      return sql.QueryRow("SELECT description FROM layers WHERE id = $1", id);
-    }));
-    if (!row) return NotFound("LAYER_NOT_FOUND", "The layer has been removed or replaced.");
-    ABSL_ASSIGN_OR_RETURN(const v1::Layer layer, ParseLayer(*row));
-    return OpenTiledLayer(InfoOf(layer), FileOf(id), tiles_);
-  });
+absl::StatusOr<LayerHandle> LayerCatalog::OpenListed(const v1::Layer& layer) const {
+  absl::StatusOr<LayerHandle> opened = open_layers_.Get(
+      layer.id(), [&] { return OpenTiledLayer(InfoOf(layer), FileOf(layer.id()), tiles_); });
+  if (opened.ok()) return opened;
+  ABSL_RETURN_IF_ERROR(Get(layer.id()).status());  // Its file may just have been swept away.
+  return opened;
 }
 
-absl::StatusOr<TemporaryDirectory> LayerCatalog::NewWorkspace() const {
-  return TemporaryDirectory::Create(directory_ / kWorkspaces);
+absl::StatusOr<LayerHandle> LayerCatalog::OpenById(const std::string& id) const {
+  ABSL_ASSIGN_OR_RETURN(const v1::Layer layer, Get(id));
+  return OpenListed(layer);
 }
+
+absl::StatusOr<TemporaryDirectory> LayerCatalog::NewWorkspace() const { return home_.NewScratch(); }
 
 absl::StatusOr<v1::AddLayerResponse> LayerCatalog::Add(v1::Layer layer, const fs::path& tile_file,
                                                        const RemovalCheck& check) const {
@@ -303,23 +323,44 @@ absl::Status LayerCatalog::Remove(std::string_view study_id, std::string_view na
 }
 
 fs::path LayerCatalog::FileOf(std::string_view id) const {
-  return directory_ / absl::StrCat(id, ".tiles");
+  return directory_ / absl::StrCat(id, kTileFileExtension);
+}
+
+absl::StatusOr<v1::Layer> LayerCatalog::Get(std::string_view id) const {
+  ABSL_ASSIGN_OR_RETURN(const auto row, database_->Read([&](Transaction& sql) {
+    return sql.QueryRow("SELECT description FROM layers WHERE id = $1", id);
+  }));
+  if (!row) return NotFound("LAYER_NOT_FOUND", "The layer has been removed or replaced.");
+  return ParseLayer(*row);
+}
+
+absl::Status LayerCatalog::CloseRemoved() const {
+  ABSL_ASSIGN_OR_RETURN(const auto removals, database_->Read([](Transaction& sql) {
+    return sql.QueryRow("SELECT total FROM layer_removals");
+  }));
+  if (seen_removal_count_.exchange(removals->Int(0)) == removals->Int(0)) return absl::OkStatus();
+  open_layers_.Clear();
+  tiles_->Clear();
+  return absl::OkStatus();
 }
 
 void LayerCatalog::Sweep() const {
-  // Open files would keep their room on the disk.
-  open_layers_.Clear();
-  tiles_->Clear();
-  const absl::Status swept = database_->Write([&](Transaction& sql) -> absl::Status {
-    ABSL_ASSIGN_OR_RETURN(const std::vector<storage::Row> rows, sql.Query("SELECT id FROM layers"));
-    std::set<fs::path> wanted = {directory_ / kWorkspaces};
-    for (const storage::Row& row : rows) wanted.insert(FileOf(row.Text(0)));
+  absl::Status swept = CloseRemoved();
+  swept.Update(database_->Write([&](Transaction& sql) -> absl::Status {
+    // The files come first. If the query then answers, no other replica has had a turn to add one.
+    std::set<fs::path> unwanted;
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(directory_, error)) {
-      if (!wanted.contains(entry.path()) && !fs::remove(entry.path(), error)) break;
+      // NFS keeps a removed file that is still open under another name.
+      if (entry.path().extension() == kTileFileExtension) unwanted.insert(entry.path());
+    }
+    ABSL_ASSIGN_OR_RETURN(const std::vector<storage::Row> rows, sql.Query("SELECT id FROM layers"));
+    for (const storage::Row& row : rows) unwanted.erase(FileOf(row.Text(0)));
+    for (const fs::path& file : unwanted) {
+      if (!fs::remove(file, error) && error) break;
     }
     return error ? absl::ErrnoToStatus(error.value(), directory_.native()) : absl::OkStatus();
-  });
+  }));
   ABSL_LOG_IF(ERROR, !swept.ok()) << "Removed layers stay on disk for now: " << swept.message();
 }
 

@@ -3,6 +3,8 @@
 #ifndef MISA_SERVICES_HABITAT_LAYERS_CATALOG_H_
 #define MISA_SERVICES_HABITAT_LAYERS_CATALOG_H_
 
+#include <atomic>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -16,6 +18,7 @@
 #include "common/base/cache.h"
 #include "common/base/files.h"
 #include "common/base/status.h"
+#include "common/base/worker.h"
 #include "common/rpc/client.h"
 #include "common/storage/database.h"
 #include "common/storage/home.h"
@@ -32,7 +35,8 @@ using RemovalCheck = std::function<absl::Status(const v1::Layer& layer)>;
 
 // Thread-safe. A layer belongs to one study, or to all if its `study_id` is empty. A study sees its
 // own layers, and the shared ones of other names. A handle keeps working after its layer is
-// removed.
+// removed. Replicas may share a home: each sees the others' changes at once, and closes the files
+// of removed layers within a second.
 class LayerCatalog {
  public:
   struct Options {
@@ -55,6 +59,9 @@ class LayerCatalog {
   absl::StatusOr<std::vector<LayerHandle>> OpenByName(std::string_view study_id,
                                                       absl::Span<const std::string> names) const;
 
+  // For a layer that List() or Select() has just given. It may fail as OpenById() does.
+  absl::StatusOr<LayerHandle> OpenListed(const v1::Layer& layer) const;
+
   // Fails with LAYER_NOT_FOUND once the layer has been removed or replaced.
   absl::StatusOr<LayerHandle> OpenById(const std::string& id) const;
 
@@ -73,14 +80,21 @@ class LayerCatalog {
   LayerCatalog(const Options& options, std::unique_ptr<storage::Database> database);
 
   std::filesystem::path FileOf(std::string_view id) const;
+  absl::StatusOr<v1::Layer> Get(std::string_view id) const;
+  // Closes all files if any layer has been removed, since an open one keeps its room on the disk.
+  absl::Status CloseRemoved() const;
   // Deletes the files that no layer refers to.
   void Sweep() const;
 
+  const storage::Home home_;
   const std::filesystem::path directory_;
   const std::unique_ptr<storage::Database> database_;
   const std::shared_ptr<Cache<std::vector<float>>> tiles_;
   mutable Cache<Layer> open_layers_;
+  mutable std::atomic<int64_t> seen_removal_count_ = 0;
   std::optional<training::ChangeFollower> follower_;
+  const Bell never_;
+  std::optional<Worker> closer_;  // For the layers that other replicas remove.
 };
 
 }  // namespace misa::habitat

@@ -135,10 +135,19 @@ absl::StatusOr<v1::DeleteBriefingScheduleResponse> BriefingHandlers::DeleteSched
 }
 
 absl::StatusOr<bool> BriefingHandlers::MailDue(const std::stop_token& stop) const {
-  ABSL_ASSIGN_OR_RETURN(const auto due, database_.Read([](schedules::Sql& sql) {
-    return schedules::ListDue(sql, absl::Now());
+  ABSL_ASSIGN_OR_RETURN(const auto study_ids, database_.Read([](schedules::Sql& sql) {
+    return schedules::ListDueStudies(sql, absl::Now());
   }));
-  if (due.empty()) return false;
+  return database_.WorkOnOne("mail", study_ids,
+                             [&](const std::string& id) { return MailStudy(id, stop); });
+}
+
+absl::Status BriefingHandlers::MailStudy(const std::string& study_id,
+                                         const std::stop_token& stop) const {
+  ABSL_ASSIGN_OR_RETURN(const auto due, database_.Read([&](schedules::Sql& sql) {
+    return schedules::ListDue(sql, study_id, absl::Now());
+  }));
+  if (due.empty()) return absl::OkStatus();
   const absl::StatusOr<v1::Briefing> briefing = WriteDue(due, stop);
   for (const schedules::Entry& entry : due) {
     if (stop.stop_requested()) break;
@@ -153,7 +162,7 @@ absl::StatusOr<bool> BriefingHandlers::MailDue(const std::stop_token& stop) cons
       return schedules::RecordAttempt(sql, entry, outcome, absl::Now());
     }));
   }
-  return true;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<v1::Briefing> BriefingHandlers::WriteDue(const std::vector<schedules::Entry>& due,

@@ -4,6 +4,7 @@
 #define MISA_SERVICES_STORY_BRIEFING_BRIEFING_HANDLERS_H_
 
 #include <stop_token>
+#include <string>
 #include <vector>
 
 #include "common/base/worker.h"
@@ -18,7 +19,7 @@
 namespace misa::story {
 
 // A mail is marked as delivered only after the server took it. So a crash between the two repeats
-// it, under the same Message-ID, and nothing loses it.
+// it, under the same Message-ID, and nothing loses it. One replica at a time mails for a study.
 class BriefingHandlers {
  public:
   // `gazetteer` may be null. `database` has had schedules::Migrate(). All three must outlive it.
@@ -40,6 +41,7 @@ class BriefingHandlers {
       const rpc::Call& call, const v1::DeleteBriefingScheduleRequest& request) const;
 
   absl::StatusOr<bool> MailDue(const std::stop_token& stop) const;
+  absl::Status MailStudy(const std::string& study_id, const std::stop_token& stop) const;
   absl::StatusOr<v1::Briefing> WriteDue(const std::vector<schedules::Entry>& due,
                                         const std::stop_token& stop) const;
 

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "re2/re2.h"
 
+#include "common/base/text.h"
 #include "common/base/times.h"
 #include "common/rpc/convert.h"
 
@@ -91,8 +92,8 @@ absl::StatusOr<v1::BriefingSchedule> Set(Sql& sql, std::string_view study_id,
   ABSL_ASSIGN_OR_RETURN(const absl::Time next, NextTime(schedule, now));
   ABSL_RETURN_IF_ERROR(sql.Execute(
       "INSERT INTO briefing_schedules AS old "
-      "(study_id, email, local_time, time_zone, due_ms, attempt_ms) VALUES ($1, $2, $3, $4, $5, "
-      "$5) "
+      "(study_id, email, local_time, time_zone, due_ms, attempt_ms) "
+      "VALUES ($1, $2, $3, $4, $5, $5) "
       "ON CONFLICT (study_id, email) DO UPDATE SET local_time = $3, time_zone = $4, due_ms = $5, "
       "attempt_ms = $5, failure_count = 0, error = '' "
       "WHERE old.local_time <> $3 OR old.time_zone <> $4",
@@ -127,10 +128,19 @@ absl::Status ApplyDeletion(Sql& sql, const v1::Change& deletion) {
   return sql.Execute("DELETE FROM briefing_schedules WHERE study_id = $1", deletion.study_id());
 }
 
-absl::StatusOr<std::vector<Entry>> ListDue(Sql& sql, absl::Time now) {
-  return SelectEntries(sql,
-                       "attempt_ms <= $1 AND study_id = "
-                       "(SELECT study_id FROM briefing_schedules ORDER BY attempt_ms LIMIT 1)",
+absl::StatusOr<std::vector<std::string>> ListDueStudies(Sql& sql, absl::Time now) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Row> rows,
+                        sql.Query("SELECT study_id FROM briefing_schedules WHERE attempt_ms <= $1 "
+                                  "GROUP BY study_id ORDER BY MIN(attempt_ms) LIMIT 16",
+                                  absl::ToUnixMillis(now)));
+  std::vector<std::string> ids;
+  ids.reserve(rows.size());
+  for (const Row& row : rows) ids.push_back(row.Text(0));
+  return ids;
+}
+
+absl::StatusOr<std::vector<Entry>> ListDue(Sql& sql, std::string_view study_id, absl::Time now) {
+  return SelectEntries(sql, "study_id = $1 AND attempt_ms <= $2", study_id,
                        absl::ToUnixMillis(now));
 }
 
@@ -154,7 +164,7 @@ absl::Status RecordAttempt(Sql& sql, const Entry& entry, const absl::Status& out
                                   "failure_count = failure_count + 1",
                                   kIsUnchanged),
                      entry.study_id, schedule.email(), due_ms, absl::ToUnixMillis(now + rest),
-                     outcome.message());
+                     ToValidUtf8(outcome.message()));
 }
 
 }  // namespace misa::story::schedules

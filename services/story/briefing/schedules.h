@@ -44,8 +44,11 @@ absl::Status Delete(Sql& sql, std::string_view study_id, std::string_view email)
 
 absl::Status ApplyDeletion(Sql& sql, const v1::Change& deletion);
 
-// Those to be tried now, of the study whose turn it is.
-absl::StatusOr<std::vector<Entry>> ListDue(Sql& sql, absl::Time now);
+// The ids of a few studies with a mail to be tried now, the longest waiting first.
+absl::StatusOr<std::vector<std::string>> ListDueStudies(Sql& sql, absl::Time now);
+
+// A study's that are to be tried now.
+absl::StatusOr<std::vector<Entry>> ListDue(Sql& sql, std::string_view study_id, absl::Time now);
 
 // After a delivery the next is due at the first such time from `now`, so days that were missed make
 // one mail. After a failure it rests for a second, and twice as long each time up to five minutes.

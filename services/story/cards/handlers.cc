@@ -1,5 +1,6 @@
 #include "services/story/cards/handlers.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -112,14 +113,20 @@ absl::StatusOr<v1::PublishCardResponse> CardHandlers::PublishCard(
         "CARD_NOT_PUBLIC", absl::StrCat("The card cannot be published. ", exposure,
                                         " Write one from the public view: `misa story --public`."));
   }
-  return ReplyWithCard<v1::PublishCardResponse>(
-      Change(shelf, request.card(), [&](v1::Card& card) -> absl::StatusOr<bool> {
-        ABSL_RETURN_IF_ERROR(RequireVersion(card, request.version()));
-        if (card.state() == v1::Card::STATE_PUBLISHED) return false;
-        card.set_state(v1::Card::STATE_PUBLISHED);
-        *card.mutable_publish_time() = rpc::ToProto(absl::Now());
-        return true;
-      }));
+  v1::PublishCardResponse response;
+  ABSL_ASSIGN_OR_RETURN(*response.mutable_card(),
+                        Change(shelf, request.card(), [&](v1::Card& card) -> absl::StatusOr<bool> {
+                          ABSL_RETURN_IF_ERROR(RequireVersion(card, request.version()));
+                          if (card.state() == v1::Card::STATE_PUBLISHED) return false;
+                          card.set_state(v1::Card::STATE_PUBLISHED);
+                          *card.mutable_publish_time() = rpc::ToProto(absl::Now());
+                          return true;
+                        }));
+  // The tag may have come to rest since the card was written.
+  const std::optional<std::string> warning = gatherer_.WarnOfDeath(call, response.card());
+  v1::CardRecord& record = *response.mutable_card()->mutable_record();
+  if (warning && std::ranges::count(record.notes(), *warning) == 0) record.add_notes(*warning);
+  return response;
 }
 
 absl::StatusOr<v1::UnpublishCardResponse> CardHandlers::UnpublishCard(

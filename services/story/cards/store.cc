@@ -82,7 +82,7 @@ absl::StatusOr<StoredCard> ParseCard(const Row& row) {
   StoredCard stored{.study_id = row.Text(1), .animal_uid = row.Text(2)};
   if (stored.card.ParseFromString(row.Text(0))) return stored;
   return Error(absl::StatusCode::kDataLoss, "DATABASE_DAMAGED",
-               "A row of story.db is damaged. Restore it from a backup.");
+               "A card's row in the database is damaged. Restore it from a backup.");
 }
 
 absl::Status RequireNotDeleted(Sql& sql, std::string_view id) {

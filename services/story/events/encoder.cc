@@ -103,7 +103,12 @@ absl::StatusOr<Encoder::Encoded> Encoder::Encode(const rpc::Call& call,
     const absl::MutexLock lock(mutex_);
     encoded.space = space_;
   }
-  if (encoded.space && IsSameModel(probe, encoded.space->everyday_texts.front())) return encoded;
+  // Another replica may have met another model meanwhile, and so begun another collection.
+  ABSL_ASSIGN_OR_RETURN(const auto known, database_.Read(event_store::GetModel));
+  if (encoded.space && known && known->collection == encoded.space->collection &&
+      IsSameModel(probe, encoded.space->everyday_texts.front())) {
+    return encoded;
+  }
   ABSL_ASSIGN_OR_RETURN(encoded.space, MeetModel(call));
   if (IsSameModel(probe, encoded.space->everyday_texts.front())) return encoded;
   return absl::UnavailableError("The embedding server answers with more than one model.");

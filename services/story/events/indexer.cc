@@ -15,6 +15,7 @@ namespace {
 
 constexpr int kEmbeddingBatchSize = 16;
 constexpr absl::Duration kIndexPatience = absl::Seconds(10);
+constexpr absl::Duration kIndexLookInterval = absl::Milliseconds(100);
 constexpr absl::Duration kIndexStepTimeout = absl::Minutes(2);
 constexpr absl::Duration kLongestIndexRest = absl::Seconds(30);
 constexpr absl::Duration kAuditInterval = absl::Minutes(10);
@@ -68,7 +69,8 @@ void Indexer::Await(const rpc::Call& call, absl::FunctionRef<bool()> is_done) co
   while (absl::Now() < deadline && call.Check().ok() && !call.draining.stop_requested()) {
     const int64_t step_count = progress_.count();
     if (is_done() || failure_count() > earlier_failure_count) return;
-    progress_.WaitPast(step_count, deadline - absl::Now(), call.draining);
+    // Another replica may do the work, and cannot ring.
+    progress_.WaitPast(step_count, kIndexLookInterval, call.draining);
   }
 }
 
@@ -79,8 +81,7 @@ std::string Indexer::trouble() const {
 
 bool Indexer::Step(const std::stop_token& stop) {
   const int64_t ring_count = work_.count();
-  const absl::StatusOr<bool> more =
-      DoNext({.deadline = absl::Now() + kIndexStepTimeout, .stop = stop});
+  const absl::StatusOr<bool> more = TakeTurn(stop);
   {
     const absl::MutexLock lock(mutex_);
     trouble_ = more.status().message();
@@ -96,6 +97,14 @@ bool Indexer::Step(const std::stop_token& stop) {
   rest_ = std::clamp(2 * rest_, absl::Milliseconds(250), kLongestIndexRest);
   work_.WaitPast(ring_count, rest_, stop);
   return true;
+}
+
+absl::StatusOr<bool> Indexer::TakeTurn(const std::stop_token& stop) {
+  rpc::Call call{.stop = stop};
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<storage::Lock> turn,
+                        database_.WaitForLock("index", [&] { return call.Check(); }));
+  call.deadline = absl::Now() + kIndexStepTimeout;
+  return DoNext(call);
 }
 
 absl::StatusOr<bool> Indexer::DoNext(const rpc::Call& call) {
@@ -124,13 +133,20 @@ absl::StatusOr<bool> Indexer::DoNext(const rpc::Call& call) {
     has_met_model_ = true;
     return true;
   }
-  if (model->collection == audited_collection_ && absl::Now() < audit_time_) return false;
-  ABSL_ASSIGN_OR_RETURN(const auto tallies, database_.Read(event_store::CountPassages));
-  for (const event_store::Tally& tally : tallies) {
-    ABSL_RETURN_IF_ERROR(Audit(call, tally, model->collection));
+  return AuditNext(call, model->collection);
+}
+
+// One study at a time, so that a round over many holds up no new document.
+absl::StatusOr<bool> Indexer::AuditNext(const rpc::Call& call, const std::string& collection) {
+  if (collection != audited_collection_ ||
+      (unaudited_study_ids_.empty() && absl::Now() >= audit_time_)) {
+    ABSL_ASSIGN_OR_RETURN(unaudited_study_ids_, database_.Read(event_store::ListStudies));
+    audited_collection_ = collection;
+    audit_time_ = absl::Now() + kAuditInterval;
   }
-  audited_collection_ = model->collection;
-  audit_time_ = absl::Now() + kAuditInterval;
+  if (unaudited_study_ids_.empty()) return false;
+  ABSL_RETURN_IF_ERROR(Audit(call, unaudited_study_ids_.back(), collection));
+  unaudited_study_ids_.pop_back();
   return true;
 }
 
@@ -179,9 +195,12 @@ absl::Status Indexer::Embed(const rpc::Call& call, const event_store::Batch& bat
 
 // Drops the collections of earlier models, and starts afresh if today's lacks passages, as after
 // the memory service was restored from a backup.
-absl::Status Indexer::Audit(const rpc::Call& call, const event_store::Tally& tally,
+absl::Status Indexer::Audit(const rpc::Call& call, const std::string& study_id,
                             const std::string& collection) const {
-  const absl::StatusOr<v1::Study> study = rpc::GetStudyById(ingestion_, call, tally.study_id);
+  ABSL_ASSIGN_OR_RETURN(const event_store::Tally tally, database_.Read([&](event_store::Sql& sql) {
+    return event_store::CountPassages(sql, study_id);
+  }));
+  const absl::StatusOr<v1::Study> study = rpc::GetStudyById(ingestion_, call, study_id);
   if (absl::IsNotFound(study.status()) || tally.waiting_count > 0) return absl::OkStatus();
   ABSL_RETURN_IF_ERROR(study.status());
   ABSL_ASSIGN_OR_RETURN(std::vector<v1::MemoryCollection> stale, ListCollections(call, *study));
@@ -194,7 +213,7 @@ absl::Status Indexer::Audit(const rpc::Call& call, const event_store::Tally& tal
   }
   if (sound_count > 0) return absl::OkStatus();
   return database_.Write(
-      [&](event_store::Sql& sql) { return event_store::MarkLost(sql, tally.study_id); });
+      [&](event_store::Sql& sql) { return event_store::MarkLost(sql, study_id); });
 }
 
 absl::StatusOr<std::vector<v1::MemoryCollection>> Indexer::ListCollections(

@@ -23,8 +23,9 @@
 namespace misa::story {
 
 // One thread embeds the passages that wait, has the deleted ones forgotten, and mends a collection
-// that has gone astray. It alone writes to the memory service, so a deletion cannot be overtaken by
-// a write. All that it has to do is in the database, so no outage or restart loses any of it.
+// that has gone astray. It alone writes to the memory service, and those of several replicas take
+// turns, so a deletion cannot be overtaken by a write. All that it has to do is in the database, so
+// no outage or restart loses any of it.
 class Indexer {
  public:
   // With no `encoder` it only has passages forgotten. That and `database` must outlive it.
@@ -40,10 +41,12 @@ class Indexer {
 
  private:
   bool Step(const std::stop_token& stop);
+  absl::StatusOr<bool> TakeTurn(const std::stop_token& stop);
   absl::StatusOr<bool> DoNext(const rpc::Call& call);
   absl::Status Forget(const rpc::Call& call, const event_store::Grave& grave) const;
   absl::Status Embed(const rpc::Call& call, const event_store::Batch& batch) const;
-  absl::Status Audit(const rpc::Call& call, const event_store::Tally& tally,
+  absl::StatusOr<bool> AuditNext(const rpc::Call& call, const std::string& collection);
+  absl::Status Audit(const rpc::Call& call, const std::string& study_id,
                      const std::string& collection) const;
   absl::StatusOr<std::vector<v1::MemoryCollection>> ListCollections(const rpc::Call& call,
                                                                     const v1::Study& study) const;
@@ -63,6 +66,7 @@ class Indexer {
   absl::Duration rest_;
   bool has_met_model_ = false;
   std::string audited_collection_;
+  std::vector<std::string> unaudited_study_ids_;
   absl::Time audit_time_ = absl::InfinitePast();
 
   Worker worker_;

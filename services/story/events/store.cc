@@ -18,7 +18,7 @@ using storage::Row;
 constexpr int64_t kMaxStudyPassageCount = 50'000;
 
 // A document gets a new id whenever it changes.
-constexpr std::array<std::string_view, 1> kEventSchema = {R"sql(
+constexpr std::array<std::string_view, 2> kEventSchema = {R"sql(
   CREATE TABLE event_documents (
     id TEXT PRIMARY KEY,
     study_id TEXT NOT NULL,
@@ -47,6 +47,9 @@ constexpr std::array<std::string_view, 1> kEventSchema = {R"sql(
     value TEXT NOT NULL,
     PRIMARY KEY (study_id, label, value));
   CREATE TABLE event_model (collection TEXT NOT NULL, probe BYTEA NOT NULL);
+)sql",
+                                                          R"sql(
+  CREATE INDEX event_passages_by_animal ON event_passages (animal_uid);
 )sql"};
 
 constexpr std::string_view kFromPassages =
@@ -57,7 +60,7 @@ constexpr std::string_view kIsShown = "study_id = $1 AND known_ms <= $2 AND publ
 
 absl::Status DamagedEvents() {
   return Error(absl::StatusCode::kDataLoss, "DATABASE_DAMAGED",
-               "A document's row in story.db is damaged. Add the document again.");
+               "A document's row in the database is damaged. Add the document again.");
 }
 
 absl::Status NoSuchDocument(std::string_view name) {
@@ -126,10 +129,8 @@ absl::StatusOr<bool> Put(Sql& sql, std::string_view study_id, const ReadDocument
   if (const absl::Status gone = Delete(sql, study_id, document.name()); !absl::IsNotFound(gone)) {
     ABSL_RETURN_IF_ERROR(gone);
   }
-  ABSL_ASSIGN_OR_RETURN(
-      const std::vector<Row> held,
-      sql.Query(absl::StrCat("SELECT COUNT(*)", kFromPassages, "study_id = $1"), study_id));
-  if (held.front().Int(0) + std::ssize(read.passages) > kMaxStudyPassageCount) {
+  ABSL_ASSIGN_OR_RETURN(const Tally held, CountPassages(sql, study_id));
+  if (held.passage_count + std::ssize(read.passages) > kMaxStudyPassageCount) {
     return FailedPrecondition("TOO_MANY_PASSAGES",
                               "A study can have 50,000 passages. Delete documents, or leave out "
                               "the events that are far from its animals.");
@@ -265,16 +266,22 @@ absl::Status MarkLost(Sql& sql, std::string_view study_id) {
       study_id);
 }
 
-absl::StatusOr<std::vector<Tally>> CountPassages(Sql& sql) {
+absl::StatusOr<std::vector<std::string>> ListStudies(Sql& sql) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Row> rows,
+                        sql.Query("SELECT DISTINCT study_id FROM event_documents"));
+  std::vector<std::string> ids;
+  ids.reserve(rows.size());
+  for (const Row& row : rows) ids.push_back(row.Text(0));
+  return ids;
+}
+
+absl::StatusOr<Tally> CountPassages(Sql& sql, std::string_view study_id) {
   ABSL_ASSIGN_OR_RETURN(
-      const std::vector<Row> rows,
-      sql.Query(absl::StrCat(
-          "SELECT study_id, COUNT(*), SUM(CASE WHEN collection = '' THEN 1 ELSE 0 END)",
-          kFromPassages, "TRUE GROUP BY study_id")));
-  std::vector<Tally> tallies;
-  tallies.reserve(rows.size());
-  for (const Row& row : rows) tallies.push_back({row.Text(0), row.Int(1), row.Int(2)});
-  return tallies;
+      const std::optional<Row> row,
+      sql.QueryRow(absl::StrCat("SELECT COUNT(*), COUNT(*) FILTER (WHERE collection = '')",
+                                kFromPassages, "study_id = $1"),
+                   study_id));
+  return Tally{row->Int(0), row->Int(1)};
 }
 
 absl::StatusOr<std::optional<Model>> GetModel(Sql& sql) {

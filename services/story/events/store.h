@@ -91,12 +91,14 @@ absl::Status MarkFailed(Sql& sql, const Batch& batch);
 // Makes all of a study's passages wait for a vector again.
 absl::Status MarkLost(Sql& sql, std::string_view study_id);
 
+// The ids of those that have documents.
+absl::StatusOr<std::vector<std::string>> ListStudies(Sql& sql);
+
 struct Tally {
-  std::string study_id;
   int64_t passage_count = 0;
   int64_t waiting_count = 0;
 };
-absl::StatusOr<std::vector<Tally>> CountPassages(Sql& sql);
+absl::StatusOr<Tally> CountPassages(Sql& sql, std::string_view study_id);
 
 absl::StatusOr<std::optional<Model>> GetModel(Sql& sql);
 // Makes every passage wait for a vector again.

@@ -17,7 +17,7 @@
 #include "common/training/selection.h"
 #include "common/training/subject.h"
 #include "services/story/facts/geography.h"
-#include "services/story/facts/names.h"
+#include "services/story/facts/journey_query.h"
 
 namespace misa::story {
 namespace {
@@ -162,16 +162,8 @@ absl::Status ReadPassages(const PassageFinder* finder, const Geography& geograph
                           const rpc::Call& call, Evidence& evidence,
                           std::vector<std::string>& warnings) {
   if (finder == nullptr) return absl::OkStatus();
-  JourneyQuery query{.animal = evidence.animal,
-                     .fixes = DailyFixes(evidence.told_fixes()),
-                     .max_count = 3 * kMaxPassageCount};
-  if (const std::string_view english = EnglishName(evidence.animal.taxon()); !english.empty()) {
-    query.species_names.emplace_back(english);
-  }
-  const Passed passed = geography.Along(evidence.told_fixes());
-  for (const auto* places : {&passed.countries, &passed.landmarks, &passed.seas}) {
-    std::ranges::transform(*places, std::back_inserter(query.place_names), &PlaceName::name);
-  }
+  JourneyQuery query = QueryAbout(evidence.animal, evidence.told_fixes(), geography);
+  query.max_count = 3 * kMaxPassageCount;
   ABSL_ASSIGN_OR_RETURN(const auto found, finder->FindForJourney(call, evidence.study, query));
   warnings.assign(found.warnings().begin(), found.warnings().end());
   absl::flat_hash_set<std::string> titles;
@@ -191,9 +183,8 @@ absl::Time ViewEnd(const Evidence& evidence) {
 
 // The public view cannot tell a dead animal from a resident, so whoever may see more is warned.
 std::optional<std::string> WarnOfStillTag(const Peers& peers, const rpc::Call& caller,
-                                          const Evidence& evidence) {
-  const auto found = AskPeer<v1::DetectAnomaliesResponse>(
-      peers.anomaly, caller, AboutAnimal<v1::DetectAnomaliesRequest>(evidence));
+                                          const v1::DetectAnomaliesRequest& subject) {
+  const auto found = AskPeer<v1::DetectAnomaliesResponse>(peers.anomaly, caller, subject);
   if (!found.ok()) return std::nullopt;
   for (const v1::Anomaly& anomaly : found->anomalies()) {
     const bool may_be_dead = anomaly.kind() == v1::Anomaly::KIND_STATIONARY ||
@@ -279,8 +270,9 @@ absl::StatusOr<Gathered> Gatherer::Gather(const rpc::Call& caller, const StoryOr
   std::vector<std::optional<std::string>> warnings;
   const auto warn = [&] {
     if (call.view == caller.view) return absl::OkStatus();
-    warnings = {WarnOfHiddenEnd(peers_, precise_call, evidence),
-                WarnOfStillTag(peers_, precise_call, evidence)};
+    warnings = {
+        WarnOfHiddenEnd(peers_, precise_call, evidence),
+        WarnOfStillTag(peers_, precise_call, AboutAnimal<v1::DetectAnomaliesRequest>(evidence))};
     return absl::OkStatus();
   };
   evidence.notes = ReadSideBySide(std::to_array<OptionalSource>({
@@ -303,6 +295,15 @@ absl::StatusOr<Gathered> Gatherer::Gather(const rpc::Call& caller, const StoryOr
   }
   Outline outline = MakeOutline(evidence, order.audience, gazetteer_);
   return Gathered{std::move(evidence), std::move(outline)};
+}
+
+std::optional<std::string> Gatherer::WarnOfDeath(rpc::Call call, const v1::Card& card) const {
+  call.view = View();
+  call.deadline = std::min(call.deadline, absl::Now() + kPeerPatience);
+  v1::DetectAnomaliesRequest subject;
+  subject.set_study(card.study());
+  subject.set_animal(card.animal());
+  return WarnOfStillTag(peers_, call, subject);
 }
 
 }  // namespace misa::story

@@ -1,12 +1,14 @@
 #ifndef MISA_SERVICES_STORY_FACTS_GATHERER_H_
 #define MISA_SERVICES_STORY_FACTS_GATHERER_H_
 
+#include <optional>
 #include <string>
 
 #include "absl/time/time.h"
 
 #include "common/base/status.h"
 #include "common/rpc/call.h"
+#include "misa/v1/cards.pb.h"
 #include "misa/v1/facts.pb.h"
 #include "services/story/events/passage_finder.h"
 #include "services/story/facts/evidence.h"
@@ -40,6 +42,9 @@ class Gatherer {
   // ingestion can make it fail: any other service that is away, slow or without a model leaves a
   // note in place of its facts.
   absl::StatusOr<Gathered> Gather(const rpc::Call& caller, const StoryOrder& order) const;
+
+  // Gather()'s note about a tag that lies still, as today's precise track has it. For editors only.
+  std::optional<std::string> WarnOfDeath(rpc::Call call, const v1::Card& card) const;
 
  private:
   const Peers peers_;

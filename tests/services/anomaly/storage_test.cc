@@ -49,6 +49,35 @@ TEST_F(AlertStorageTest, LiveFixesGoBeforeImportsAndAFailedCheckStandsBack) {
   EXPECT_THAT(Do(roster::ListDue, false, At(3)), ::testing::ElementsAre("imported"));
 }
 
+TEST_F(AlertStorageTest, ManyOrdersForOneAnimalListItOnce) {
+  Change("a", v1::Change::CAUSE_IMPORT, 1);
+  for (int hour = 2; hour < 5; ++hour) Change("a", v1::Change::CAUSE_LIVE, hour);
+  EXPECT_THAT(Do(roster::ListDue, false, At(5)), ::testing::ElementsAre("a"));
+}
+
+TEST_F(AlertStorageTest, AChangeOfModelsOrdersChecksOnce) {
+  using roster::ModelVersions;
+  Do(roster::AddAnimal, "study", "a");
+  Do(roster::AddAnimal, "untrained", "b");
+  const ModelVersions trained = {{"study", "1,"}};
+  EXPECT_EQ(Do(roster::FindNewModels, trained), trained);
+  for (int replica = 0; replica < 2; ++replica) Do(roster::MeetModels, trained, At(1));
+  EXPECT_EQ(Do(roster::ReadDue, "a").number, 1);
+  EXPECT_EQ(Do(roster::ReadDue, "b").number, 0);
+  EXPECT_EQ(Do(roster::FindNewModels, trained), ModelVersions());
+  EXPECT_EQ(Do(roster::FindNewModels, ModelVersions()), (ModelVersions{{"study", ""}}));
+}
+
+TEST_F(AlertStorageTest, AForecastThatEndsTwiceSwallowsNoLaterOrder) {
+  Do(roster::AddAnimal, "study", "a");
+  Do(roster::SetWarning, "study", "area", v1::AreaWarning());
+  const WatchedAnimal animal = *Do(roster::Find, "a");
+  for (int replica = 0; replica < 2; ++replica) Do(roster::FinishForecast, animal);
+  EXPECT_THAT(Do(roster::ListToForecast), ::testing::IsEmpty());
+  Do(roster::OrderForecast, animal);
+  EXPECT_THAT(Do(roster::ListToForecast), ::testing::ElementsAre("a"));
+}
+
 TEST_F(AlertStorageTest, OnlyTheLastFewWeeksKeepACheckpoint) {
   constexpr int kLastHour = 100 * 24;
   Do(roster::AddAnimal, "study", "a");

@@ -4,6 +4,7 @@
 
 #include "common/geo/geotiff.h"
 #include "services/habitat/layers/upload.h"
+#include "tests/support/scratch_database.h"
 #include "tests/support/status.h"
 
 namespace misa::habitat {
@@ -50,7 +51,8 @@ class CatalogTest : public ::testing::Test {
   }
 
   const TemporaryDirectory directory = Must(TemporaryDirectory::Create());
-  std::unique_ptr<LayerCatalog> catalog = Must(LayerCatalog::Open({{directory.path()}}));
+  const storage::Home home = testing::HomeIn(directory);
+  std::unique_ptr<LayerCatalog> catalog = Must(LayerCatalog::Open({home}));
 };
 
 TEST_F(CatalogTest, AStudysOwnLayerHidesASharedOneFromThatStudyAlone) {
@@ -84,11 +86,20 @@ TEST_F(CatalogTest, ARefusedRemovalOrReplacementChangesNothing) {
   EXPECT_EQ(FileCount(), 1);
 }
 
+TEST_F(CatalogTest, AnotherReplicaSparesAnUploadAndSeesARemovalAtOnce) {
+  const auto upload = Upload("rain", 1);
+  const v1::Layer layer = Must(upload->Convert(MISA_CONVERTER, absl::OkStatus)).layer();
+  const auto replica = Must(LayerCatalog::Open({home}));
+  const std::string id = Must(catalog->Add(layer, upload->tile_file(), nullptr)).layer().id();
+  EXPECT_EQ(ValueOf(Must(replica->OpenById(id))), 1);
+  Must(catalog->Remove("", "rain", nullptr));
+  EXPECT_EQ(Reason(replica->OpenById(id)), "LAYER_NOT_FOUND");
+}
+
 TEST_F(CatalogTest, OpeningSweepsWhatACrashLeft) {
   Must(Add("", "rain", 1));
-  const auto unfinished = Upload("snow", 2);
   Must(WriteFile(directory.path() / "layers/0123.tiles", "moved, but never committed"));
-  catalog = Must(LayerCatalog::Open({{directory.path()}}));
+  catalog = Must(LayerCatalog::Open({home}));
   EXPECT_EQ(FileCount(), 1);
   EXPECT_EQ(ValueOf("", "rain"), 1);
 }
@@ -97,8 +108,8 @@ TEST_F(CatalogTest, ALostListOfLayersCostsNoLayer) {
   const std::filesystem::path tiles = directory.path() / "layers/kept.tiles";
   Must(WriteFile(tiles, "values"));
   catalog.reset();
-  std::filesystem::remove(directory.path() / "layers.db");
-  EXPECT_EQ(ReasonOf(LayerCatalog::Open({{directory.path()}}).status()), "LAYER_LIST_MISSING");
+  for (const char* list : {"layers.db", "layers.postgresql"}) fs::remove(directory.path() / list);
+  EXPECT_EQ(ReasonOf(LayerCatalog::Open({home}).status()), "LAYER_LIST_MISSING");
   EXPECT_TRUE(std::filesystem::exists(tiles));
 }
 
@@ -111,7 +122,9 @@ TEST_F(CatalogTest, AConverterThatCrashesOrHangsOnlyFailsItsUpload) {
   };
   EXPECT_EQ(Reason(convert("kill -KILL $$", absl::OkStatus())), "RASTER_UNREADABLE");
   EXPECT_EQ(Reason(convert("while :; do :; done", absl::CancelledError())), "CANCELLED");
-  EXPECT_EQ(FileCount(), 0);
+  for (const fs::path& left : fs::directory_iterator(directory.path())) {
+    EXPECT_FALSE(left.filename().native().starts_with("misa-")) << left;
+  }
 }
 
 }  // namespace

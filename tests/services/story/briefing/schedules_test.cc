@@ -40,7 +40,7 @@ class SchedulesTest : public testing::WithDatabase {
     Must(database->Write([&](Sql& sql) { return Set(sql, "s", InBerlin(local_time), Utc(now)); }));
   }
   std::vector<Entry> Due(std::string_view now) {
-    return Must(database->Read([&](Sql& sql) { return ListDue(sql, Utc(now)); }));
+    return Must(database->Read([&](Sql& sql) { return ListDue(sql, "s", Utc(now)); }));
   }
   void Record(const Entry& entry, const absl::Status& outcome, std::string_view now) {
     Must(database->Write([&](Sql& sql) { return RecordAttempt(sql, entry, outcome, Utc(now)); }));
@@ -52,6 +52,16 @@ TEST_F(SchedulesTest, MissedDaysMakeOneMail) {
   Record(Due("2024-01-05 12:00").at(0), absl::OkStatus(), "2024-01-05 12:00");
   EXPECT_TRUE(Due("2024-01-06 05:59").empty());
   EXPECT_EQ(Due("2024-01-06 06:00").size(), 1);
+}
+
+TEST_F(SchedulesTest, TheStudyThatHasWaitedLongestComesFirst) {
+  Must(database->Write(
+      [](Sql& sql) { return Set(sql, "t", InBerlin("06:00"), Utc("2024-01-01")); }));
+  const auto studies = [&](std::string_view now) {
+    return Must(database->Read([&](Sql& sql) { return ListDueStudies(sql, Utc(now)); }));
+  };
+  EXPECT_THAT(studies("2024-01-01 05:30"), ::testing::ElementsAre("t"));
+  EXPECT_THAT(studies("2024-01-01 06:00"), ::testing::ElementsAre("t", "s"));
 }
 
 TEST_F(SchedulesTest, AFailedMailRestsAtMostFiveMinutesAndIsNeverGivenUp) {
