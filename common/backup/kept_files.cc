@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
@@ -40,7 +41,6 @@ absl::StatusOr<std::vector<fs::directory_entry>> ListEntries(const fs::path& dir
     if (IsKeptName(entry->path().filename().native())) entries.push_back(*entry);
   }
   if (error) return FileError(error.value(), "list", directory);
-  std::sort(entries.begin(), entries.end());
   return entries;
 }
 
@@ -55,24 +55,6 @@ absl::StatusOr<std::vector<fs::path>> ListKeptFolders(const fs::path& directory)
   return names;
 }
 
-absl::Status LinkFolder(const fs::path& from, const fs::path& to, const fs::path& folder,
-                        std::vector<fs::path>& linked) {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<fs::directory_entry> entries, ListEntries(from / folder));
-  ABSL_RETURN_IF_ERROR(MakePrivateDirectory(to / folder));
-  for (const fs::directory_entry& entry : entries) {
-    const fs::path path = folder / entry.path().filename();
-    std::error_code error;
-    if (entry.is_directory(error)) {
-      ABSL_RETURN_IF_ERROR(LinkFolder(from, to, path, linked));
-      continue;
-    }
-    if (!error) fs::create_hard_link(entry.path(), to / path, error);
-    if (error) return FileError(error.value(), "link", entry.path());
-    linked.push_back(path);
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
 
 bool IsKeptPath(std::string_view path) {
@@ -81,9 +63,23 @@ bool IsKeptPath(std::string_view path) {
 }
 
 absl::StatusOr<std::vector<fs::path>> LinkKeptFiles(const fs::path& from, const fs::path& to) {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<fs::path> folders, ListKeptFolders(from));
+  ABSL_ASSIGN_OR_RETURN(std::vector<fs::path> folders, ListKeptFolders(from));
   std::vector<fs::path> linked;
-  for (const fs::path& folder : folders) ABSL_RETURN_IF_ERROR(LinkFolder(from, to, folder, linked));
+  while (!folders.empty()) {
+    const fs::path folder = std::move(folders.back());
+    folders.pop_back();
+    ABSL_ASSIGN_OR_RETURN(const auto entries, ListEntries(from / folder));
+    ABSL_RETURN_IF_ERROR(MakePrivateDirectory(to / folder));
+    for (const fs::directory_entry& entry : entries) {
+      const fs::path path = folder / entry.path().filename();
+      std::error_code error;
+      const bool is_folder = entry.is_directory(error);
+      if (!error && !is_folder) fs::create_hard_link(entry.path(), to / path, error);
+      if (error) return FileError(error.value(), "link", entry.path());
+      (is_folder ? folders : linked).push_back(path);
+    }
+  }
+  std::ranges::sort(linked);
   return linked;
 }
 

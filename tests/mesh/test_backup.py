@@ -1,6 +1,7 @@
 """`misa backup` and `misa restore`, on meshes that serve meanwhile."""
 
 import fcntl
+import http.client
 import json
 import os
 import signal
@@ -85,6 +86,30 @@ def crc32c(data):
     return crc ^ 0xFFFFFFFF
 
 
+def test_everything_moves_from_sqlite_to_postgresql_and_back(another, postgres, file, tmp_path):
+    first = another()
+    secret = fill(first, tmp_path)
+    first.run("train", "route", "--study", "s")
+    before, forecast = contents(first), first.forecast("s", animal="a0", seed=1)
+    assert forecast["model"]["version"] == 1
+
+    source = first
+    for engine in (postgres, None):
+        target = another(on=engine)
+        saved = source.json("backup", file)
+        assert target.json("restore", file) == saved
+        assert contents(target) == before
+        assert target.forecast("s", animal="a0", seed=1) == forecast
+        assert target.call("/v1/caller", None, {"authorization": f"Bearer {secret}"})["token_id"]
+        source = target
+
+    # The change log goes on where it was, and the services follow it.
+    append(source, "s", "next", roaming(0, 20) + still(20, 26))
+    assert len(alerts(source, "s")) > len(before["alerts"])
+    source.run("studies", "delete", "--study", "s", "--yes")
+    wait_for(lambda: not any(source.data.glob("route/models/*/v*")))
+
+
 def test_a_backup_of_the_first_release_still_opens(start_mesh):
     mesh = start_mesh("--no-demo")
     mesh.run("restore", FIRST_BACKUP)
@@ -111,6 +136,21 @@ def test_a_backup_under_writes_has_all_that_was_acknowledged_before_it(start_mes
     # A cursor that was ahead of the log would miss this.
     append(mesh, "live", "b", roaming(0, 20) + still(20, 26))
     assert alerts(mesh, "live", "--animal", "b")
+
+
+def test_a_restore_ends_open_streams_and_running_jobs(start_mesh, file):
+    mesh = start_mesh("--no-demo", "--services", "route")
+    mesh.load("s", tracks_csv(animals=8, days=200))
+    mesh.run("backup", file)
+    mesh.call("/v1/routes/models:train", {"study": "s"})
+    wait_for(lambda: "RUNNING" in mesh.run("jobs", "--kind", "route", "--json"))
+    with mesh.open("/v1/changes:watch", study="s") as stream:
+        assert replace(mesh, file).returncode == 0
+        with pytest.raises(http.client.IncompleteRead):
+            stream.read()
+    assert mesh.json("jobs", "--kind", "route")["jobs"] == []
+    assert mesh.json("models", "--kind", "route")["models"] == []
+    assert "Restarting" not in mesh.output()
 
 
 def test_every_replica_serves_what_was_restored(start_replicas, file):
