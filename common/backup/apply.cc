@@ -26,7 +26,7 @@ using storage::Transaction;
 // `blank` is an empty database.
 absl::StatusOr<bool> HasMoreRowsThanNew(Transaction& live, Transaction& blank) {
   ABSL_ASSIGN_OR_RETURN(const std::vector<MigrationStep> steps, ReadSteps(live));
-  ABSL_RETURN_IF_ERROR(RunSteps(blank, steps));
+  ABSL_RETURN_IF_ERROR(RunSteps(blank, Engine::kSqlite, steps));
   ABSL_ASSIGN_OR_RETURN(const std::vector<Table> tables, ListDataTables(blank));
   for (const Table& table : tables) {
     const std::string rows = "SELECT 1 FROM " + Quoted(table.name);
@@ -60,19 +60,21 @@ absl::StatusOr<std::vector<Table>> ListReferredFirst(Transaction& staged) {
   return tables;
 }
 
-absl::Status EmptyTables(Transaction& sql, absl::Span<const Table> tables, bool on_postgres) {
+absl::Status EmptyTables(Transaction& sql, absl::Span<const Table> tables, Engine engine) {
   std::vector<std::string> names;
   for (const Table& table : tables) names.insert(names.begin(), Quoted(table.name));
   if (names.empty()) return absl::OkStatus();
   // There, DELETE would search the dead rows of one table for each row of another.
-  if (on_postgres) return sql.ExecuteScript("TRUNCATE " + absl::StrJoin(names, ", "));
+  if (engine == Engine::kPostgres) {
+    return sql.ExecuteScript("TRUNCATE " + absl::StrJoin(names, ", "));
+  }
   return sql.ExecuteScript("DELETE FROM " + absl::StrJoin(names, "; DELETE FROM "));
 }
 
-absl::Status ReplaceRows(Transaction& staged, Transaction& live, bool on_postgres,
+absl::Status ReplaceRows(Transaction& staged, Transaction& live, Engine engine,
                          StillWanted still_wanted) {
   ABSL_ASSIGN_OR_RETURN(const std::vector<Table> tables, ListReferredFirst(staged));
-  ABSL_RETURN_IF_ERROR(EmptyTables(live, tables, on_postgres));
+  ABSL_RETURN_IF_ERROR(EmptyTables(live, tables, engine));
   for (const Table& table : tables) {
     const RowInserter inserter(live, table);
     ABSL_RETURN_IF_ERROR(ScanTable(staged, table, [&](const storage::Row& row) -> absl::Status {
@@ -109,9 +111,9 @@ absl::Status RehearseStage(const std::filesystem::path& stage, const storage::Ho
     ABSL_ASSIGN_OR_RETURN(const auto live, home.Open(name));
     ABSL_ASSIGN_OR_RETURN(const std::vector<MigrationStep> steps, live->Read(ReadSteps));
     return trial->Rehearse([&](Transaction& to) -> absl::Status {
-      ABSL_RETURN_IF_ERROR(RunSteps(to, steps));
+      ABSL_RETURN_IF_ERROR(RunSteps(to, Engine::kPostgres, steps));
       return staged->Read([&](Transaction& from) {
-        return BlameRows(ReplaceRows(from, to, /*on_postgres=*/true, still_wanted), home.service);
+        return BlameRows(ReplaceRows(from, to, Engine::kPostgres, still_wanted), home.service);
       });
     });
   };
@@ -126,14 +128,14 @@ absl::Status RehearseStage(const std::filesystem::path& stage, const storage::Ho
 
 absl::Status ApplyStage(const std::filesystem::path& stage, const storage::Home& home,
                         StillWanted still_wanted) {
+  const Engine engine = home.database_url.empty() ? Engine::kSqlite : Engine::kPostgres;
   const storage::Home staged_home{.directory = stage};
   for (const std::string& name : staged_home.ListDatabases()) {
     ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Database> staged, staged_home.Open(name));
     ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Database> live, home.Open(name));
     ABSL_RETURN_IF_ERROR(staged->Read([&](Transaction& from) {
-      return live->Write([&](Transaction& to) {
-        return ReplaceRows(from, to, !home.database_url.empty(), still_wanted);
-      });
+      return live->Write(
+          [&](Transaction& to) { return ReplaceRows(from, to, engine, still_wanted); });
     }));
   }
   return ReplaceKeptFiles(stage, home.directory);

@@ -84,10 +84,11 @@ class Stager {
     }
     ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<Database> staged,
                           storage::Home{.directory = stage_}.Open(heading.name()));
-    ABSL_RETURN_IF_ERROR(staged->Stage([&](Transaction& sql) { return RunSteps(sql, earlier); }));
+    ABSL_RETURN_IF_ERROR(
+        staged->Stage([&](Transaction& sql) { return RunSteps(sql, Engine::kSqlite, earlier); }));
     const absl::Status filled = staged->Stage([&](Transaction& sql) { return StageTables(sql); });
     ABSL_RETURN_IF_ERROR(BlameRows(filled, home_.service));
-    return staged->Write([&](Transaction& sql) { return RunSteps(sql, later); });
+    return staged->Write([&](Transaction& sql) { return RunSteps(sql, Engine::kSqlite, later); });
   }
 
   absl::Status StageTables(Transaction& sql) {

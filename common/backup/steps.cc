@@ -1,5 +1,7 @@
 #include "common/backup/steps.h"
 
+#include "common/storage/postgres.h"
+
 namespace misa::backup {
 
 absl::StatusOr<std::vector<MigrationStep>> ReadSteps(storage::Transaction& sql) {
@@ -12,8 +14,12 @@ absl::StatusOr<std::vector<MigrationStep>> ReadSteps(storage::Transaction& sql) 
   return steps;
 }
 
-absl::Status RunSteps(storage::Transaction& sql, absl::Span<const MigrationStep> steps) {
-  for (const MigrationStep& step : steps) ABSL_RETURN_IF_ERROR(sql.ExecuteScript(step.script));
+absl::Status RunSteps(storage::Transaction& sql, Engine engine,
+                      absl::Span<const MigrationStep> steps) {
+  for (const MigrationStep& step : steps) {
+    if (engine == Engine::kSqlite && storage::IsForPostgresAlone(step.script)) continue;
+    ABSL_RETURN_IF_ERROR(sql.ExecuteScript(step.script));
+  }
   return absl::OkStatus();
 }
 

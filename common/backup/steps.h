@@ -24,7 +24,10 @@ struct MigrationStep {
 // In an order in which they are known to work.
 absl::StatusOr<std::vector<MigrationStep>> ReadSteps(storage::Transaction& sql);
 
-absl::Status RunSteps(storage::Transaction& sql, absl::Span<const MigrationStep> steps);
+enum class Engine { kSqlite, kPostgres };
+
+absl::Status RunSteps(storage::Transaction& sql, Engine engine,
+                      absl::Span<const MigrationStep> steps);
 
 }  // namespace misa::backup
 

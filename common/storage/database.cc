@@ -7,6 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
+#include "common/storage/postgres.h"
+
 namespace misa::storage {
 namespace {
 
@@ -75,6 +77,7 @@ absl::Status Database::Migrate(std::string_view component,
     }
     ABSL_RETURN_IF_ERROR(RecordSteps(sql, component, steps));
     for (const std::string_view step : steps.subspan(version)) {
+      if (IsForPostgresAlone(step) && !is_shared()) continue;
       ABSL_RETURN_IF_ERROR(sql.ExecuteScript(std::string(step)));
     }
     return sql.Execute(

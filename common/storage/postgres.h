@@ -20,6 +20,12 @@ absl::StatusOr<std::unique_ptr<Database>> OpenPostgres(const std::string& url,
 absl::StatusOr<std::string> ReadSchemaId(Transaction& sql);
 absl::Status WriteSchemaId(Transaction& sql, std::string_view id);
 
+// A migration step that begins with this comment is skipped on SQLite. Steps must otherwise be the
+// same on both engines, since a restore runs PostgreSQL's on SQLite.
+inline bool IsForPostgresAlone(std::string_view step) {
+  return step.starts_with("-- PostgreSQL alone\n");
+}
+
 }  // namespace misa::storage
 
 #endif  // MISA_COMMON_STORAGE_POSTGRES_H_

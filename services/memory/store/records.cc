@@ -53,21 +53,14 @@ CREATE TABLE deleted_owners (
   PRIMARY KEY (study_id, animal_uid));
 )sql";
 
-constexpr int kRowsPerRead = 1000;
+// An INTEGER has 64 bits in SQLite, but only 32 in PostgreSQL.
+constexpr std::string_view kWiderNumbers = R"sql(-- PostgreSQL alone
+ALTER TABLE collections ALTER id TYPE BIGINT;
+ALTER TABLE memories ALTER number TYPE BIGINT, ALTER collection_id TYPE BIGINT;
+ALTER TABLE memory_bodies ALTER number TYPE BIGINT;
+)sql";
 
-// An INTEGER has 64 bits in SQLite, but only 32 in PostgreSQL. This is no migration step, since a
-// restore runs those on both engines.
-absl::Status WidenNumbers(Sql& sql) {
-  ABSL_ASSIGN_OR_RETURN(
-      const auto narrow,
-      sql.QueryRow("SELECT 1 FROM pg_attribute WHERE attrelid = 'memories'::regclass "
-                   "AND attname = 'number' AND atttypid = 'integer'::regtype"));
-  if (!narrow) return absl::OkStatus();
-  return sql.ExecuteScript(
-      "ALTER TABLE collections ALTER id TYPE BIGINT;"
-      "ALTER TABLE memories ALTER number TYPE BIGINT, ALTER collection_id TYPE BIGINT;"
-      "ALTER TABLE memory_bodies ALTER number TYPE BIGINT");
-}
+constexpr int kRowsPerRead = 1000;
 
 // Runs `select`, which ends before the list of an IN, for a few numbers at a time. A database
 // server is then asked a few times, and not once for each.
@@ -114,10 +107,7 @@ Collection ToCollection(const Row& row) {
 }  // namespace
 
 absl::Status Migrate(storage::Database& database) {
-  ABSL_RETURN_IF_ERROR(database.Migrate("memories", {kTables}));
-  if (database.is_shared()) {
-    ABSL_RETURN_IF_ERROR(database.Write(WidenNumbers));
-  }
+  ABSL_RETURN_IF_ERROR(database.Migrate("memories", {kTables, kWiderNumbers}));
   ABSL_ASSIGN_OR_RETURN(const std::optional<Row> other, database.Read([](Sql& sql) {
     return sql.QueryRow(
         "SELECT fingerprint_version FROM collections WHERE fingerprint_version <> $1",
