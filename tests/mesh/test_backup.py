@@ -88,6 +88,7 @@ def crc32c(data):
 
 def test_everything_moves_from_sqlite_to_postgresql_and_back(another, postgres, file, tmp_path):
     first = another()
+    first.sql("memory", "memory", f"UPDATE memory_numbers SET next_number = {2**40}")  # 64 bits.
     secret = fill(first, tmp_path)
     first.run("train", "route", "--study", "s")
     before, forecast = contents(first), first.forecast("s", animal="a0", seed=1)
