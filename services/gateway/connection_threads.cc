@@ -3,14 +3,20 @@
 #include <system_error>
 #include <utility>
 
+#include "absl/time/clock.h"
+
 namespace misa::gateway {
+namespace {
+
+// One thread accepts all connections, and in a flood it has no time to start a thread for each.
+constexpr absl::Duration kThreadLingerTime = absl::Seconds(1);
+
+}  // namespace
 
 bool ConnectionThreads::Add(std::function<void()> serve) {
-  Threads ended;  // Joined once the lock is released.
   const absl::MutexLock lock(mutex_);
-  ended.swap(ended_);
   if (open_count_ >= 2 * max_count_) return false;
-  if (running_.size() < max_count_) {
+  if (running_.size() <= open_count_ && running_.size() < max_count_) {
     const auto thread = running_.emplace(running_.end());
     try {
       *thread = std::jthread([this, thread] { Work(thread); });
@@ -21,12 +27,8 @@ bool ConnectionThreads::Add(std::function<void()> serve) {
   }
   waiting_.push_back(std::move(serve));
   ++open_count_;
+  arrival_.Signal();
   return true;
-}
-
-bool ConnectionThreads::IsCrowded() const {
-  const absl::MutexLock lock(mutex_);
-  return open_count_ > max_count_ * 3 / 4;
 }
 
 void ConnectionThreads::Join() {
@@ -34,14 +36,19 @@ void ConnectionThreads::Join() {
     mutex_.AssertReaderHeld();
     return running_.empty();
   };
-  Threads ended;
-  const absl::MutexLock lock(mutex_, absl::Condition(&none_runs));
+  Threads ended;  // Joined once the lock is released.
+  const absl::MutexLock lock(mutex_);
+  is_joining_ = true;
+  arrival_.SignalAll();
+  mutex_.Await(absl::Condition(&none_runs));
+  is_joining_ = false;
   ended.swap(ended_);
 }
 
 void ConnectionThreads::Work(Threads::iterator self) {
+  Threads ended;  // Joined once the lock is released.
   const absl::MutexLock lock(mutex_);
-  while (!waiting_.empty()) {
+  while (WaitForConnection()) {
     const std::function<void()> serve = std::move(waiting_.front());
     waiting_.pop_front();
     mutex_.unlock();
@@ -49,7 +56,16 @@ void ConnectionThreads::Work(Threads::iterator self) {
     mutex_.lock();
     --open_count_;
   }
+  ended.swap(ended_);
   ended_.splice(ended_.end(), running_, self);
+}
+
+bool ConnectionThreads::WaitForConnection() {
+  const absl::Time deadline = absl::Now() + kThreadLingerTime;
+  while (waiting_.empty() && !is_joining_) {
+    if (arrival_.WaitWithDeadline(&mutex_, deadline)) break;
+  }
+  return !waiting_.empty();
 }
 
 }  // namespace misa::gateway

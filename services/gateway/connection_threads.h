@@ -1,6 +1,7 @@
 #ifndef MISA_SERVICES_GATEWAY_CONNECTION_THREADS_H_
 #define MISA_SERVICES_GATEWAY_CONNECTION_THREADS_H_
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <list>
@@ -23,8 +24,8 @@ class ConnectionThreads {
   // False if there is no room, even to wait.
   bool Add(std::function<void()> serve);
 
-  // Whether most threads are taken, so that a connection should not be kept for its next request.
-  bool IsCrowded() const;
+  // Whether a connection lacks a thread, so that no other should keep one for its next request.
+  bool IsCrowded() const { return open_count_ > max_count_; }
 
   // Waits until every connection has been served.
   void Join();
@@ -33,13 +34,17 @@ class ConnectionThreads {
   using Threads = std::list<std::jthread>;
 
   void Work(Threads::iterator self);
+  // False if none came for a while.
+  bool WaitForConnection() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const size_t max_count_;
-  mutable absl::Mutex mutex_;
+  absl::Mutex mutex_;
+  absl::CondVar arrival_;
   std::deque<std::function<void()>> waiting_ ABSL_GUARDED_BY(mutex_);
-  size_t open_count_ ABSL_GUARDED_BY(mutex_) = 0;  // Waiting or being served.
+  std::atomic<size_t> open_count_ = 0;  // Waiting or being served. Changed only under the lock.
+  bool is_joining_ ABSL_GUARDED_BY(mutex_) = false;
   Threads running_ ABSL_GUARDED_BY(mutex_);
-  Threads ended_ ABSL_GUARDED_BY(mutex_);
+  Threads ended_ ABSL_GUARDED_BY(mutex_);  // The next thread to end joins them.
 };
 
 }  // namespace misa::gateway

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <latch>
+#include <list>
 
 #include "absl/synchronization/notification.h"
 #include "gtest/gtest.h"
@@ -23,8 +24,9 @@ TEST(ConnectionThreads, ServesSoManyAtOnceLetsAsManyWaitAndTurnsTheRestAway) {
 
   for (int i = 0; i < kCount; ++i) EXPECT_TRUE(threads.Add(stay));
   all_busy.wait();
-  EXPECT_TRUE(threads.IsCrowded());
+  EXPECT_FALSE(threads.IsCrowded());
   for (int i = 0; i < kCount; ++i) EXPECT_TRUE(threads.Add(come_later));
+  EXPECT_TRUE(threads.IsCrowded());
   EXPECT_FALSE(threads.Add(come_later));
   EXPECT_EQ(later_count, 0);
 
@@ -35,6 +37,23 @@ TEST(ConnectionThreads, ServesSoManyAtOnceLetsAsManyWaitAndTurnsTheRestAway) {
   EXPECT_TRUE(threads.Add(come_later));
   threads.Join();
   EXPECT_EQ(later_count, kCount + 1);
+}
+
+// Each burst ends only if all its connections have threads at once, new or left from the last.
+TEST(ConnectionThreads, ABurstNeverWaitsBehindAThreadThatSeemedIdle) {
+  std::atomic<int> served_count = 0;
+  std::list<std::latch> bursts;
+  ConnectionThreads threads(1000);
+  for (int size = 1; size <= 20; ++size) {
+    std::latch& burst = bursts.emplace_back(size + 1);
+    const auto serve = [&served_count, &burst] {
+      ++served_count;
+      burst.arrive_and_wait();
+    };
+    for (int i = 0; i < size; ++i) EXPECT_TRUE(threads.Add(serve));
+    burst.arrive_and_wait();
+  }
+  EXPECT_EQ(served_count, 210);
 }
 
 }  // namespace
