@@ -1,6 +1,7 @@
 """Alerts on their way to real webhook and SMTP receivers."""
 
 import base64
+import random
 from xml.etree import ElementTree
 
 import pytest
@@ -46,6 +47,13 @@ def test_a_webhook_is_signed_and_its_secrets_never_come_back(mesh, study, receiv
     wait_for(lambda: 'misa_alert_outbox_size{service="anomaly"} 1' in mesh.call("/metrics"))
     mesh.run("notify", "remove", destination["id"], "--study", study)
     wait_for(lambda: 'misa_alert_outbox_size{service="anomaly"} 0' in mesh.call("/metrics"))
+
+
+def test_a_webhooks_url_has_the_same_limit_on_both_engines(mesh, study, receiver):
+    url = f"{receiver('webhook').url}/{random.Random(1).randbytes(1000).hex()}"
+    assert "2000 bytes" in mesh.error("notify", "add", url[:2001], "--study", study)
+    mesh.run("notify", "add", url[:2000], "--study", study)
+    assert len(destinations(mesh, study)) == 1
 
 
 def test_an_event_that_is_always_refused_holds_up_only_its_own_all_clear(mesh, study, receiver):
