@@ -20,7 +20,12 @@ find_package(ZLIB REQUIRED)
 misa_library(misa_geotiff SOURCES geo/geotiff.cc PUBLIC misa_base PRIVATE ZLIB::ZLIB)
 
 find_package(PROJ CONFIG REQUIRED)
-misa_library(misa_proj SOURCES geo/proj_data.cc PUBLIC misa_base PRIVATE PROJ::proj ${CMAKE_DL_LIBS})
+misa_library(misa_proj
+  SOURCES geo/proj_data.cc geo/proj_operation.cc
+  PUBLIC misa_base
+  PRIVATE PROJ::proj ${CMAKE_DL_LIBS})
+find_package(GDAL CONFIG REQUIRED)
+misa_library(misa_gdal SOURCES geo/gdal_setup.cc PUBLIC misa_proj PRIVATE GDAL::GDAL)
 
 misa_library(misa_process
   SOURCES process/child.cc process/descriptors.cc process/sandbox.cc

@@ -9,7 +9,7 @@ find_package(zstd CONFIG REQUIRED)
 misa_library(misa_layer_store
   SOURCES store/exchange.cc store/layout.cc store/projection.cc store/tile_file.cc
   PUBLIC misa_api misa_geo
-  PRIVATE PROJ::proj zstd::libzstd_shared)
+  PRIVATE misa_proj PROJ::proj zstd::libzstd_shared)
 
 # GDAL's NetCDF plug-in is linked like any library, so nothing has to be found at run time.
 find_path(MISA_GDAL_PLUGIN_DIR gdal_netCDF.so PATH_SUFFIXES lib/gdalplugins REQUIRED)
@@ -17,7 +17,7 @@ misa_library(misa_layer_convert
   SOURCES convert/convert.cc convert/dates.cc convert/georeference.cc convert/legend.cc
           convert/source.cc convert/timing.cc convert/values.cc
   PUBLIC misa_layer_store misa_process
-  PRIVATE GDAL::GDAL -l:gdal_netCDF.so misa_proj PROJ::proj re2::re2)
+  PRIVATE GDAL::GDAL -l:gdal_netCDF.so misa_gdal PROJ::proj re2::re2)
 target_link_directories(misa_layer_convert INTERFACE ${MISA_GDAL_PLUGIN_DIR})
 misa_program(misa-habitat-convert SOURCES convert/main.cc PRIVATE misa_layer_convert)
 

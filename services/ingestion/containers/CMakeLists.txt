@@ -19,5 +19,5 @@ misa_library(misa_markup_readers
 misa_program(misa-ingestion-convert
   SOURCES convert/archives.cc convert/features.cc convert/layers.cc convert/main.cc
           convert/packed.cc convert/parquet.cc convert/places.cc
-  PRIVATE misa_markup_readers misa_proj GDAL::GDAL LibArchive::LibArchive Parquet::parquet_shared)
+  PRIVATE misa_markup_readers misa_gdal GDAL::GDAL LibArchive::LibArchive Parquet::parquet_shared)
 set_source_files_properties(convert/parquet.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -18,6 +18,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "common/base/files.h"
+#include "common/geo/gdal_setup.h"
 #include "common/process/sandbox.h"
 #include "services/habitat/layers/convert/convert.h"
 #include "services/habitat/layers/convert/source.h"
@@ -48,7 +49,8 @@ absl::StatusOr<v1::AddLayerResponse> ConvertInSandbox(const fs::path& directory,
   ABSL_ASSIGN_OR_RETURN(const std::string_view upload, MapUpload(directory / kUploadFile));
   const int tiles = CreateOutput(directory / kTileFile);
   if (tiles < 0) return absl::ErrnoToStatus(errno, "Cannot create the layer's file");
-  ABSL_ASSIGN_OR_RETURN(std::vector<int> kept, PrepareGdal());
+  ABSL_ASSIGN_OR_RETURN(std::vector<int> kept, geo::PrepareGdal());
+  RegisterRasterDrivers();
   kept.insert(kept.end(), {outcome, tiles});
   ABSL_RETURN_IF_ERROR(EnterSandbox(kept, kMaxMemoryBytes));
   try {

@@ -20,8 +20,6 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 
-#include "common/geo/proj_data.h"
-
 namespace misa::habitat {
 namespace {
 
@@ -112,22 +110,11 @@ std::vector<TimeBounds> ReadTimeBounds(const std::string& path, const std::strin
 
 }  // namespace
 
-absl::StatusOr<std::vector<int>> PrepareGdal() {
-  if (const std::filesystem::path data = geo::ProjDataDirectory(); !data.empty()) {
-    const std::array<const char*, 2> paths = {data.c_str(), nullptr};
-    OSRSetPROJSearchPaths(paths.data());
-  }
-  CPLSetErrorHandler(CPLQuietErrorHandler);
-  CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
+void RegisterRasterDrivers() {
   CPLSetConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "EMPTY_DIR");
   GDALSetCacheMax64(kGdalCacheBytes);
   GDALRegister_GTiff();
   GDALRegister_netCDF();
-
-  OGRSpatialReferenceH wgs84 = OSRNewSpatialReference(nullptr);
-  OSRImportFromEPSG(wgs84, 4326);  // GDAL opens the database at its first use.
-  OSRRelease(wgs84);
-  return geo::OpenProjDatabase();
 }
 
 absl::StatusOr<std::unique_ptr<Source>> Source::Open(std::string name, std::string_view bytes,

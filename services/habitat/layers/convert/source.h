@@ -15,9 +15,8 @@
 
 namespace misa::habitat {
 
-// Loads all that GDAL and PROJ would later look for on disk. Call it once, before the sandbox.
-// Returns the descriptors that they keep open.
-absl::StatusOr<std::vector<int>> PrepareGdal();
+// Call it first, after geo::PrepareGdal() and while files can be opened.
+void RegisterRasterDrivers();
 
 // One file, or the chosen variable of a NetCDF file. GDAL sees it under a made-up name, in memory.
 class Source {

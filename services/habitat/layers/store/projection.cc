@@ -2,8 +2,6 @@
 
 #include <proj.h>
 
-#include <cmath>
-
 namespace misa::habitat {
 namespace {
 
@@ -30,40 +28,24 @@ absl::Status UnusablePipeline() {
 
 }  // namespace
 
-struct Projection::State {
-  State() = default;
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
-  ~State() {
-    proj_destroy(operation);
-    proj_context_destroy(context);
-  }
-
-  PJ_CONTEXT* context = proj_context_create();
-  PJ* operation = nullptr;
-};
-
 absl::StatusOr<Projection> Projection::Create(const std::string& pipeline) {
   Projection projection;
   if (pipeline.empty()) return projection;
   if (!pipeline.starts_with("+proj=")) return UnusablePipeline();
-  projection.state_ = std::make_shared<State>();
-  PJ_CONTEXT* const context = projection.state_->context;
-  proj_log_func(context, nullptr, [](auto...) {});  // Its messages may hold coordinates.
+  projection.operation_ = std::make_shared<geo::ProjOperation>();
+  PJ_CONTEXT* const context = projection.operation_->context();
   if (proj_context_set_fileapi(context, &kNoFiles, nullptr) == 0) {
     return absl::InternalError("Cannot keep PROJ from opening files.");
   }
-  proj_context_set_enable_network(context, 0);
-  projection.state_->operation = proj_create(context, pipeline.c_str());
-  if (projection.state_->operation == nullptr) return UnusablePipeline();
+  if (!projection.operation_->Adopt(proj_create(context, pipeline.c_str())))
+    return UnusablePipeline();
   return projection;
 }
 
 MapPoint Projection::Project(geo::LatLng place) const {
-  if (state_ == nullptr) return {place.longitude, place.latitude};
-  const PJ_COORD point = proj_trans(state_->operation, PJ_FWD,
-                                    proj_coord(place.longitude, place.latitude, 0, HUGE_VAL));
-  return {point.xy.x, point.xy.y};
+  if (operation_ == nullptr) return {place.longitude, place.latitude};
+  const auto [x, y] = operation_->Apply(place.longitude, place.latitude);
+  return {x, y};
 }
 
 }  // namespace misa::habitat

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "common/base/status.h"
+#include "common/geo/proj_operation.h"
 #include "common/geo/sphere.h"
 
 namespace misa::habitat {
@@ -27,9 +28,7 @@ class Projection {
   MapPoint Project(geo::LatLng place) const;
 
  private:
-  struct State;
-
-  std::shared_ptr<State> state_;  // Null for an empty pipeline.
+  std::shared_ptr<geo::ProjOperation> operation_;  // Null for an empty pipeline.
 };
 
 }  // namespace misa::habitat

@@ -15,7 +15,6 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 
-#include "common/geo/proj_data.h"
 #include "services/ingestion/containers/convert/features.h"
 #include "services/ingestion/containers/kinds.h"
 
@@ -90,13 +89,7 @@ bool IsCutOff(std::string_view extension, std::string_view bytes) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<int>> PrepareGdal() {
-  if (const std::filesystem::path data = geo::ProjDataDirectory(); !data.empty()) {
-    const std::array<const char*, 2> paths = {data.c_str(), nullptr};
-    OSRSetPROJSearchPaths(paths.data());
-  }
-  CPLSetErrorHandler(CPLQuietErrorHandler);
-  CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
+void RegisterVectorDrivers() {
   CPLSetConfigOption("OGR_GPKG_NUM_THREADS", "1");
   CPLSetConfigOption("SPATIALITE_LOAD", "NO");
   RegisterOGRShape();
@@ -104,10 +97,6 @@ absl::StatusOr<std::vector<int>> PrepareGdal() {
   RegisterOGRGeoJSON();
   RegisterOGRGeoJSONSeq();
   RegisterOGRESRIJSON();
-  OGRSpatialReferenceH wgs84 = OSRNewSpatialReference(nullptr);
-  OSRImportFromEPSG(wgs84, 4326);  // GDAL opens the database at its first use.
-  OSRRelease(wgs84);
-  return geo::OpenProjDatabase();
 }
 
 absl::Status ReadGeoJson(const SourceFile& file, Receiver& receiver) {

@@ -3,8 +3,6 @@
 #ifndef MISA_SERVICES_INGESTION_CONTAINERS_CONVERT_LAYERS_H_
 #define MISA_SERVICES_INGESTION_CONTAINERS_CONVERT_LAYERS_H_
 
-#include <vector>
-
 #include "absl/types/span.h"
 
 #include "common/base/status.h"
@@ -13,8 +11,8 @@
 
 namespace misa::ingestion {
 
-// Call it first, while files can be opened. Gives the descriptors that GDAL will need.
-absl::StatusOr<std::vector<int>> PrepareGdal();
+// Call it first, after geo::PrepareGdal() and while files can be opened.
+void RegisterVectorDrivers();
 
 // Also takes a sequence of features, and ArcGIS's JSON. A line with a list of times is a track.
 absl::Status ReadGeoJson(const SourceFile& file, Receiver& receiver);

@@ -19,6 +19,7 @@
 #include <string>
 #include <vector>
 
+#include "common/geo/gdal_setup.h"
 #include "common/process/descriptors.h"
 #include "common/process/sandbox.h"
 #include "services/ingestion/containers/convert/archives.h"
@@ -115,7 +116,8 @@ absl::Status ConvertInSandbox(RecordWriter& writer) {
   // libarchive gives names in the locale's encoding.
   std::setlocale(LC_CTYPE, "C.UTF-8");  // NOLINT(concurrency-mt-unsafe): there is one thread.
   PrepareArrow();
-  ABSL_ASSIGN_OR_RETURN(std::vector<int> kept, PrepareGdal());
+  ABSL_ASSIGN_OR_RETURN(std::vector<int> kept, geo::PrepareGdal());
+  RegisterVectorDrivers();
   kept.push_back(STDOUT_FILENO);
   ABSL_RETURN_IF_ERROR(EnterSandbox(kept, kMaxConverterMemoryBytes));
   for (const Job& job : PlanJobs(order, input)) {

@@ -10,7 +10,7 @@ namespace misa::ingestion {
 // Call it first, while files can be opened.
 void PrepareArrow();
 
-// Gives one table of the flat columns, and of GeoParquet's points. Needs PrepareGdal() too.
+// Gives one table of the flat columns, and of GeoParquet's points. Needs geo::PrepareGdal() too.
 absl::Status ReadParquet(const SourceFile& file, Receiver& receiver);
 
 }  // namespace misa::ingestion
