@@ -28,8 +28,8 @@ void AddImportOptions(App* command, ImportFlags& flags) {
       ->check(CheckText);
   command
       ->add_option("--column", flags.columns,
-                   "Which column holds the time, date, latitude, longitude, x, y, animal, tag or "
-                   "taxon")
+                   "Which column holds the time, date, latitude, longitude, x, y, animal, tag, "
+                   "taxon or outlier flag")
       ->type_name("FIELD=NAME")
       ->allow_extra_args(false)
       ->check(CheckText);

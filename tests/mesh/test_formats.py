@@ -155,6 +155,8 @@ def test_what_unpacks_past_the_limits_is_refused(mesh, name):
     for body, reason in [
         (zipped({"a.csv": CLEAN + "\n" * 100_000_000}), "ARCHIVE_TOO_LARGE"),
         (gzip.compress(gzip.compress(padded, 1)), "ARCHIVE_TOO_LARGE"),
+        # A bad row would be met first if the padding were read as rows.
+        (gzip.compress(CLEAN.encode() + b"a,b\n" * 25_000_000), "ARCHIVE_TOO_LARGE"),
         (deep, "ARCHIVE_TOO_DEEP"),
         (zipped({f"{number}.csv": "" for number in range(10_001)}), "IMPORT_TOO_LARGE"),
     ]:

@@ -45,7 +45,8 @@ constexpr std::array<FieldNames, kFieldCount> kFieldNames = {{
     {Field::kMinute, "minute", "minute minutes min mins"},
     {Field::kSecond, "second", "second seconds sec secs"},
     {Field::kSpareTime, "time", "acquisition-start-time start-timestamp msg-date receive-time"},
-    {Field::kTimeZone, "time zone", "time-zone tz utc-offset gmt-offset"},
+    {Field::kTimeZone, "time zone",
+     "time-zone tz utc-offset gmt-offset utc-offset-hours utc-offset-h tz-offset time-zone-offset"},
     {Field::kHalfOfDay, "AM or PM", "am/pm meridiem"},
     {Field::kLatitude, "latitude",
      "location-lat location-latitude gps-latitude decimal-latitude latitude lat gps-lat latt "
@@ -67,7 +68,10 @@ constexpr std::array<FieldNames, kFieldCount> kFieldNames = {{
      "coords-y coords-x2 y"},
     {Field::kUtmZone, "UTM zone", "utm-zone gps-utm-zone zone"},
     {Field::kPoint, "point", "wkt geometry geom the-geom"},
-    {Field::kCrs, "coordinate system", "geodetic-datum crs epsg srid"},
+    {Field::kCrs, "coordinate system",
+     "geodetic-datum crs epsg epsg-code srid srs spatial-reference coordinate-system map-datum "
+     "gps-datum horizontal-datum utm-datum coordinate-datum"},
+    {Field::kDatum, "datum", ""},
     {Field::kAnimal, "animal",
      "individual-local-identifier animal-id bird-name bird-id individual-id animal animal-name "
      "individual individual-name ind-id ind-ident indvd aid organism-name organism-id deploy-id "
@@ -86,6 +90,9 @@ constexpr std::array<FieldNames, kFieldCount> kFieldNames = {{
     {Field::kVisible, "visible", "visible"},
     {Field::kOutlier, "outlier",
      "manually-marked-outlier algorithm-marked-outlier import-marked-outlier"},
+    {Field::kSuspect, "outlier",
+     "outlier outliers is-outlier marked-outlier outlier-flag exclude excluded predeployment-data "
+     "predeployment"},
     {Field::kValid, "valid", "manually-marked-valid"},
     {Field::kEventId, "event", "event-id"},
     {Field::kSensor, "sensor", "sensor-type sensor-type-id"},
@@ -158,7 +165,7 @@ std::optional<NameMatch> MatchKey(std::string_view key) {
   static const auto* const matches = [] {
     auto* map = new absl::flat_hash_map<std::string, NameMatch>();
     for (const FieldNames& entry : kFieldNames) {
-      for (const std::string_view name : absl::StrSplit(entry.names, ' ')) {
+      for (const std::string_view name : absl::StrSplit(entry.names, ' ', absl::SkipEmpty())) {
         map->emplace(MatchingKey(name), NameMatch{entry.field, static_cast<int>(map->size())});
       }
     }

@@ -36,6 +36,7 @@ enum class Field {
   kUtmZone,
   kPoint,
   kCrs,
+  kDatum,  // A column that is also among those of kDate, since it may be either.
   kAnimal,
   kLooseAnimal,  // Such as `id`, which may as well number the rows.
   kTag,
@@ -43,7 +44,8 @@ enum class Field {
   kStudy,
   kRowKind,
   kVisible,
-  kOutlier,
+  kOutlier,  // Movebank's flags, which are true or false.
+  kSuspect,  // Other people's, whose columns may hold anything.
   kValid,
   kEventId,
   kSensor,

@@ -53,6 +53,9 @@ Columns::Columns(const Header& header, absl::Span<const ColumnChoice> choices) {
   }
   std::ranges::stable_sort(matches, {}, [](const auto& match) { return match.first.rank; });
   for (const auto& [match, column] : matches) Mutable(match.field).push_back(column);
+  for (const int column : All(Field::kDate)) {
+    if (keys[column] == "datum") Mutable(Field::kDatum).push_back(column);
+  }
   if (!Has(Field::kMonth) && !Has(Field::kYear) && !Has(Field::kDate)) {
     std::swap(Mutable(Field::kDate), Mutable(Field::kDay));
   }
@@ -106,7 +109,8 @@ bool Columns::HasPlaces() const {
 }
 
 int Columns::field_count() const {
-  return std::ranges::count_if(columns_, [](const auto& columns) { return !columns.empty(); });
+  return std::ranges::count_if(columns_, [](const auto& columns) { return !columns.empty(); }) -
+         (Has(Field::kDatum) ? 1 : 0);
 }
 
 Fault CheckNameLength(TextRow row, int column) {

@@ -1,18 +1,18 @@
 #include "services/ingestion/reading/crs.h"
 
 #include <proj.h>
+#include <proj_experimental.h>
 
-#include <array>
 #include <cmath>
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
+#include "re2/re2.h"
 
-#include "common/geo/proj_data.h"
+#include "services/ingestion/reading/datums.h"
 #include "services/ingestion/rows/text.h"
 
 namespace misa::ingestion {
@@ -22,15 +22,6 @@ struct DestroyProjObject {
   void operator()(PJ* object) const { proj_destroy(object); }
 };
 using ProjObject = std::unique_ptr<PJ, DestroyProjObject>;
-
-constexpr auto kDatumCodes =
-    std::to_array<std::pair<std::string_view, const char*>>({{"WGS84", "4326"},
-                                                             {"NAD83", "4269"},
-                                                             {"NAD27", "4267"},
-                                                             {"ETRS89", "4258"},
-                                                             {"ED50", "4230"},
-                                                             {"GDA94", "4283"},
-                                                             {"GDA2020", "7844"}});
 
 absl::Status UnknownCrs(std::string_view name) {
   return InvalidArgument("INVALID_CRS",
@@ -45,79 +36,83 @@ bool IsForMaps(const PJ* crs) {
          type == PJ_TYPE_GEOGRAPHIC_3D_CRS || type == PJ_TYPE_COMPOUND_CRS;
 }
 
+bool IsGeographic(const PJ* crs) {
+  const PJ_TYPE type = proj_get_type(crs);
+  return type == PJ_TYPE_GEOGRAPHIC_2D_CRS || type == PJ_TYPE_GEOGRAPHIC_3D_CRS;
+}
+
+// By a code or by a datum's name. Null if there is none.
+ProjObject LookUpCrs(PJ_CONTEXT* context, std::string_view name) {
+  if (const std::string_view code = DatumNamedIn(name); !code.empty()) name = code;
+  std::pair<std::string, std::string> parts = absl::StrSplit(name, absl::MaxSplits(':', 1));
+  if (parts.second.empty()) parts = {"EPSG", std::string(name)};
+  return ProjObject(proj_create_from_database(context, parts.first.c_str(), parts.second.c_str(),
+                                              PJ_CATEGORY_CRS, 0, nullptr));
+}
+
+// `key` is a name in capitals, without its spaces.
+ProjObject MakeCrs(PJ_CONTEXT* context, const std::string& key) {
+  if (!absl::StrContains(key, "UTM")) return LookUpCrs(context, key);
+  static constexpr LazyRE2 kUtm = {R"((.*?)[/_,]?UTM_?(?:ZONE)?_?(\d\d?)([NS])(?:ORTH|OUTH)?(.*))"};
+  std::string before;
+  std::string after;
+  int zone = 0;
+  char side = 0;
+  if (!RE2::FullMatch(key, *kUtm, &before, &zone, &side, &after)) return nullptr;
+  const std::string datum = before + after;
+  const ProjObject base = LookUpCrs(context, datum.empty() ? "WGS84" : datum);
+  if (!base || !IsGeographic(base.get()) || zone < 1 || zone > 60) return nullptr;
+  const ProjObject conversion(proj_create_conversion_utm(context, zone, side == 'N' ? 1 : 0));
+  const ProjObject axes(
+      proj_create_cartesian_2D_cs(context, PJ_CART2D_EASTING_NORTHING, nullptr, 0));
+  const std::string name =
+      absl::StrCat(proj_get_name(base.get()), " / UTM zone ", zone, std::string(1, side));
+  return ProjObject(
+      proj_create_projected_crs(context, name.c_str(), base.get(), conversion.get(), axes.get()));
+}
+
 }  // namespace
-
-struct Crs::State {
-  State() = default;
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
-  ~State() {
-    proj_destroy(operation);
-    proj_context_destroy(context);
-  }
-
-  PJ_CONTEXT* context = proj_context_create();
-  PJ* operation = nullptr;
-};
 
 absl::StatusOr<Crs> Crs::Create(std::string_view name) {
   std::string key = absl::AsciiStrToUpper(name);
   std::erase(key, ' ');
-  for (const auto& [datum, code] : kDatumCodes) {
-    if (key == datum) return Find("EPSG", code);
+  Crs crs;
+  if (key == kNmea) {
+    crs.name_ = "NMEA's degrees and minutes";
+    return crs;
   }
-  if (std::string_view rest = key; absl::ConsumePrefix(&rest, "UTM")) {
-    absl::ConsumePrefix(&rest, "ZONE");
-    const bool south = absl::ConsumeSuffix(&rest, "S");
-    int zone = 0;
-    if ((south || absl::ConsumeSuffix(&rest, "N")) && absl::SimpleAtoi(rest, &zone)) {
-      return Utm(zone, south);
-    }
+  crs.to_wgs84_ = std::make_shared<geo::ProjOperation>();
+  PJ_CONTEXT* const context = crs.to_wgs84_->context();
+  const ProjObject wgs84 = LookUpCrs(context, "WGS84");
+  if (!wgs84) return absl::InternalError("PROJ's database, proj.db, is missing.");
+  const ProjObject source = MakeCrs(context, key);
+  if (!source || !IsForMaps(source.get())) return UnknownCrs(name);
+  crs.name_ = proj_get_name(source.get());
+  crs.is_geographic_ = IsGeographic(source.get());
+  const ProjObject operation(
+      proj_create_crs_to_crs_from_pj(context, source.get(), wgs84.get(), nullptr, nullptr));
+  if (!operation ||
+      !crs.to_wgs84_->Adopt(proj_normalize_for_visualization(context, operation.get()))) {
     return UnknownCrs(name);
   }
-  const std::pair<std::string, std::string> parts = absl::StrSplit(key, absl::MaxSplits(':', 1));
-  return parts.second.empty() ? Find("EPSG", parts.first) : Find(parts.first, parts.second);
-}
-
-absl::StatusOr<Crs> Crs::Utm(int zone, bool south) {
-  if (zone < 1 || zone > 60) return UnknownCrs(absl::StrCat("UTM ", zone));
-  return Find("EPSG", absl::StrCat((south ? 32'700 : 32'600) + zone));
-}
-
-absl::StatusOr<Crs> Crs::Find(const std::string& authority, const std::string& code) {
-  Crs crs;
-  crs.state_ = std::make_shared<State>();
-  PJ_CONTEXT* const context = crs.state_->context;
-  proj_log_func(context, nullptr, [](auto...) {});  // Its messages may hold coordinates.
-  if (const std::filesystem::path data = geo::ProjDataDirectory(); !data.empty()) {
-    const char* const path = data.c_str();
-    proj_context_set_search_paths(context, 1, &path);
-  }
-  proj_context_set_enable_network(context, 0);
-  const auto look_up = [&](const char* owner, const char* id) {
-    return ProjObject(proj_create_from_database(context, owner, id, PJ_CATEGORY_CRS, 0, nullptr));
-  };
-  const ProjObject wgs84 = look_up("EPSG", "4326");
-  if (!wgs84) return absl::InternalError("PROJ's database, proj.db, is missing.");
-  if (const ProjObject source = look_up(authority.c_str(), code.c_str());
-      source && IsForMaps(source.get())) {
-    crs.name_ = proj_get_name(source.get());
-    const PJ_TYPE type = proj_get_type(source.get());
-    crs.is_geographic_ = type == PJ_TYPE_GEOGRAPHIC_2D_CRS || type == PJ_TYPE_GEOGRAPHIC_3D_CRS;
-    const ProjObject operation(
-        proj_create_crs_to_crs_from_pj(context, source.get(), wgs84.get(), nullptr, nullptr));
-    if (operation) {
-      crs.state_->operation = proj_normalize_for_visualization(context, operation.get());
-    }
-  }
-  if (crs.state_->operation == nullptr) return UnknownCrs(absl::StrCat(authority, ":", code));
   return crs;
 }
 
 std::optional<geo::LatLng> Crs::ToWgs84(double x, double y) const {
-  const PJ_COORD point = proj_trans(state_->operation, PJ_FWD, proj_coord(x, y, 0, HUGE_VAL));
-  const geo::LatLng place{point.xy.y, std::remainder(point.xy.x, 360)};
+  if (to_wgs84_ == nullptr) return FromNmea(x, y);
+  const auto [longitude, latitude] = to_wgs84_->Apply(x, y);
+  const geo::LatLng place{latitude, std::remainder(longitude, 360)};
   return geo::IsValid(place) ? std::optional(place) : std::nullopt;
+}
+
+std::optional<geo::LatLng> FromNmea(double x, double y) {
+  const auto minutes = [](double number) { return std::fmod(number, 100); };
+  const auto degrees = [&](double number) {
+    return std::trunc(number / 100) + minutes(number) / 60;
+  };
+  const geo::LatLng place{degrees(y), degrees(x)};
+  const bool fits = std::abs(minutes(x)) < 60 && std::abs(minutes(y)) < 60 && geo::IsValid(place);
+  return fits ? std::optional(place) : std::nullopt;
 }
 
 }  // namespace misa::ingestion

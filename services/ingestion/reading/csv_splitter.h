@@ -24,7 +24,7 @@ class SplitRows {
   };
 
   // Splits as many rows as `text` holds with their line ends, which may be LF, CRLF or CR. The
-  // cells borrow from `text`.
+  // cells borrow from `text`, and an empty line is no row.
   //
   // A quote counts only at the start of a cell. A bare NA is blank, as in R, and an apostrophe that
   // guards a formula is taken off. If `separator` is a space, a run of them counts as one.
@@ -41,13 +41,23 @@ class SplitRows {
   bool met_stray_quote() const { return met_stray_quote_; }
 
  private:
-  // These take from the front of `rest_`, and give false if it ends too soon.
-  bool TakeRow();
-  bool TakeQuotedCell();
-  std::string_view TakeBareText();
+  // Returning an optional from each cell stalls the processor.
+  static constexpr size_t kUnfinished = std::string_view::npos;
 
-  char separator_;
-  std::string_view rest_;
+  // These add the cells that start at `at`. They give the place of the separator or line end that
+  // follows them, or kUnfinished if the text ends too soon.
+  size_t TakeRow(size_t at);
+  size_t TakeQuotedCell(size_t at);
+
+  // The first place from `at` on that holds a stop, or the end of a cell that has no quotes.
+  size_t NextStop(size_t at) const;
+  size_t NextCellEnd(size_t at) const;
+
+  const char separator_;
+  const std::string_view text_;  // With a line end last, so that no search runs off it.
+  // A bit for each byte, set for separators, quotes and line ends. Cells are then found by counting
+  // bits, where a look at each byte would end in a mispredicted branch for each cell.
+  const std::vector<uint64_t> stops_;
   int64_t inner_line_count_ = 0;  // Of line ends within the quotes of the current row.
 
   std::vector<Row> rows_;

@@ -39,8 +39,11 @@ Notation::Notation(const Columns& columns, const ReadingSettings& settings)
 
 void Notation::Learn(TextRow row, int64_t line) {
   if (mark_ == Mark::kUnknown) LearnMark(row);
+  const std::string_view clock = clock_column_ ? DigitsOfClock(Trimmed(row[*clock_column_])) : "";
+  if (!clock.empty()) LearnClock(clock);
   for (const int column : date_columns_) {
     if (orders_.size() == 1) return;
+    if (!clock.empty() && column == clock_column_) continue;
     const std::string_view text = Trimmed(row[column]);
     const bool is_iso = text.size() > 7 && text[4] == '-' && text[7] == '-';  // Spares it a parse.
     const std::optional<WrittenTime> time = is_iso ? std::nullopt : ParseWrittenTime(text);
@@ -52,6 +55,19 @@ void Notation::Learn(TextRow row, int64_t line) {
 void Notation::ReadFirstDateOf(std::vector<int> columns) {
   date_columns_ = std::move(columns);
   reads_one_date_ = true;
+}
+
+void Notation::LearnClock(std::string_view digits) {
+  if (digits == "0") return;  // Midnight, however it is meant.
+  longest_clock_ = std::max(longest_clock_, digits.size());
+  // No zeros were lost if one is left.
+  clock_is_settled_ |= digits.size() == 6 || digits.starts_with('0');
+}
+
+ClockDigits Notation::clock_digits() const {
+  if (longest_clock_ == 6) return ClockDigits::kHhmmss;
+  if (longest_clock_ == 5) return ClockDigits::kUnclear;
+  return longest_clock_ > 2 ? ClockDigits::kHhmm : ClockDigits::kAsWritten;
 }
 
 void Notation::LearnOrder(const WrittenTime& time, std::string_view text, int column,
@@ -128,6 +144,8 @@ void Notation::AddAssumptions(std::vector<std::string>& assumptions) const {
                                        order_is_given_ ? ", as given, unless they show another."
                                                        : ", as no other fits them all."));
   }
+  if (clock_digits() == ClockDigits::kHhmm) assumptions.emplace_back("Times of day are HHMM.");
+  if (clock_digits() == ClockDigits::kHhmmss) assumptions.emplace_back("Times of day are HHMMSS.");
   if (mark_ == Mark::kComma) assumptions.emplace_back("Numbers have decimal commas.");
 }
 

@@ -14,8 +14,8 @@
 
 namespace misa::ingestion {
 
-// How a table writes dates and decimals, which only the table as a whole can tell: 01/02/2024 may
-// be settled by a 13/02/2024 on its last line.
+// How a table writes dates, times of day and decimals, which only the table as a whole can tell:
+// 01/02/2024 may be settled by a 13/02/2024 on its last line, and a time of 1500 by one of 143000.
 class Notation {
  public:
   Notation(const Columns& columns, const ReadingSettings& settings);
@@ -24,10 +24,15 @@ class Notation {
   // the bounds of deployments.
   void ReadFirstDateOf(std::vector<int> columns);
 
+  // Names the column whose whole numbers are times of day.
+  void ReadClockOf(int column) { clock_column_ = column; }
+
   void Learn(TextRow row, int64_t line);
 
   // Whether a row that it has learnt from could still be read in two ways.
-  bool is_open() const { return has_open_date() || (met_comma_number_ && mark_ == Mark::kUnknown); }
+  bool is_open() const {
+    return has_open_date() || has_open_clock() || (met_comma_number_ && mark_ == Mark::kUnknown);
+  }
 
   // The first date that could, if there is one.
   struct OpenDate {
@@ -41,6 +46,8 @@ class Notation {
   DateOrder date_order() const { return orders_.front(); }
   CellFault DateOutOfOrder(int column) const;
 
+  ClockDigits clock_digits() const;
+
   // The row with points in place of decimal commas, but for its names. Valid until the next call.
   TextRow WithDecimalPoints(TextRow row);
 
@@ -50,6 +57,8 @@ class Notation {
   enum class Mark { kUnknown, kPoint, kComma };
 
   bool has_open_date() const { return open_date_ && orders_.size() > 1; }
+  bool has_open_clock() const { return longest_clock_ > 0 && !clock_is_settled_; }
+  void LearnClock(std::string_view digits);
   void LearnOrder(const WrittenTime& time, std::string_view text, int column, int64_t line);
   void LearnMark(TextRow row);
 
@@ -65,6 +74,9 @@ class Notation {
   std::vector<DateOrder> orders_;  // Those that fit every date so far. Never empty.
   std::optional<OpenDate> open_date_;
   int64_t settling_line_ = 0;  // The last that ruled an order out.
+  std::optional<int> clock_column_;
+  size_t longest_clock_ = 0;  // In digits.
+  bool clock_is_settled_ = false;
   Mark mark_ = Mark::kUnknown;
   bool met_comma_number_ = false;
 

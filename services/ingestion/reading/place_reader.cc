@@ -8,6 +8,9 @@
 #include "absl/strings/str_cat.h"
 #include "re2/re2.h"
 
+#include "services/ingestion/reading/datums.h"
+#include "services/ingestion/rows/text.h"
+
 namespace misa::ingestion {
 namespace {
 
@@ -18,13 +21,6 @@ constexpr std::string_view kGiveCrs =
 bool IsPlaceholder(double value) {
   const double size = std::floor(std::abs(value));
   return size == 999 || size == 9999;
-}
-
-// Systems that agree with WGS84 to a metre or two, and Darwin Core's words for none.
-bool MeansWgs84(std::string_view name) {
-  return IsMissing(name) ||
-         IsAnyOf(MatchingKey(name), {"epsg4326", "4326", "wgs84", "wgs1984", "crs84", "ogccrs84",
-                                     "nad83", "etrs89", "gda94", "unknown", "notrecorded"});
 }
 
 // From "12T", "12N" or "12 south", as Crs names it. Empty if the hemisphere is in doubt.
@@ -41,7 +37,7 @@ std::string NameOfUtmZone(std::string_view text, double northing) {
 
 }  // namespace
 
-PlaceReader::PlaceReader(const Header& header, const Columns& columns,
+PlaceReader::PlaceReader(const Header& header, const Columns& columns, std::string_view stated_crs,
                          const ReadingSettings& settings)
     : settings_(settings) {
   const auto use = [&](Field field) -> std::optional<int> {
@@ -69,7 +65,13 @@ PlaceReader::PlaceReader(const Header& header, const Columns& columns,
   }
   // Those are WGS84, whatever a column that was kept from another file says.
   if (MatchingKey(header.columns[y_.column]) == "locationlat") return;
-  if (!settings.crs && !zone_column_) crs_column_ = use(Field::kCrs);
+  table_crs_ = DatumNamedIn(header.columns[y_.column]);
+  // A column of datums beside "Lat_WGS84" is about other coordinates.
+  if (table_crs_.empty() || kind_ != Field::kLatitude) {
+    crs_column_ = use(Field::kCrs);
+    if (columns.Has(Field::kDatum)) datum_column_ = columns.Of(Field::kDatum);
+    if (!stated_crs.empty()) table_crs_ = stated_crs;
+  }
   if (columns.Has(Field::kRowKind)) row_kind_column_ = columns.Of(Field::kRowKind);
 }
 
@@ -99,6 +101,7 @@ Fault PlaceReader::Read(TextRow row, geo::LatLng& place) {
                                              ". Check --crs and --swap-coordinates.")};
   }
   place = *projected;
+  met_other_systems_ |= last_crs_ != nullptr && last_crs_ != crs;
   last_crs_ = crs;
   return std::nullopt;
 }
@@ -134,35 +137,68 @@ Fault PlaceReader::ReadCoordinate(TextRow row, const Coordinate& coordinate,
   return std::nullopt;
 }
 
+std::pair<std::string_view, int> PlaceReader::StatedSystem(TextRow row) {
+  std::pair<std::string_view, int> stated = {table_crs_, y_.column};
+  if (crs_column_ && !IsMissing(Trimmed(row[*crs_column_]))) {
+    stated = {Trimmed(row[*crs_column_]), *crs_column_};
+  } else if (datum_column_ && NamesDatum(Trimmed(row[*datum_column_]))) {
+    stated = {Trimmed(row[*datum_column_]), *datum_column_};
+    if (used_.back().field != Field::kDatum) used_.push_back({Field::kDatum, *datum_column_});
+  }
+  if (!stated.first.empty() && MeansWgs84(stated.first)) stated.first = {};
+  return stated;
+}
+
 Fault PlaceReader::FindCrs(TextRow row, double x, double y, const Crs*& crs) {
   const bool may_be_degrees = std::abs(x) <= 360 && std::abs(y) <= 360;
-  if (settings_.crs) {
-    // The option may be meant for another of the import's files.
-    const bool is_degrees = kind_ == Field::kLatitude && may_be_degrees;
-    if (!is_degrees || settings_.crs->is_geographic()) crs = &*settings_.crs;
-  } else if (zone_column_ && !may_be_degrees) {
-    crs = CrsNamed(NameOfUtmZone(Trimmed(row[*zone_column_]), y));
+  // A projection may be meant for other columns, or for another of the import's files.
+  const bool is_degrees = kind_ == Field::kLatitude && may_be_degrees;
+  if (settings_.crs && (!is_degrees || settings_.crs->is_geographic())) {
+    crs = &*settings_.crs;
+    return std::nullopt;
+  }
+  const auto [system, column] = StatedSystem(row);
+  if (!system.empty()) {
+    crs = CrsNamed(std::string(system));
     if (crs == nullptr) {
+      const std::string subject = column == y_.column ? "is in " + Quoted(system) + ", which " : "";
       return CellFault{
-          *zone_column_,
-          absl::StrCat("does not settle the coordinates' UTM zone and hemisphere. ", kGiveCrs),
+          column, absl::StrCat(subject, "does not settle what the coordinates mean. ", kGiveCrs),
           "CRS_REQUIRED"};
     }
-  } else if (crs_column_ && !MeansWgs84(Trimmed(row[*crs_column_]))) {
-    crs = CrsNamed(std::string(Trimmed(row[*crs_column_])));
-    // A datum alone does not say how metres were projected.
-    if (crs == nullptr || (crs->is_geographic() && !may_be_degrees)) {
-      return CellFault{*crs_column_,
-                       absl::StrCat("does not settle what the coordinates mean. ", kGiveCrs),
-                       "CRS_REQUIRED"};
+    if (!crs->is_geographic()) {
+      if (is_degrees) crs = CrsNamed(std::string(DatumNamedIn(crs->name())));
+      return std::nullopt;
     }
-  } else if (!may_be_degrees && !met_degrees_) {
+  }
+  return may_be_degrees ? std::nullopt : FindGrid(row, x, y, system, crs);
+}
+
+Fault PlaceReader::FindGrid(TextRow row, double x, double y, std::string_view datum,
+                            const Crs*& crs) {
+  crs = nullptr;
+  if (zone_column_) {
+    const std::string zone = NameOfUtmZone(Trimmed(row[*zone_column_]), y);
+    if (!zone.empty()) crs = CrsNamed(absl::StrCat(datum, " ", zone));
+    if (crs != nullptr) return std::nullopt;
     return CellFault{
-        std::abs(y) > 360 ? y_.column : x_.column,
-        absl::StrCat("is not in degrees, so the coordinates seem projected. ", kGiveCrs),
+        *zone_column_,
+        absl::StrCat("does not settle the coordinates' UTM zone and hemisphere. ", kGiveCrs),
         "CRS_REQUIRED"};
   }
-  return std::nullopt;
+  if (met_degrees_) return std::nullopt;  // So it is only a bad cell.
+  const bool may_be_nmea = kind_ == Field::kLatitude && FromNmea(x, y);
+  if (may_be_nmea && datum.empty() && x_.hemisphere_column && y_.hemisphere_column) {
+    crs = CrsNamed(std::string(Crs::kNmea));
+    return std::nullopt;
+  }
+  return CellFault{
+      std::abs(y) > 360 ? y_.column : x_.column,
+      may_be_nmea
+          ? "is not in degrees. If it is degrees and minutes run together (ddmm.mmmm), give "
+            "--crs NMEA, and otherwise the code of its system."
+          : absl::StrCat("is not in degrees, so the coordinates seem projected. ", kGiveCrs),
+      "CRS_REQUIRED"};
 }
 
 Fault PlaceReader::ReadDegrees(double x, double y, geo::LatLng& place) {
@@ -202,7 +238,7 @@ const Crs* PlaceReader::CrsNamed(const std::string& name) {
 void PlaceReader::AddAssumptions(std::vector<std::string>& assumptions) const {
   if (last_crs_ != nullptr) {
     assumptions.push_back(absl::StrCat("Coordinates are in ", last_crs_->name(),
-                                       systems_.size() > 1 ? " and other systems." : "."));
+                                       met_other_systems_ ? " and other systems." : "."));
   }
   if (met_degrees_ && (kind_ != Field::kLatitude || settings_.crs)) {
     assumptions.emplace_back(

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "common/geo/sphere.h"
@@ -18,8 +19,10 @@ namespace misa::ingestion {
 // Reads the places of a table's rows as WGS84.
 class PlaceReader {
  public:
-  // `columns` must have places, and `settings` must outlive the reader.
-  PlaceReader(const Header& header, const Columns& columns, const ReadingSettings& settings);
+  // `columns` must have places, and `settings` must outlive the reader. `stated_crs` is what the
+  // lines above the header say, if anything.
+  PlaceReader(const Header& header, const Columns& columns, std::string_view stated_crs,
+              const ReadingSettings& settings);
 
   // `place` is 0,0 for a row that has none, or that has a fault.
   Fault Read(TextRow row, geo::LatLng& place);
@@ -38,8 +41,12 @@ class PlaceReader {
 
   Fault ReadCoordinate(TextRow row, const Coordinate& coordinate,
                        std::optional<double>& value) const;
+  // What the file says of a row's system or datum, and the column to blame for it. Empty for WGS84.
+  std::pair<std::string_view, int> StatedSystem(TextRow row);
   // Leaves `crs` null for WGS84 degrees.
   Fault FindCrs(TextRow row, double x, double y, const Crs*& crs);
+  // The same, for coordinates that are not degrees and have at most a datum.
+  Fault FindGrid(TextRow row, double x, double y, std::string_view datum, const Crs*& crs);
   Fault ReadDegrees(double x, double y, geo::LatLng& place);
   // Null if there is no such system.
   const Crs* CrsNamed(const std::string& name);
@@ -50,11 +57,14 @@ class PlaceReader {
   Coordinate y_;
   std::optional<int> zone_column_;
   std::optional<int> crs_column_;
+  std::optional<int> datum_column_;
+  std::string table_crs_;  // From the columns' names, or from the lines above them.
   std::optional<int> row_kind_column_;
   std::vector<UsedColumn> used_;
 
   std::map<std::string, std::optional<Crs>> systems_;  // Those that the rows named.
   const Crs* last_crs_ = nullptr;
+  bool met_other_systems_ = false;
   bool met_degrees_ = false;
   bool met_wide_longitudes_ = false;
   bool met_placeholders_ = false;

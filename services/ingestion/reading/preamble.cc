@@ -5,6 +5,7 @@
 #include "re2/re2.h"
 
 #include "services/ingestion/reading/column_names.h"
+#include "services/ingestion/reading/datums.h"
 #include "services/ingestion/reading/time_reader.h"
 #include "services/ingestion/reading/values.h"
 #include "services/ingestion/rows/text.h"
@@ -29,6 +30,8 @@ void Preamble::Add(TextRow row) {
     if (end == row[i].size() && MatchName(value)) continue;
     if (key->field == Field::kAnimal) animal = value;
     if (key->field == Field::kTag) tag = value;
+    const bool is_datum = key->field == Field::kDate && !DatumNamedIn(value).empty();
+    if (key->field == Field::kCrs || is_datum) crs = value;
   }
 }
 

@@ -17,6 +17,7 @@ struct Preamble {
 
   std::string animal;
   std::string tag;
+  std::string crs;  // Or a datum.
   std::optional<absl::TimeZone> zone;
   bool names_zone = false;  // Even if it is none that MISA knows.
 };

@@ -15,9 +15,9 @@
 namespace misa::ingestion {
 namespace {
 
-constexpr std::array kChoosableFields = {Field::kTime,      Field::kDate, Field::kLatitude,
-                                         Field::kLongitude, Field::kX,    Field::kY,
-                                         Field::kAnimal,    Field::kTag,  Field::kTaxon};
+constexpr std::array kChoosableFields = {
+    Field::kTime, Field::kDate,   Field::kLatitude, Field::kLongitude, Field::kX,
+    Field::kY,    Field::kAnimal, Field::kTag,      Field::kTaxon,     Field::kSuspect};
 
 absl::StatusOr<DateOrder> ParseDateOrder(std::string_view text) {
   if (absl::EqualsIgnoreCase(text, "dmy")) return DateOrder::kDayFirst;
@@ -41,7 +41,7 @@ absl::StatusOr<ColumnChoice> ParseColumnChoice(std::string_view text,
       "INVALID_COLUMN",
       absl::StrCat(Quoted(text),
                    " does not choose a column. Give FIELD=NAME, at most once for each "
-                   "of time, date, latitude, longitude, x, y, animal, tag and taxon."));
+                   "of time, date, latitude, longitude, x, y, animal, tag, taxon and outlier."));
 }
 
 }  // namespace

@@ -103,6 +103,8 @@ absl::Status Spool::Add(std::string_view animal, int file, const Row& row) {
                       .cells_size = static_cast<uint32_t>(row.cells.size()),
                       .tag_size = static_cast<uint16_t>(row.tag.size()),
                       .flags = PackFlags(row)};
+  // Doubling would copy it often, and at the end to twice the size of a run.
+  if (buffer_.size() > kWriteBytes) buffer_.reserve(run_bytes_ + kWriteBytes);
   Shelf& shelf = shelves_[animal];
   shelf.times.Include(row.time_ms);
   shelf.pending.push_back({row.time_ms, static_cast<uint32_t>(buffer_.size()),

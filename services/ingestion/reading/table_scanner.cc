@@ -69,6 +69,8 @@ absl::Status TableScanner::Add(TextRow row, int64_t line, RowEnd end) {
   }
   if (IsBlank(row)) return absl::OkStatus();
   if (!body_) return AddAboveHeader(row, line);
+  lacks_line_end_ = end == RowEnd::kEndOfFile;
+  row = WithoutRowName(row);
 
   const std::vector<std::string>& names = body_->header().columns;
   const bool is_ragged = row.size() != names.size();
@@ -86,7 +88,37 @@ absl::Status TableScanner::Add(TextRow row, int64_t line, RowEnd end) {
       preamble_.Add(row);
     }
   }
-  return is_ragged ? AddRaggedRow(row, line, end) : body_->Add(row, line);
+  return is_ragged ? AddRaggedRow(row, line, end) : AddWholeRow(row, line, end);
+}
+
+TextRow TableScanner::WithoutRowName(TextRow row) {
+  if (has_row_names_ == false) return row;
+  if (row.size() < 2 || !ParseNumber(Trimmed(row.front()))) {
+    if (!has_row_names_.has_value() && std::ranges::any_of(row, IsDate)) has_row_names_ = false;
+    return row;
+  }
+  if (!has_row_names_.has_value()) {
+    const auto is_date = [&](int column) {
+      const std::optional<WrittenTime> time = ParseWrittenTime(Trimmed(row[column]));
+      return time && time->has_date();
+    };
+    has_row_names_ = row.size() == body_->header().columns.size() + 1 && date_column_ &&
+                     !is_date(*date_column_) && is_date(*date_column_ + 1);
+  }
+  return *has_row_names_ ? row.subspan(1) : row;
+}
+
+absl::Status TableScanner::AddWholeRow(TextRow row, int64_t line, RowEnd end) {
+  const std::string_view last = Trimmed(row.back());
+  if (end == RowEnd::kEndOfFile && last_cells_.SeemsCut(last)) {
+    return body_->RefuseRow(
+        line, body_->header().columns.back(),
+        absl::StrCat(Quoted(last),
+                     " is shorter than all above it and has no line end, so the file seems cut "
+                     "off. Copy it again or, if it is whole, end its last line."));
+  }
+  last_cells_.Add(last);
+  return body_->Add(row, line);
 }
 
 absl::Status TableScanner::AddAboveHeader(TextRow row, int64_t line) {
@@ -122,6 +154,12 @@ absl::Status TableScanner::StartBody(TextRow row, int64_t line) {
   ABSL_ASSIGN_OR_RETURN(
       body_, TableBody::Create({source_, preamble_, header, columns}, settings_, contents_));
   body_preamble_ = preamble_;
+  has_row_names_.reset();
+  date_column_.reset();
+  for (const Field field : {Field::kClock, Field::kDate, Field::kTime}) {
+    if (columns.Has(field)) date_column_ = columns.Of(field);
+  }
+  last_cells_ = LastCells(columns, static_cast<int>(row.size()) - 1);
   number_columns_.clear();
   for (const Field field : kPlaceFields) {
     if (columns.HasPlaces() && columns.Has(field)) number_columns_.push_back(columns.Of(field));
@@ -143,6 +181,12 @@ absl::Status TableScanner::EndBody() {
         "IMPORT_TOO_LARGE");
   }
   ABSL_ASSIGN_OR_RETURN(TableReport report, body_->Finish());
+  if (has_row_names_ == true) {
+    report.assumptions.emplace_back("Rows start with R's row names, which are left out.");
+  }
+  if (lacks_line_end_) {
+    report.assumptions.emplace_back("The last line has no line end, and is taken to be whole.");
+  }
   if (std::exchange(met_short_row_, false)) {
     report.assumptions.emplace_back("Rows that are shorter than the header end in blanks.");
   }

@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "common/base/status.h"
 #include "services/ingestion/reading/contents.h"
+#include "services/ingestion/reading/last_cells.h"
 #include "services/ingestion/reading/preamble.h"
 #include "services/ingestion/reading/reading_settings.h"
 #include "services/ingestion/reading/table.h"
@@ -53,6 +55,9 @@ class TableScanner {
   absl::Status AddAboveHeader(TextRow row, int64_t line);
   absl::Status StartBody(TextRow row, int64_t line);
   absl::Status EndBody();
+  // R may start each row with its number, and give that column no name.
+  TextRow WithoutRowName(TextRow row);
+  absl::Status AddWholeRow(TextRow row, int64_t line, RowEnd end);
   absl::Status AddRaggedRow(TextRow row, int64_t line, RowEnd end);
   absl::Status NoHeader() const;
 
@@ -69,6 +74,10 @@ class TableScanner {
   Preamble body_preamble_;
   std::vector<int> number_columns_;  // Where a row of data has digits, as a rule.
   size_t needed_width_ = 0;          // Up to the last column that says where, or of whom.
+  std::optional<int> date_column_;
+  std::optional<bool> has_row_names_;  // The first row of data decides.
+  LastCells last_cells_;
+  bool lacks_line_end_ = false;
   bool met_short_row_ = false;
   bool met_wide_row_ = false;
   std::vector<std::string_view> fitted_row_;

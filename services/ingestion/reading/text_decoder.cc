@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <cstring>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -33,6 +34,15 @@ constexpr auto kByteOrderMarks = std::to_array<ByteOrderMark>({{"\xef\xbb\xbf", 
                                                                {"\xfe\xff", "UTF-16BE"}});
 
 bool IsOpen(iconv_t descriptor) { return reinterpret_cast<intptr_t>(descriptor) != -1; }
+
+bool IsAllAscii(std::string_view text) {
+  uint64_t bits = 0;
+  for (uint64_t word = 0; text.size() >= sizeof(word); text.remove_prefix(sizeof(word))) {
+    std::memcpy(&word, &text.front(), sizeof(word));
+    bits |= word;
+  }
+  return (bits & 0x8080'8080'8080'8080) == 0 && std::ranges::all_of(text, absl::ascii_isascii);
+}
 
 }  // namespace
 
@@ -83,12 +93,13 @@ TextDecoder::TextDecoder(std::string given_encoding) : given_encoding_(std::move
 TextDecoder::~TextDecoder() = default;
 
 absl::Status TextDecoder::Add(std::string_view bytes, std::string& text) {
+  if (started_ && pending_.empty()) return Decode(bytes, /*at_end=*/false, text);
   pending_.append(bytes);
   if (!started_ && pending_.size() < kMaxCharacterBytes) return absl::OkStatus();
-  return Decode(/*at_end=*/false, text);
+  return DecodePending(/*at_end=*/false, text);
 }
 
-absl::Status TextDecoder::Finish(std::string& text) { return Decode(/*at_end=*/true, text); }
+absl::Status TextDecoder::Finish(std::string& text) { return DecodePending(/*at_end=*/true, text); }
 
 void TextDecoder::Start() {
   started_ = true;
@@ -108,10 +119,13 @@ void TextDecoder::ConvertFrom(std::string encoding) {
   converter_ = std::make_unique<Converter>(encoding_);
 }
 
-absl::Status TextDecoder::Decode(bool at_end, std::string& text) {
+absl::Status TextDecoder::DecodePending(bool at_end, std::string& text) {
   if (!started_) Start();
+  return Decode(std::exchange(pending_, {}), at_end, text);
+}
+
+absl::Status TextDecoder::Decode(std::string_view bytes, bool at_end, std::string& text) {
   const size_t start = text.size();
-  std::string_view bytes = pending_;
   bool is_good = converter_ || TakeUtf8(bytes, at_end, text);
   if (!is_good && !is_surely_utf8_)
     ConvertFrom(given_encoding_.empty() ? "windows-1252" : given_encoding_);
@@ -121,7 +135,7 @@ absl::Status TextDecoder::Decode(bool at_end, std::string& text) {
     return absl::InvalidArgumentError("it has a NUL byte, so it is not text. Save it as CSV.");
   }
   if (is_good && (bytes.empty() || !at_end)) {
-    pending_.erase(0, pending_.size() - bytes.size());
+    pending_ = bytes;
     return absl::OkStatus();
   }
   if (is_good)
@@ -133,11 +147,10 @@ absl::Status TextDecoder::Decode(bool at_end, std::string& text) {
 }
 
 bool TextDecoder::TakeUtf8(std::string_view& bytes, bool at_end, std::string& text) {
-  const std::string_view good = bytes.substr(0, utf8_range::SpanStructurallyValid(bytes));
-  if (!is_surely_utf8_) {
-    uint8_t bits = 0;
-    for (const char byte : good) bits |= byte;
-    is_surely_utf8_ = bits >= 0x80;
+  std::string_view good = bytes;
+  if (!IsAllAscii(bytes)) {
+    good = bytes.substr(0, utf8_range::SpanStructurallyValid(bytes));
+    is_surely_utf8_ = is_surely_utf8_ || !IsAllAscii(good);
   }
   text.append(good);
   bytes.remove_prefix(good.size());

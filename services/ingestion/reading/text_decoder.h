@@ -34,7 +34,9 @@ class TextDecoder {
  private:
   class Converter;
 
-  absl::Status Decode(bool at_end, std::string& text);
+  absl::Status DecodePending(bool at_end, std::string& text);
+  // Leaves an incomplete last character in `pending_`.
+  absl::Status Decode(std::string_view bytes, bool at_end, std::string& text);
   void Start();
   void ConvertFrom(std::string encoding);
   // Takes what it can from the front of `bytes`. False if the rest is bad, and not just incomplete.

@@ -10,6 +10,7 @@
 #include "re2/re2.h"
 
 #include "common/base/times.h"
+#include "services/ingestion/reading/datums.h"
 #include "services/ingestion/rows/text.h"
 
 namespace misa::ingestion {
@@ -72,6 +73,17 @@ std::optional<int> ParseCount(std::string_view text, int most) {
   return static_cast<int>(*number);
 }
 
+// Minutes are not among them: programs disagree on their sign, and 300 may also be 03:00.
+std::optional<int64_t> ParseBareOffsetMs(std::string_view text) {
+  constexpr double kMostHours = 14;
+  if (const std::optional<int64_t> ms = ParseOffsetMs(absl::StrCat("+", text))) return ms;
+  const std::optional<double> number = ParseNumber(text);
+  if (!number) return std::nullopt;
+  const double hours = std::abs(*number) >= 3600 ? *number / 3600 : *number;
+  if (std::abs(hours) > kMostHours || std::fmod(hours, 0.25) != 0) return std::nullopt;
+  return std::llround(hours * 3'600'000);
+}
+
 Fault MoveToHalfOfDay(TextRow row, int column, int64_t& clock_ms) {
   constexpr int64_t kNoonMs = kMsPerDay / 2;
   constexpr int64_t kOnePmMs = kNoonMs + 3'600'000;
@@ -91,7 +103,8 @@ Fault MoveToHalfOfDay(TextRow row, int column, int64_t& clock_ms) {
 std::optional<absl::TimeZone> ParseZone(std::string_view text) {
   // An IANA name wins, so CET has summer time.
   if (const std::optional<absl::TimeZone> zone = FindTimeZone(text)) return zone;
-  const std::optional<int64_t> offset_ms = ParseOffsetMs(text);
+  std::optional<int64_t> offset_ms = ParseOffsetMs(text);
+  if (!offset_ms) offset_ms = ParseBareOffsetMs(text);
   if (!offset_ms) return std::nullopt;
   return absl::FixedTimeZone(*offset_ms / 1000);
 }
@@ -192,7 +205,10 @@ Fault TimeReader::Read(TextRow row, bool has_place, int64_t& time_ms) {
 Fault TimeReader::Gather(TextRow row, Parts& parts) {
   for (Source& source : sources_) {
     if (source.field > Field::kClock) break;
-    if (source.field == Field::kDate && parts.day) continue;
+    // "Datum" is also German for a date.
+    if (source.field == Field::kDate && (parts.day || NamesDatum(Trimmed(row[source.column])))) {
+      continue;
+    }
     if (Fault fault = AddCell(row, source, parts)) return fault;
     if (parts.day && parts.clock_ms) return std::nullopt;
   }
@@ -202,13 +218,28 @@ Fault TimeReader::Gather(TextRow row, Parts& parts) {
   return parts.clock_ms ? std::nullopt : AddCountedClock(row, parts);
 }
 
+std::optional<WrittenTime> TimeReader::ParseCell(std::string_view text, Field field,
+                                                 bool has_dates) const {
+  if (!has_dates || field == Field::kDate) return ParseWrittenTime(text);
+  const ClockDigits digits = notation_.clock_digits();
+  if (field == Field::kTime && (digits != ClockDigits::kHhmmss || DigitsOfClock(text).empty())) {
+    if (std::optional<WrittenTime> time = ParseWrittenTime(text)) return time;
+  }
+  return ParseWrittenClock(text, digits);
+}
+
 Fault TimeReader::AddCell(TextRow row, Source& source, Parts& parts) {
   const std::string_view text = Trimmed(row[source.column]);
   const bool has_dates = parts.day || Find(Field::kDate) || Find(Field::kYear);
-  const bool is_clock = source.field > Field::kDate && has_dates;
-  std::optional<WrittenTime> time = is_clock ? ParseWrittenClock(text) : ParseWrittenTime(text);
-  if (!time && source.field == Field::kTime && has_dates) time = ParseWrittenClock(text);
-  if (!time) return UnreadableTime(row, source.column);
+  std::optional<WrittenTime> time = ParseCell(text, source.field, has_dates);
+  if (!time) {
+    if (source.field == Field::kDate || !has_dates || DigitsOfClock(text).empty()) {
+      return UnreadableTime(row, source.column);
+    }
+    return CellFault{source.column,
+                     "is not clearly HHMM or HHMMSS. Give times of day their leading zeros, or "
+                     "write them as 05:30:00."};
+  }
   met_serial_days_ |= time->form == WrittenTime::Form::kSerialDay;
   met_unix_times_ |= time->form == WrittenTime::Form::kUnixTime;
   if (source.field == Field::kDate) {
@@ -293,17 +324,30 @@ Fault TimeReader::Resolve(TextRow row, const Parts& parts, int64_t& time_ms) {
       zone = given_zone_;
       if (!zone && zone_column_) zone = ParseZone(Trimmed(row[*zone_column_]));
     }
-    if (!zone) {
-      return CellFault{clock.column,
-                       "is in a time zone that the file does not settle. Give it, as in "
-                       "--time-zone UTC or --time-zone America/Denver.",
-                       "TIME_ZONE_REQUIRED"};
-    }
+    if (!zone) return UnknownZone(row, clock.column);
     source.gave_zone |= source.states_zone || given_zone_ || !zone_column_;
     if (Fault fault = MoveToUtc(*zone, clock.column, time_ms)) return fault;
   }
   if (time_ms >= kFirstTimeMs && time_ms <= kLastTimeMs) return std::nullopt;
   return UnreadableTime(row, date.column);
+}
+
+CellFault TimeReader::UnknownZone(TextRow row, int clock_column) const {
+  const bool is_stated = zone_column_ && !IsMissing(Trimmed(row[*zone_column_]));
+  return {is_stated ? *zone_column_ : clock_column,
+          absl::StrCat(is_stated ? "is neither a time zone's name nor hours ahead of UTC"
+                                 : "is in a time zone that the file does not settle",
+                       ". Give it, as in --time-zone UTC or --time-zone America/Denver."),
+          "TIME_ZONE_REQUIRED"};
+}
+
+std::optional<int> TimeReader::clock_column() const {
+  const auto find = [&](Field field) { return std::ranges::find(sources_, field, &Source::field); };
+  if (find(Field::kClock) != sources_.end()) return find(Field::kClock)->column;
+  const bool has_dates =
+      find(Field::kDate) != sources_.end() || find(Field::kYear) != sources_.end();
+  if (!has_dates || find(Field::kTime) == sources_.end()) return std::nullopt;
+  return find(Field::kTime)->column;
 }
 
 std::vector<UsedColumn> TimeReader::used() const {

@@ -17,7 +17,7 @@
 
 namespace misa::ingestion {
 
-// An IANA name, or an offset such as "UTC+3", which is ahead of UTC.
+// An IANA name, or how far it is ahead of UTC: "UTC+3", "03:00", hours, or seconds.
 std::optional<absl::TimeZone> ParseZone(std::string_view text);
 
 // Turns what a clock in `zone` showed into the moment. A fault if the clocks changed just then.
@@ -48,6 +48,8 @@ class TimeReader {
   std::vector<UsedColumn> used() const;
   // Those that may give one.
   std::vector<int> columns() const;
+  // The one that may hold times of day beside a date.
+  std::optional<int> clock_column() const;
 
   void AddAssumptions(std::vector<std::string>& assumptions) const;
 
@@ -77,11 +79,13 @@ class TimeReader {
                            const ZoneClues& clues);
 
   Source* Find(Field field);
+  std::optional<WrittenTime> ParseCell(std::string_view text, Field field, bool has_dates) const;
   Fault AddCell(TextRow row, Source& source, Parts& parts);
   Fault AddCountedDate(TextRow row, Parts& parts);
   Fault AddCountedClock(TextRow row, Parts& parts);
   Fault Gather(TextRow row, Parts& parts);
   Fault Resolve(TextRow row, const Parts& parts, int64_t& time_ms);
+  CellFault UnknownZone(TextRow row, int clock_column) const;
 
   const Notation& notation_;
   const std::optional<absl::TimeZone> given_zone_;

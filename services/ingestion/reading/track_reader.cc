@@ -1,6 +1,7 @@
 #include "services/ingestion/reading/track_reader.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -32,12 +33,13 @@ class TrackReader final : public TableReader {
                {settings.zone, head.preamble.zone, head.preamble.names_zone,
                 head.source.times_are_utc},
                notation),
-        places_(header_, columns_, settings),
+        places_(header_, columns_, head.preamble.crs, settings),
         names_(std::move(names)),
         file_(static_cast<int>(contents.file_columns.size())),
         now_ms_(settings.now_ms),
         contents_(contents) {
     notation.ReadFirstDateOf(times_.columns());
+    if (const std::optional<int> column = times_.clock_column()) notation.ReadClockOf(*column);
   }
 
   // A row holds some columns as values. Every other is kept as text, even if MISA also reads it.
@@ -85,14 +87,18 @@ class TrackReader final : public TableReader {
     if (columns_.layout() != nullptr) report.layout = columns_.layout()->name;
     for (const std::vector<UsedColumn>& used :
          {times_.used(), places_.used(), names_.used(),
-          Present({Field::kTaxon, Field::kVisible, Field::kSemiMajorM, Field::kErrorM,
-                   Field::kArgosClass, Field::kDop})}) {
+          Present({Field::kTaxon, Field::kVisible, Field::kSuspect, Field::kSemiMajorM,
+                   Field::kErrorM, Field::kArgosClass, Field::kDop})}) {
       for (const auto [field, column] : used) {
         report.columns.emplace_back(LabelOf(field), header_.columns[column]);
       }
     }
     times_.AddAssumptions(report.assumptions);
     places_.AddAssumptions(report.assumptions);
+    for (const auto& [column, fate] : flag_fates_) {
+      report.assumptions.push_back(
+          absl::StrCat("Rows that are marked in ", Quoted(header_.columns[column]), " ", fate));
+    }
     return names_.Finish(header_, report.assumptions);
   }
 
@@ -149,6 +155,22 @@ class TrackReader final : public TableReader {
     return std::nullopt;
   }
 
+  // Whether a column such as "outlier" or "Predeployment Data" says yes.
+  bool IsSuspect(TextRow text, bool is_visible) {
+    bool is_suspect = false;
+    for (const int column : columns_.All(Field::kSuspect)) {
+      const std::string_view cell = Trimmed(text[column]);
+      const std::optional<bool> truth = ParseTruth(cell);
+      if (IsMissing(cell) || truth == false) continue;
+      std::string_view fate = "are hidden. To use them, give --column outlier= with no name.";
+      if (is_visible) fate = "are used all the same if they are visible or marked valid.";
+      if (!truth.has_value()) fate = "with something other than true or yes are used.";
+      flag_fates_.emplace(column, fate);
+      is_suspect |= truth.has_value();
+    }
+    return is_suspect;
+  }
+
   Fault ReadMark(TextRow text) {
     std::optional<bool> visible;
     std::optional<bool> outlier;
@@ -156,9 +178,10 @@ class TrackReader final : public TableReader {
     if (Fault fault = ReadTruth(text, Field::kVisible, visible)) return fault;
     if (Fault fault = ReadTruth(text, Field::kValid, valid)) return fault;
     const bool is_valid = valid.value_or(false);
-    if (!visible.has_value() && columns_.Has(Field::kOutlier)) {
+    const bool is_suspect = IsSuspect(text, visible.value_or(is_valid));
+    if (!visible.has_value() && (columns_.Has(Field::kOutlier) || columns_.Has(Field::kSuspect))) {
       if (Fault fault = ReadTruth(text, Field::kOutlier, outlier)) return fault;
-      visible = is_valid || !outlier.value_or(false);
+      visible = is_valid || (!is_suspect && !outlier.value_or(false));
     }
     if (!visible.value_or(true)) {
       row_.file_mark = Mark::kHidden;
@@ -196,6 +219,7 @@ class TrackReader final : public TableReader {
   const int file_;
   const int64_t now_ms_;
   Contents& contents_;
+  std::set<std::pair<int, std::string_view>> flag_fates_;  // For the report, by column.
   // Used again for each row, along with their memory.
   Row row_;
   ByteWriter cells_;

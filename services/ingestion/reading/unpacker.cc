@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "services/ingestion/containers/limits.h"
 #include "services/ingestion/reading/file_error.h"
 
 namespace misa::ingestion {
@@ -16,7 +17,8 @@ constexpr size_t kOutputBytes = 256 << 10;
 
 }  // namespace
 
-Unpacker::Unpacker(std::string file, Sink sink) : file_(std::move(file)), sink_(std::move(sink)) {}
+Unpacker::Unpacker(std::string file, Sink sink, Allowance allowance)
+    : file_(std::move(file)), sink_(std::move(sink)), allowance_(std::move(allowance)) {}
 
 Unpacker::~Unpacker() {
   if (gzip_) inflateEnd(gzip_.get());
@@ -51,18 +53,42 @@ absl::Status Unpacker::Start() {
 absl::Status Unpacker::Inflate(std::string_view bytes) {
   gzip_->next_in = reinterpret_cast<const Bytef*>(bytes.data());
   gzip_->avail_in = bytes.size();
+  bool has_looked_ahead = false;
   while (gzip_->avail_in > 0 || (in_member_ && gzip_->avail_out == 0)) {
     gzip_->next_out = reinterpret_cast<Bytef*>(buffer_.data());
     gzip_->avail_out = buffer_.size();
+    const int64_t unread_bytes = gzip_->avail_in;
     const int result = inflate(gzip_.get(), Z_NO_FLUSH);
     if (result != Z_OK && result != Z_STREAM_END && result != Z_BUF_ERROR) {
       return FileError({file_}, "the gzip data are damaged. Download or copy the file again.");
     }
     in_member_ = result != Z_STREAM_END;
     if (!in_member_) inflateReset(gzip_.get());  // Another member may follow.
-    ABSL_RETURN_IF_ERROR(sink_({buffer_.data(), buffer_.size() - gzip_->avail_out}));
+    const std::string_view output(buffer_.data(), buffer_.size() - gzip_->avail_out);
+    // Unpacking is far quicker than reading rows, but good files should not pay for it twice.
+    const bool seems_padded = std::ssize(output) > kMaxExpansion * (unread_bytes - gzip_->avail_in);
+    if (seems_padded && !std::exchange(has_looked_ahead, true) && RestIsTooLarge()) {
+      return UnpacksPastTheLimit(file_);
+    }
+    ABSL_RETURN_IF_ERROR(sink_(output));
   }
   return absl::OkStatus();
+}
+
+bool Unpacker::RestIsTooLarge() const {
+  z_stream scout{};
+  if (inflateCopy(&scout, gzip_.get()) != Z_OK) return false;
+  std::string discarded(kOutputBytes, '\0');
+  int64_t allowance = allowance_();
+  for (int result = Z_OK; result == Z_OK && scout.avail_in > 0 && allowance >= 0;) {
+    scout.next_out = reinterpret_cast<Bytef*>(discarded.data());
+    scout.avail_out = discarded.size();
+    result = inflate(&scout, Z_NO_FLUSH);
+    if (result == Z_STREAM_END) result = inflateReset(&scout);
+    allowance -= std::ssize(discarded) - scout.avail_out;
+  }
+  inflateEnd(&scout);
+  return allowance < 0;
 }
 
 }  // namespace misa::ingestion

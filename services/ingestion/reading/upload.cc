@@ -54,7 +54,8 @@ class Upload::Sorter final : public Receiver {
 
   absl::Status StartFile(std::string_view name) override {
     ABSL_RETURN_IF_ERROR(Start(name, Route::kUndecided));
-    unpacker_.emplace(name_, absl::bind_front(&Sorter::AddUnpacked, this));
+    unpacker_.emplace(name_, absl::bind_front(&Sorter::AddUnpacked, this),
+                      [this] { return allowance_bytes(); });
     return absl::OkStatus();
   }
 

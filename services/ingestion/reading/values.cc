@@ -65,15 +65,13 @@ std::optional<double> ParseSexagesimal(std::string_view text) {
 
 }  // namespace
 
-std::string_view Trimmed(std::string_view text) {
-  const auto is_plain = [](char c) { return c > ' ' && c <= '~'; };
-  while (!text.empty() && !(is_plain(text.front()) && is_plain(text.back()))) {
-    const size_t size = text.size();
+std::string_view TrimUnusualEnds(std::string_view text) {
+  for (size_t size = 0; size != text.size();) {
+    size = text.size();
     text = absl::StripAsciiWhitespace(text);
     for (const std::string_view space : {"\u00a0", "\u200b", "\u3000", "\ufeff"}) {
       text = absl::StripSuffix(absl::StripPrefix(text, space), space);
     }
-    if (text.size() == size) break;
   }
   return text;
 }

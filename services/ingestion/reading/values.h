@@ -10,8 +10,15 @@
 
 namespace misa::ingestion {
 
+// What Trimmed() does for the few cells that need it.
+std::string_view TrimUnusualEnds(std::string_view text);
+
 // Without spaces at either end, no-break spaces and byte-order marks included.
-std::string_view Trimmed(std::string_view text);
+inline std::string_view Trimmed(std::string_view text) {
+  const auto is_plain = [](char c) { return c > ' ' && c <= '~'; };
+  const bool is_usual = text.empty() || (is_plain(text.front()) && is_plain(text.back()));
+  return is_usual ? text : TrimUnusualEnds(text);
+}
 
 // Whatever their case.
 bool IsAnyOf(std::string_view text, std::initializer_list<std::string_view> words);

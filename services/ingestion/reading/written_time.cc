@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -240,6 +241,37 @@ class TimeScanner {
   WrittenTime time_;
 };
 
+// Reads "2024-05-31 13:29:31" and "2024-05-31 13:29:31.998", as most files have them, far sooner
+// than the scanner.
+std::optional<WrittenTime> ParseUsualTime(std::string_view text) {
+  constexpr std::string_view kShape = "0000-00-00 00:00:00.000";
+  if (text.size() != kShape.size() && text.size() != kShape.find('.')) return std::nullopt;
+  const auto shape_of = [](char c) { return IsDigit(c) ? '0' : c; };
+  if (!std::ranges::equal(text, kShape.substr(0, text.size()), {}, shape_of)) return std::nullopt;
+  const auto pair_at = [&](size_t at) { return (text[at] - '0') * 10 + (text[at + 1] - '0'); };
+  const std::optional<int> day = DayOf(text.substr(0, 4), pair_at(5), text.substr(8, 2));
+  if (!day || pair_at(11) > 23 || pair_at(14) > 59 || pair_at(17) > 59) return std::nullopt;
+  const int ms = text.size() == kShape.size() ? ValueOf(text.substr(20)) : 0;
+  return WrittenTime{.days = {day, day, day},
+                     .clock_ms = ((pair_at(11) * 60 + pair_at(14)) * 60 + pair_at(17)) * 1000 + ms};
+}
+
+// Of HHMM, or of HHMMSS and any fraction.
+std::optional<WrittenTime> ParseCompactClock(std::string_view text) {
+  const std::optional<WrittenTime> time = TimeScanner(absl::StrCat("19700101T", text)).Scan();
+  if (!time) return std::nullopt;
+  return WrittenTime{.clock_ms = time->clock_ms, .offset_ms = time->offset_ms};
+}
+
+// How many digits they had with their leading zeros, or 0 if there is no telling.
+size_t FullClockSize(std::string_view digits, ClockDigits meaning) {
+  if (digits.size() == 6 || (digits.size() == 4 && digits.starts_with('0'))) return digits.size();
+  if (meaning == ClockDigits::kHhmmss) return 6;
+  // Five digits could be seconds, HMMSS or a day, and two could be hours.
+  if (meaning == ClockDigits::kUnclear || digits.size() == 5) return 0;
+  return meaning == ClockDigits::kHhmm || digits.size() > 2 || ValueOf(digits) == 0 ? 4 : 0;
+}
+
 WrittenTime FromMs(int64_t ms, WrittenTime::Form form) {
   const auto day = std::chrono::floor<std::chrono::days>(std::chrono::milliseconds(ms)).count();
   WrittenTime time{.form = form, .clock_ms = ms - day * kMsPerDay};
@@ -283,6 +315,7 @@ std::string_view NameOf(DateOrder order) {
 
 std::optional<WrittenTime> ParseWrittenTime(std::string_view text) {
   if (text.empty() || text.size() > kMaxTimeBytes) return std::nullopt;
+  if (std::optional<WrittenTime> time = ParseUsualTime(text)) return time;
   // A Unix time of 1.2e9 seconds also reads as a date in the 13th century.
   std::string_view rest = text;
   const bool is_old =
@@ -296,19 +329,26 @@ std::optional<WrittenTime> ParseWrittenTime(std::string_view text) {
   return is_old ? std::nullopt : TimeScanner(spaced).Scan();
 }
 
-std::optional<WrittenTime> ParseWrittenClock(std::string_view text) {
-  if (std::ranges::all_of(text, IsDigit) &&
-      (text.size() == 3 || text.size() == 4 || text.size() == 6)) {
-    const std::string padded = (text.size() == 3 ? "19700101T0" : "19700101T") + std::string(text);
-    const std::optional<WrittenTime> time = TimeScanner(padded).Scan();
-    if (!time) return std::nullopt;
-    return WrittenTime{.clock_ms = time->clock_ms};
+std::string_view DigitsOfClock(std::string_view text) {
+  if (text == "1e+05") return "100000";  // As R writes ten o'clock.
+  const std::string_view digits = TakeWhile(text, IsDigit);
+  if (absl::ConsumePrefix(&text, ".")) {
+    TakeWhile(text, [&](char c) { return digits.size() == 6 ? IsDigit(c) : c == '0'; });
+  }
+  return text.empty() && digits.size() <= 6 ? digits : std::string_view();
+}
+
+std::optional<WrittenTime> ParseWrittenClock(std::string_view text, ClockDigits meaning) {
+  if (const std::string_view digits = DigitsOfClock(text); !digits.empty()) {
+    const size_t size = FullClockSize(digits, meaning);
+    if (size == 0) return std::nullopt;
+    const bool has_fraction = digits.size() == 6 && absl::StrContains(text, '.');
+    return ParseCompactClock(
+        absl::StrCat(std::string(size - digits.size(), '0'), has_fraction ? text : digits));
   }
   if (!absl::StrContains(text, ':')) {
     const std::optional<double> days = ParseNumber(text);
     if (days && *days >= 0 && *days < 1) return WrittenTime{.clock_ms = DaysToMs(*days, text)};
-    // Five digits could be seconds, HMMSS or a day.
-    if (text.size() == 5 && days) return std::nullopt;
   }
   std::optional<WrittenTime> time = ParseWrittenTime(text);
   // Spreadsheets and databases put a bare time of day on the day from which they count.

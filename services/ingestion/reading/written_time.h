@@ -40,9 +40,20 @@ struct WrittenTime {
 // down to nanoseconds. Years of two digits are from 1960 to 2059.
 std::optional<WrittenTime> ParseWrittenTime(std::string_view text);
 
-// The same for a column that holds times of day, where a number may also be a fraction of a day,
-// HHMM or HHMMSS.
-std::optional<WrittenTime> ParseWrittenClock(std::string_view text);
+// What a whole number means in a column of times of day.
+enum class ClockDigits {
+  kAsWritten,  // HHMM if it has three or four digits, and HHMMSS if it has six.
+  kHhmm,       // These two have lost their leading zeros.
+  kHhmmss,
+  kUnclear,  // Nothing, unless it has six digits or a leading zero.
+};
+
+// The digits of a whole number that could be a time of day, such as 530 or 530.0. Otherwise empty.
+std::string_view DigitsOfClock(std::string_view text);
+
+// The same as ParseWrittenTime() for a column that holds times of day, where a number may also be a
+// fraction of a day, HHMM or HHMMSS.
+std::optional<WrittenTime> ParseWrittenClock(std::string_view text, ClockDigits meaning);
 
 // Reads "Z", "+02:00", "-0330", "UTC+2" or letters that only one zone uses, such as "CEST".
 std::optional<int64_t> ParseOffsetMs(std::string_view text);

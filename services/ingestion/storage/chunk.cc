@@ -2,6 +2,7 @@
 
 #include <zstd.h>
 
+#include <algorithm>
 #include <bit>
 #include <memory>
 
@@ -141,10 +142,15 @@ absl::StatusOr<std::vector<Row>> UnpackFixes(std::string_view bytes) {
 
 // First which columns each row fills, and then the cells of each column.
 ByteWriter PackCells(absl::Span<const Row> rows) {
+  constexpr size_t kPrefetchRows = 4;
+  constexpr size_t kCacheLineBytes = 64;
   ByteWriter shapes;
   std::vector<ByteWriter> columns;
-  for (const Row& row : rows) {
-    ForEachCell(row.cells, [&](int column, std::string_view text) {
+  for (size_t i = 0; i < rows.size(); ++i) {
+    // Another thread wrote the cells, each row's in a place of its own.
+    const std::string& later = rows[std::min(i + kPrefetchRows, rows.size() - 1)].cells;
+    for (size_t at = 0; at < later.size(); at += kCacheLineBytes) __builtin_prefetch(&later[at]);
+    ForEachCell(rows[i].cells, [&](int column, std::string_view text) {
       if (column >= std::ssize(columns)) columns.resize(column + 1);
       shapes.Varint(column + 1);
       columns[column].String(text);

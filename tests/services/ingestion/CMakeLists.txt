@@ -1,7 +1,7 @@
 find_package(ZLIB REQUIRED)
 
 misa_test(tables_test
-  SOURCES read_tables.cc tables_property_test.cc tables_test.cc
+  SOURCES read_tables.cc tables_doubts_test.cc tables_property_test.cc tables_test.cc
   PRIVATE misa_ingestion)
 
 misa_test(ingestion_test
@@ -15,6 +15,7 @@ add_subdirectory(movebank)
 misa_test(containers_test SOURCES containers_test.cc PRIVATE misa_ingestion misa_markup_readers)
 
 # Only so that clang-tidy knows their flags. scripts/fuzz.sh builds them.
-add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ../../fuzz/files.cc ../../fuzz/tables.cc)
+add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL
+  ../../fuzz/files.cc ../../fuzz/movebank.cc ../../fuzz/tables.cc)
 set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(fuzz_targets PRIVATE misa_ingestion misa_markup_readers)

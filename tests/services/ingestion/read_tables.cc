@@ -41,6 +41,7 @@ absl::StatusOr<TablesRead> FinishTables(Tables tables) {
       read.rows.push_back(absl::StrCat(animal, " ", FormatTime(row.time_ms), " ",
                                        rounded(row.place.latitude), " ",
                                        rounded(row.place.longitude)));
+      if (row.file_mark == Mark::kHidden) read.rows.back() += " hidden";
       read.errors_m.push_back(row.error_m);
     }
   }
@@ -56,6 +57,12 @@ absl::StatusOr<TablesRead> ReadText(std::string_view text, const ReadingOptions&
   }
   ABSL_RETURN_IF_ERROR(tables.EndTable());
   return FinishTables(std::move(tables));
+}
+
+std::string Outcome(std::string_view text, const ReadingOptions& options) {
+  const absl::StatusOr<TablesRead> read = ReadText(text, options);
+  return read.ok() ? absl::StrJoin(read->rows, "\n")
+                   : absl::StrCat(ReasonOf(read.status()), ": ", read.status().message());
 }
 
 }  // namespace misa::ingestion

@@ -117,11 +117,13 @@ TEST_P(TablesPropertyTest, ADamagedFileIsReadOrRefusedInTheSameWayWhateverItsPie
 }
 
 TEST_P(TablesPropertyTest, SplittingUndoesWriting) {
+  const std::string long_word(70, 'x');
   std::vector<std::vector<std::string>> rows(200);
   std::string text;
   for (std::vector<std::string>& row : rows) {
-    row.resize(1 + Below(5));
-    for (std::string& cell : row) cell = Junk({"\"", ",", "\n", "\r", " ", "NA", "=", "'", "é"}, 4);
+    row.resize(2 + Below(5));
+    for (std::string& cell : row)
+      cell = Junk({"\"", ",", "\n", "\r", " ", "NA", "=", "'", "é", long_word}, 4);
     text += CsvLine(row);
   }
   const SplitRows split(text, ',');
@@ -145,6 +147,21 @@ TEST_P(TablesPropertyTest, TimesReadBackAsAbseilWritesThem) {
     ASSERT_EQ(*time->DayIn(DateOrder::kDayFirst) * kMsPerDay + *time->clock_ms - *time->offset_ms,
               ms)
         << text;
+  }
+}
+
+TEST_P(TablesPropertyTest, TheUsualLayoutOfTimesReadsAsAnyOtherWould) {
+  for (int i = 0; i < 1000; ++i) {
+    const std::string date =
+        absl::StrFormat("%d-%02d-%02d", 1990 + Below(40), Below(14), Below(33));
+    std::string clock = absl::StrFormat("%02d:%02d:%02d", Below(26), Below(62), Below(62));
+    if (Below(2) == 0) absl::StrAppendFormat(&clock, ".%03d", Below(1000));
+    const WrittenTime usual =
+        ParseWrittenTime(absl::StrCat(date, " ", clock)).value_or(WrittenTime());
+    const WrittenTime other =
+        ParseWrittenTime(absl::StrCat(date, "T", clock)).value_or(WrittenTime());
+    ASSERT_EQ(usual.days, other.days) << date << " " << clock;
+    ASSERT_EQ(usual.clock_ms, other.clock_ms) << date << " " << clock;
   }
 }
 

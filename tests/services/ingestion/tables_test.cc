@@ -1,5 +1,4 @@
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 
 #include "tests/services/ingestion/read_tables.h"
 #include "tests/support/status.h"
@@ -13,15 +12,6 @@ using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
-
-constexpr std::string_view kOneFix = "Anna 2020-01-31 14:05:00.000 47.5 -8.25";
-
-// The rows, or else the reason and the message.
-std::string Outcome(std::string_view text, const ReadingOptions& options = {}) {
-  const absl::StatusOr<TablesRead> read = ReadText(text, options);
-  return read.ok() ? absl::StrJoin(read->rows, "\n")
-                   : absl::StrCat(Reason(read), ": ", read.status().message());
-}
 
 auto Refuses(const std::string& reason, const std::string& next_step) {
   return AllOf(StartsWith(reason), HasSubstr(next_step));
