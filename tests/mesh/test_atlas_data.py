@@ -36,6 +36,23 @@ def test_a_refused_file_says_why_and_a_good_one_makes_a_study_of_its_name(atlas,
     assert list(animals(mesh, name)) == ["a0", "a1"]
 
 
+def test_a_file_is_checked_imported_and_undone(atlas, mesh, study):
+    page = atlas.visit("data", study=study, tab="import")
+    expect(items(page, "Imports")).to_have_count(1)
+    page.get_by_label("Only check the files").check()
+    drop(page, "more.csv", tracks_csv(animals=1, days=5, name="new{}"))
+    expect(page.get_by_text("Nothing was stored.")).to_be_visible()
+    assert "new0" not in animals(mesh, study)
+    press(page, "Import it")
+    expect(items(page, "Imports")).to_have_count(2)
+    expect(items(page, "Imports").first).to_contain_text("10 new fixes")
+    assert animals(mesh, study)["new0"]["fix_count"] == 10
+    press(page, "Undo more.csv")
+    confirm(page, "Undo")
+    expect(items(page, "Imports")).to_have_count(1)
+    assert list(animals(mesh, study)) == ["a0", "a1", "a2", "a3"]
+
+
 def test_a_fix_is_hidden_on_the_map_and_a_jump_is_restored(open_atlas, mesh, name):
     track = [fix(day / 24, 40 + (day - 4) / 100, 10) for day in range(9)]
     track[4]["time"] = track[4]["time"].replace("Z", ".250Z")

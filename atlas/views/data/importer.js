@@ -1,4 +1,4 @@
-// Imports files of tracks and of reference data, and reports what became of their rows.
+// Imports or only checks files of tracks and of reference data, and reports on their rows.
 
 import { fill, h } from "../../lib/dom.js";
 import { count, dateTime, number } from "../../lib/format.js";
@@ -13,7 +13,17 @@ import {
 } from "../../lib/forms.js";
 import { link } from "../../lib/links.js";
 import { showUpload } from "../../lib/panes.js";
-import { checkField, field, figures, notice, select, table, warnings } from "../../lib/widgets.js";
+import {
+  button,
+  checkField,
+  field,
+  figures,
+  notice,
+  select,
+  table,
+  warnings,
+} from "../../lib/widgets.js";
+import { pastImports } from "./past_imports.js";
 import { REASONS, RESTORABLE, reasonName } from "./reasons.js";
 
 /** @import { Api } from "../../lib/api.js" */
@@ -30,11 +40,9 @@ const LABELS = {
 
 /** @param {import("../../routes.js").StudyContext} context */
 export async function importPane({ api, study }) {
-  return h(
-    "div",
-    { class: "medium" },
-    importer(api, async () => study.name),
-  );
+  const past = pastImports(api, study.name);
+  const files = importer(api, async () => study.name, past.reload);
+  return h("div", { class: "medium stack loose" }, files, past.element);
 }
 
 /**
@@ -45,25 +53,39 @@ export async function importPane({ api, study }) {
 export function importer(api, chooseStudy, onImported) {
   const options = importOptions();
   const reports = h("div", { class: "stack", "aria-live": "polite" });
+  const onlyCheck = h("input", { type: "checkbox" });
+  /**
+   * @param {HTMLElement} body
+   * @param {File} file
+   * @param {{study: string, dry_run: boolean}} settings
+   * @returns {Promise<void>}
+   */
+  const send = (body, file, settings) =>
+    showUpload(body, api, async (api, onProgress) => {
+      const { study, dry_run } = settings;
+      if (file.name.endsWith(".misapack")) {
+        if (dry_run) return notice("A field pack cannot be checked without loading it.");
+        return packReport(await api.upload("/v1/fieldPacks:load", { study }, file, onProgress));
+      }
+      const reply = await api
+        .upload("/v1/files:import", { ...settings, file_name: file.name }, file, onProgress)
+        .catch(relabel(LABELS));
+      if (dry_run) {
+        const store = () => send(body, file, { ...settings, dry_run: false });
+        const next = reply.changed && row(button("Import it", store, { class: "primary" }));
+        return [notice("Nothing was stored. An import would give this."), ...report(reply), next];
+      }
+      onImported?.(study);
+      return [...report(reply), nextSteps(study, reply)];
+    });
   const take = async (/** @type {File[]} */ files) => {
     const study = await chooseStudy(files[0]);
     if (!study) return;
-    const settings = { study, ...options.read() };
+    const settings = { study, dry_run: onlyCheck.checked, ...options.read() };
     for (const file of files) {
       const body = h("div", { class: "stack" });
       reports.prepend(h("section", { class: "card stack" }, h("h2", {}, file.name), body));
-      await showUpload(body, api, async (api, onProgress) => {
-        if (file.name.endsWith(".misapack")) {
-          const reply = await api.upload("/v1/fieldPacks:load", { study }, file, onProgress);
-          return packReport(reply);
-        }
-        const request = { ...settings, file_name: file.name };
-        const reply = await api
-          .upload("/v1/files:import", request, file, onProgress)
-          .catch(relabel(LABELS));
-        onImported?.(study);
-        return [...report(reply), nextSteps(study, reply)];
-      });
+      await send(body, file, settings);
     }
   };
   const label = "Drop files of tracks here, or choose them";
@@ -72,6 +94,7 @@ export function importer(api, chooseStudy, onImported) {
   return fill(
     h("div", { class: "stack" }),
     dropZone({ label, hint, multiple: true }, take),
+    checkField("Only check the files, and store nothing", onlyCheck),
     options.element,
     reports,
   );
