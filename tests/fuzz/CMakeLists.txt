@@ -44,12 +44,18 @@ misa_fuzzer(files
 find_library(ICONV_LIBRARY iconv REQUIRED) # FindIconv would pair conda's header with the C library.
 find_package(PROJ CONFIG REQUIRED)
 find_package(re2 CONFIG REQUIRED)
-set(reading column_names columns crs csv_parser csv_splitter location_error name_reader notation
-            place_reader preamble reading_settings reference_reader spool table_body table_scanner
-            tables text_decoder time_reader track_reader values written_time)
+set(reading column_names columns crs csv_parser csv_splitter datums last_cells location_error
+            name_reader notation place_reader preamble reading_settings reference_reader spool
+            table_body table_scanner tables text_decoder time_reader track_reader values written_time)
 list(TRANSFORM reading REPLACE ".+" "services/ingestion/reading/\\0.cc")
 misa_fuzzer(tables
   SOURCES ${reading} common/base/csv.cc common/base/times.cc common/geo/proj_data.cc
-          services/ingestion/rows/cells.cc services/ingestion/rows/row.cc
+          common/geo/proj_operation.cc services/ingestion/rows/cells.cc services/ingestion/rows/row.cc
           tests/services/ingestion/read_tables.cc
   PRIVATE ${ICONV_LIBRARY} PROJ::proj re2::re2)
+
+find_package(OpenSSL REQUIRED)
+misa_fuzzer(movebank
+  SOURCES common/base/csv.cc common/base/digest.cc services/ingestion/movebank/pages.cc
+          services/ingestion/reading/csv_splitter.cc
+  PRIVATE OpenSSL::Crypto)

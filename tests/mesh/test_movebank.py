@@ -89,6 +89,23 @@ def test_a_study_comes_with_its_reference_data_licence_and_citation(mesh, source
     assert [row["reason"] for row in set_aside] == ["outside_deployment"]
 
 
+def test_a_sync_that_brings_nothing_new_is_not_listed_as_an_import(mesh, source, name):
+    _, tag = source.add_animal("a")
+    _, nameless_tag = source.add_animal("")
+    add(mesh, source)
+    # These are recent, so every sync asks for them again.
+    for hour in (-9, 30, 30):
+        source.add_event(tag, hour)
+        source.add_event(nameless_tag, hour)
+    before = mesh.call("/v1/imports", study=name)["imports"]
+    sync(mesh, name)
+    imports = mesh.call("/v1/imports", study=name)["imports"]
+    assert imports[1:] == before
+    for flags in ([], ["--full"], []):
+        assert sync(mesh, name, *flags)["sync"]["row_count"] > 0
+        assert mesh.call("/v1/imports", study=name)["imports"] == imports
+
+
 def test_late_corrected_and_deleted_rows_follow_movebank(mesh, movebank, source, name):
     animal, tag = source.add_animal("a", range(0, 20, 2))
     add(mesh, source)
@@ -290,6 +307,43 @@ def test_deleting_a_study_ends_its_download_for_good(mesh, movebank, source, nam
     assert stall.ended.wait(PATIENCE)
     add(mesh, movebank.add_study(f"{name}-next"))  # Syncs take turns, so the first has ended.
     assert name not in mesh.studies()
+
+
+def test_replicas_take_turns_with_movebank_and_share_its_pause(start_replicas, movebank, name):
+    meshes = start_replicas("--services", "ingestion", **movebank.settings())
+    sources = [movebank.add_study(f"{name}-{number}") for number in range(4)]
+    animals = [source.add_animal("a")[0] for source in sources]
+    movebank.delay = 0.05
+    commands = [
+        meshes[number % 2].spawn("movebank", "add", str(source.id))
+        for number, source in enumerate(sources)
+    ]
+    errors = [command.communicate(timeout=PATIENCE)[1] for command in commands]
+    movebank.delay = 0
+    assert [command.returncode for command in commands] == [0] * 4, errors
+    assert movebank.overlap_count == 0
+    assert [movebank.whole_pulls(animal) for animal in animals] == [1] * 4
+
+    movebank.fail_once(busy(3600), entity_type="study")
+    assert "429" in meshes[0].error("movebank", "add", "7")
+    request_count = len(movebank.requests)
+    assert "429" in meshes[1].error("movebank", "add", "7")
+    assert len(movebank.requests) == request_count
+
+
+def test_a_replica_takes_over_the_sync_of_one_that_has_gone(start_replicas, movebank, source, name):
+    first, second = start_replicas("--services", "ingestion", **movebank.settings())
+    second.stop()
+    animal, _ = source.add_animal("a")
+    movebank.fail_once(stall := Stall(), individual_id=animal["id"])
+    add(first, source, "--detach")
+    assert stall.began.wait(PATIENCE)
+    second.start(*ONLY_INGESTION)
+    assert status(second, name)["state"] == "STATE_SYNCING"
+    assert movebank.whole_pulls(animal) == 1
+    first.stop()
+    wait_for(lambda: status(second, name)["state"] == "STATE_CURRENT")
+    assert counts(second, name) == {"a": 30}
 
 
 def test_it_resumes_after_a_crash_and_keeps_its_schedule(start_mesh, movebank, source, name):

@@ -1,7 +1,6 @@
 #include "services/ingestion/movebank/client.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "absl/memory/memory.h"
 #include "absl/strings/ascii.h"
@@ -15,6 +14,7 @@
 #include "common/base/files.h"
 #include "common/base/settings.h"
 #include "common/net/transfer.h"
+#include "services/ingestion/movebank/links.h"
 
 namespace misa::ingestion::movebank {
 namespace {
@@ -24,7 +24,6 @@ constexpr std::string_view kMovebankUrl = "https://www.movebank.org/movebank/ser
 constexpr size_t kTellingBytes = 1024;  // Enough of a body to tell CSV from a page.
 constexpr size_t kMaxPageBytes = 256 << 10;
 constexpr size_t kMaxTableBytes = 64 << 20;
-constexpr auto kTurnCheckInterval = std::chrono::milliseconds(100);
 constexpr absl::Duration kLongestSilence = absl::Minutes(10);  // A large query is slow to start.
 
 // For 429. A longer pause than kLongestWait is left to the schedule.
@@ -107,7 +106,7 @@ absl::Status CheckAddress(const std::string& url) {
                          "machine, and can hold no login and no query.");
 }
 
-absl::StatusOr<std::unique_ptr<Client>> Client::FromEnvironment() {
+absl::StatusOr<std::unique_ptr<Client>> Client::FromEnvironment(storage::Database& database) {
   ABSL_RETURN_IF_ERROR(net::StartCurl());
   net::HttpRequest request{.url = TextSetting("MISA_MOVEBANK_URL", kMovebankUrl),
                            .connect_timeout = absl::Seconds(30),
@@ -118,7 +117,7 @@ absl::StatusOr<std::unique_ptr<Client>> Client::FromEnvironment() {
   if (!user.empty() && !password.empty()) {
     request.headers.push_back("Authorization: Basic " + absl::Base64Escape(user + ":" + password));
   }
-  return absl::WrapUnique(new Client(std::move(request)));
+  return absl::WrapUnique(new Client(database, std::move(request)));
 }
 
 absl::Status Client::Fetch(const rpc::Call& call, std::string_view query, Consent& consent,
@@ -128,16 +127,16 @@ absl::Status Client::Fetch(const rpc::Call& call, std::string_view query, Consen
                               "The server has no Movebank login. Start it with MISA_MOVEBANK_USER "
                               "and MISA_MOVEBANK_PASSWORD.");
   }
-  std::unique_lock turn(turn_, std::defer_lock);
-  while (!turn.try_lock_for(kTurnCheckInterval)) ABSL_RETURN_IF_ERROR(call.Check());
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<storage::Lock> turn,
+                        database_.WaitForLock("movebank/request", [&] { return call.Check(); }));
 
   net::HttpRequest request = request_;
   absl::StrAppend(&request.url, "?", query);
   ABSL_ASSIGN_OR_RETURN(Answer answer, AskPatiently(call, request, sink));
   if (OffersTerms(answer.reply)) {
-    if (v1::MovebankTerms terms = ReadTerms(answer.reply.body);
-        terms.digest() != consent.accepted_digest) {
-      consent.offered = std::move(terms);
+    if (const Terms terms = ReadTerms(answer.reply.body); terms.digest != consent.accepted_digest) {
+      consent.offered.emplace().set_text(terms.text);
+      consent.offered->set_digest(terms.digest);
       return FailedPrecondition("MOVEBANK_TERMS_NOT_ACCEPTED",
                                 "Movebank gives the study only to those who accept its licence "
                                 "terms. `misa movebank accept` shows them, and asks you.");
@@ -167,7 +166,8 @@ absl::StatusOr<std::vector<Entity>> Client::FetchEntities(const rpc::Call& call,
 absl::StatusOr<Client::Answer> Client::AskPatiently(const rpc::Call& call,
                                                     const net::HttpRequest& request, Sink sink) {
   for (int tries = 0; tries < kTriesWhileBusy; ++tries) {
-    const absl::Duration wait = quiet_until_ - absl::Now();
+    ABSL_ASSIGN_OR_RETURN(const absl::Time quiet_until, database_.Read(links::QuietUntil));
+    const absl::Duration wait = quiet_until - absl::Now();
     if (wait > kLongestWait) break;
     if (wait > absl::ZeroDuration()) {
       ABSL_RETURN_IF_ERROR(net::SleepDuring(call, wait));
@@ -175,8 +175,10 @@ absl::StatusOr<Client::Answer> Client::AskPatiently(const rpc::Call& call,
     ABSL_ASSIGN_OR_RETURN(Answer answer, Ask(call, request, sink));
     if (answer.reply.code != 429) return answer;
     const absl::Duration asked = answer.reply.RetryAfter(absl::Now());
-    quiet_until_ =
+    const absl::Time end =
         absl::Now() + (asked > absl::ZeroDuration() ? std::min(asked, kLongestQuiet) : kUsualWait);
+    ABSL_RETURN_IF_ERROR(
+        database_.Write([&](Sql& sql) { return links::KeepQuietUntil(sql, end); }));
   }
   return Passing("MOVEBANK_BUSY",
                  "Movebank asks for a pause (429). It serves one request at a time for each "

@@ -4,7 +4,6 @@
 #define MISA_SERVICES_INGESTION_MOVEBANK_CLIENT_H_
 
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +16,7 @@
 #include "common/base/status.h"
 #include "common/net/http.h"
 #include "common/rpc/call.h"
+#include "common/storage/database.h"
 #include "misa/v1/movebank.pb.h"
 #include "services/ingestion/movebank/pages.h"
 
@@ -31,16 +31,17 @@ struct Consent {
 // Fails with INVALID_SETTING unless the login may be sent there: by HTTPS, or on this machine.
 absl::Status CheckAddress(const std::string& url);
 
-// Thread-safe. It sends one request at a time, since Movebank allows an address no more. No error
-// holds the login, or anything that the server said. Those that may pass by themselves are
-// UNAVAILABLE.
+// Thread-safe. All replicas together send one request at a time, since Movebank allows an address
+// no more, and all keep a pause that it asks of one. No error holds the login, or anything that the
+// server said. Those that may pass by themselves are UNAVAILABLE.
 class Client {
  public:
   using Sink = absl::FunctionRef<absl::Status(std::string_view)>;
 
   // Reads MISA_MOVEBANK_USER, MISA_MOVEBANK_PASSWORD and MISA_MOVEBANK_URL. Without a login the
-  // client sends nothing, and each fetch fails with MOVEBANK_LOGIN_REQUIRED.
-  static absl::StatusOr<std::unique_ptr<Client>> FromEnvironment();
+  // client sends nothing, and each fetch fails with MOVEBANK_LOGIN_REQUIRED. `database` must
+  // outlive it.
+  static absl::StatusOr<std::unique_ptr<Client>> FromEnvironment(storage::Database& database);
 
   // Gives `sink` the CSV that answers `query`, such as "entity_type=tag&study_id=1", as it comes.
   // After an error, whatever the sink took must be discarded.
@@ -57,17 +58,17 @@ class Client {
     bool is_csv = false;
   };
 
-  explicit Client(net::HttpRequest request) : request_(std::move(request)) {}
+  Client(storage::Database& database, net::HttpRequest request)
+      : database_(database), request_(std::move(request)) {}
 
-  // Needs `turn_`. Waits and repeats while Movebank says that it is busy.
+  // Needs the turn. Waits and repeats while Movebank says that it is busy.
   absl::StatusOr<Answer> AskPatiently(const rpc::Call& call, const net::HttpRequest& request,
                                       Sink sink);
   static absl::StatusOr<Answer> Ask(const rpc::Call& call, const net::HttpRequest& request,
                                     Sink sink);
 
+  storage::Database& database_;
   const net::HttpRequest request_;  // Without a query. It has no header if there is no login.
-  std::timed_mutex turn_;
-  absl::Time quiet_until_ = absl::InfinitePast();  // As Movebank asked. Guarded by `turn_`.
 };
 
 }  // namespace misa::ingestion::movebank

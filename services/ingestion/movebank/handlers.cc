@@ -198,7 +198,7 @@ absl::StatusOr<std::unique_ptr<MovebankHandlers>> MovebankHandlers::Start(
     storage::Database& database, Editor& editor) {
   ABSL_RETURN_IF_ERROR(movebank::links::Migrate(database));
   ABSL_ASSIGN_OR_RETURN(std::unique_ptr<movebank::Client> client,
-                        movebank::Client::FromEnvironment());
+                        movebank::Client::FromEnvironment(database));
   return std::make_unique<movebank::Handlers>(database, editor, std::move(client));
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 // A record is a misa.v1.MovebankLink. The row of an animal that a user deleted stays, so that no
 // sync brings the animal back.
-constexpr std::array<std::string_view, 1> kLinkSchema = {R"sql(
+constexpr std::array<std::string_view, 2> kLinkSchema = {R"sql(
 CREATE TABLE movebank_links (
   study_id TEXT PRIMARY KEY REFERENCES studies ON DELETE CASCADE,
   movebank_id BIGINT NOT NULL UNIQUE,
@@ -28,6 +28,9 @@ CREATE TABLE movebank_animals (
   outfit TEXT NOT NULL,
   pull_ms BIGINT NOT NULL,
   PRIMARY KEY (study_id, name));
+)sql",
+                                                         R"sql(
+CREATE TABLE movebank_pause (id BIGINT PRIMARY KEY, end_ms BIGINT NOT NULL);
 )sql"};
 
 absl::StatusOr<std::vector<Link>> Select(Sql& sql, std::string_view clauses, const auto&... args) {
@@ -139,6 +142,18 @@ absl::Status SaveAnimal(Sql& sql, std::string_view study_id, std::string_view na
 
 absl::Status ForgetPulls(Sql& sql, std::string_view study_id) {
   return sql.Execute("UPDATE movebank_animals SET pull_ms = 0 WHERE study_id = $1", study_id);
+}
+
+absl::StatusOr<absl::Time> QuietUntil(Sql& sql) {
+  ABSL_ASSIGN_OR_RETURN(const std::optional<storage::Row> row,
+                        sql.QueryRow("SELECT end_ms FROM movebank_pause"));
+  return row ? absl::FromUnixMillis(row->Int(0)) : absl::InfinitePast();
+}
+
+absl::Status KeepQuietUntil(Sql& sql, absl::Time end) {
+  return sql.Execute(
+      "INSERT INTO movebank_pause VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET end_ms = $1",
+      absl::ToUnixMillis(end));
 }
 
 }  // namespace misa::ingestion::movebank::links

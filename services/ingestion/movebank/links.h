@@ -68,6 +68,10 @@ absl::Status SaveAnimal(Sql& sql, std::string_view study_id, std::string_view na
 // Makes every animal due to be pulled whole.
 absl::Status ForgetPulls(Sql& sql, std::string_view study_id);
 
+// The end of the last pause that Movebank asked for, if any.
+absl::StatusOr<absl::Time> QuietUntil(Sql& sql);
+absl::Status KeepQuietUntil(Sql& sql, absl::Time end);
+
 }  // namespace links
 
 }  // namespace misa::ingestion::movebank

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
-#include <limits>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
@@ -13,11 +11,11 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "arrow/csv/options.h"
-#include "arrow/csv/parser.h"
 
 #include "common/base/digest.h"
 #include "common/base/text.h"
+#include "services/ingestion/reading/csv_splitter.h"
+#include "services/ingestion/rows/text.h"
 
 namespace misa::ingestion::movebank {
 namespace {
@@ -64,32 +62,24 @@ std::string CellOf(const Entity& entity, std::string_view column) {
 }
 
 absl::StatusOr<std::vector<Entity>> ReadEntities(std::string_view csv) {
-  arrow::csv::ParseOptions options;
-  options.newlines_in_values = true;
-  arrow::csv::BlockParser parser(options, /*num_cols=*/-1, /*first_row=*/-1,
-                                 std::numeric_limits<int32_t>::max());
-  uint32_t parsed_bytes = 0;
-  if (!parser.ParseFinal(absl::StripPrefix(csv, kByteOrderMark), &parsed_bytes).ok() ||
-      parser.num_rows() == 0) {
+  std::string text = ToValidUtf8(absl::StripPrefix(csv, kByteOrderMark)) + '\n';
+  std::erase(text, '\0');
+  // The splitter of the events, so that a name reads the same here as there.
+  const SplitRows split(text, ',');
+  if (split.byte_count() < text.size() || split.rows().empty()) return NotATable();
+  const TextRow names = split.CellsOf(split.rows().front());
+  const auto is_long = [](std::string_view name) { return name.size() > kMaxNameBytes; };
+  if (std::ranges::count(names, "id") == 0 || std::ranges::any_of(names, is_long))
     return NotATable();
-  }
-  std::vector<Entity> entities(parser.num_rows() - 1);
-  bool has_ids = false;
-  for (int column = 0; column < parser.num_cols(); ++column) {
-    std::vector<std::string> cells;
-    const arrow::Status visited =
-        parser.VisitColumn(column, [&](const uint8_t* data, uint32_t size, bool /*quoted*/) {
-          cells.push_back(
-              ToValidUtf8(absl::StripAsciiWhitespace({reinterpret_cast<const char*>(data), size})));
-          return arrow::Status::OK();
-        });
-    if (!visited.ok()) return NotATable();
-    has_ids = has_ids || cells.front() == "id";
-    for (size_t row = 1; row < cells.size(); ++row) {
-      if (!cells[row].empty()) entities[row - 1][cells.front()] = cells[row];
+  std::vector<Entity> entities;
+  for (const SplitRows::Row& row : absl::MakeSpan(split.rows()).subspan(1)) {
+    if (row.cell_count != names.size()) return NotATable();
+    Entity& entity = entities.emplace_back();
+    for (size_t column = 0; column < names.size(); ++column) {
+      const std::string_view cell = absl::StripAsciiWhitespace(split.CellsOf(row)[column]);
+      if (!cell.empty()) entity.emplace(names[column], cell);
     }
   }
-  if (!has_ids) return NotATable();
   return entities;
 }
 
@@ -112,7 +102,9 @@ std::string ToPlainText(std::string_view html) {
     const std::string name = NameOfTag(tag);
     if (std::ranges::count(kBlockTags, absl::StripPrefix(name, "/")) > 0) text += '\n';
     if (name == "a") link = AddressIn(tag);
-    if (name == "/a" && !text.ends_with(link)) absl::StrAppend(&text, " (", link, ")");
+    if (name != "/a") continue;
+    if (!text.ends_with(link)) absl::StrAppend(&text, " (", link, ")");
+    link.clear();
   }
   absl::StrReplaceAll({{"&amp;", "&"},
                        {"&lt;", "<"},
@@ -127,17 +119,16 @@ std::string ToPlainText(std::string_view html) {
   return ToValidUtf8(absl::StrJoin(lines, "\n"));
 }
 
-v1::MovebankTerms ReadTerms(std::string_view html) {
+Terms ReadTerms(std::string_view html) {
   constexpr std::string_view kDateLead = "License Information valid at ";
   constexpr size_t kShownDigestBytes = 8;
   std::string text = ToPlainText(html);
-  v1::MovebankTerms terms;
-  terms.set_text(text);
+  Terms terms{.text = text};
   if (const size_t lead = text.find(kDateLead); lead != std::string::npos) {
     const size_t date = lead + kDateLead.size();
     text.erase(date, text.find_first_not_of("0123456789-:. ", date) - date);
   }
-  terms.set_digest(absl::BytesToHexString(Sha256(text).substr(0, kShownDigestBytes)));
+  terms.digest = absl::BytesToHexString(Sha256(text).substr(0, kShownDigestBytes));
   return terms;
 }
 

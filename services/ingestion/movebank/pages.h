@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "common/base/status.h"
-#include "misa/v1/movebank.pb.h"
 
 namespace misa::ingestion::movebank {
 
-// One row of a table, by column name. It has only the cells that are not blank.
+// One row of a table, by column name. It has only the cells that are not blank, as valid UTF-8
+// with no zero byte.
 using Entity = std::map<std::string, std::string, std::less<>>;
 
 // Empty if the entity has no such cell.
@@ -30,9 +30,13 @@ bool LooksLikeHtml(std::string_view start);
 // starts no tag stays, since owners also write plain text.
 std::string ToPlainText(std::string_view html);
 
-// The text and digest of a page of licence terms. The page states when it was made, which is no
-// part of the terms.
-v1::MovebankTerms ReadTerms(std::string_view html);
+struct Terms {
+  std::string text;
+  std::string digest;
+};
+
+// Reads a page of licence terms. The page states when it was made, which is no part of the digest.
+Terms ReadTerms(std::string_view html);
 
 }  // namespace misa::ingestion::movebank
 

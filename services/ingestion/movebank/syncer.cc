@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <memory>
 #include <optional>
+#include <utility>
 
 #include "absl/log/absl_log.h"
 #include "absl/time/clock.h"
@@ -11,7 +13,6 @@
 #include "common/base/metrics.h"
 #include "common/base/text.h"
 #include "common/rpc/convert.h"
-#include "services/ingestion/movebank/links.h"
 #include "services/ingestion/movebank/pull.h"
 
 namespace misa::ingestion::movebank {
@@ -59,11 +60,20 @@ Syncer::Syncer(storage::Database& database, Editor& editor, Client& client)
       worker_("sync with Movebank", bell_, std::bind_front(&Syncer::SyncNext, this)) {}
 
 absl::StatusOr<bool> Syncer::SyncNext(const std::stop_token& stop) {
-  const absl::Time start = absl::Now();
-  ABSL_ASSIGN_OR_RETURN(std::optional<Link> due,
-                        database_.Read([&](Sql& sql) { return links::FindDue(sql, start); }));
+  const auto find_due = [](Sql& sql) { return links::FindDue(sql, absl::Now()); };
+  ABSL_ASSIGN_OR_RETURN(std::optional<Link> due, database_.Read(find_due));
   if (!due) return false;
-  Link& link = *due;
+  ABSL_ASSIGN_OR_RETURN(const std::unique_ptr<storage::Lock> turn,
+                        database_.TryLock("movebank/sync"));
+  if (turn == nullptr) return false;
+  ABSL_ASSIGN_OR_RETURN(due, database_.Read(find_due));  // Another may just have finished it.
+  if (!due) return false;
+  return Sync(*std::move(due), *turn, stop);
+}
+
+absl::StatusOr<bool> Syncer::Sync(Link link, const storage::Lock& turn,
+                                  const std::stop_token& stop) {
+  const absl::Time start = absl::Now();
   ABSL_RETURN_IF_ERROR(database_.Write([&](Sql& sql) {
     return links::Update(sql, link, [&](Link& stored) {
       stored.record.set_state(v1::MovebankLink::STATE_SYNCING);
@@ -72,16 +82,18 @@ absl::StatusOr<bool> Syncer::SyncNext(const std::stop_token& stop) {
     });
   }));
 
-  const auto is_unlinked = [&] {
-    return !database_.Read([&](Sql& sql) { return links::Holds(sql, link); }).value_or(false);
+  const auto is_no_longer_ours = [&] {
+    return !turn.Check().ok() ||
+           !database_.Read([&](Sql& sql) { return links::Holds(sql, link); }).value_or(false);
   };
-  const rpc::Call call{.stop = stop, .caller_left = is_unlinked};
+  const rpc::Call call{.stop = stop, .caller_left = is_no_longer_ours};
   Pull pull(database_, editor_, client_, call, link);
   const absl::Status outcome = pull.Run();
   if (!outcome.ok() && !call.Check().ok()) return false;  // If it still exists, it is still due.
 
   Report(link, outcome);
-  ABSL_RETURN_IF_ERROR(database_.Write([&](Sql& sql) {
+  ABSL_RETURN_IF_ERROR(database_.Write([&](Sql& sql) -> absl::Status {
+    ABSL_RETURN_IF_ERROR(turn.Check());
     return links::Update(sql, link, [&](Link& stored) {
       stored.record.clear_offered_terms();
       if (const auto& terms = pull.offered_terms()) *stored.record.mutable_offered_terms() = *terms;

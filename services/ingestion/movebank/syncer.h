@@ -10,6 +10,7 @@
 #include "common/storage/database.h"
 #include "misa/v1/movebank.pb.h"
 #include "services/ingestion/movebank/client.h"
+#include "services/ingestion/movebank/links.h"
 #include "services/ingestion/writing/editor.h"
 
 namespace misa::ingestion::movebank {
@@ -22,8 +23,9 @@ void Queue(v1::MovebankLink& link, absl::Time now);
 void Conclude(const absl::Status& outcome, absl::Time start, absl::Time now,
               v1::MovebankLink& link);
 
-// Syncs the links that are due, one at a time, on a thread of its own. A link stays due until its
-// sync has ended, so one that a stop or a crash cuts short goes on at the next start.
+// Syncs the links that are due, on a thread of its own, and one at a time among all replicas. A
+// link stays due until its sync has ended, so one that a stop or a crash cuts short goes on in
+// another replica, or at the next start.
 class Syncer {
  public:
   // All three must outlive it.
@@ -34,6 +36,8 @@ class Syncer {
 
  private:
   absl::StatusOr<bool> SyncNext(const std::stop_token& stop);
+  // Returns false if it was cut short.
+  absl::StatusOr<bool> Sync(Link link, const storage::Lock& turn, const std::stop_token& stop);
 
   storage::Database& database_;
   Editor& editor_;

@@ -13,10 +13,13 @@ namespace {
 // Every row from the API has it. Rows from files and live fixes are not Movebank's to take back.
 constexpr std::string_view kStudyColumn = "study-id";
 
-bool HasCell(const Row& row, int64_t column, std::string_view text) {
-  bool found = false;
+// It is blank while a tag is on no animal. An animal's download never has such rows.
+constexpr std::string_view kIndividualColumn = "individual-id";
+
+std::string_view CellAt(const Row& row, int64_t column) {
+  std::string_view found;
   ForEachCell(row.cells, [&](int number, std::string_view cell) {
-    found = found || (number == column && cell == text);
+    if (number == column) found = cell;
   });
   return found;
 }
@@ -41,12 +44,14 @@ absl::StatusOr<int64_t> HideWithdrawn(Editor& editor, const v1::MovebankLink& li
   const auto plan = [&](Draft& draft) {
     const std::vector<std::string>& columns = draft.study.columns;
     const auto source_column = std::ranges::find(columns, kStudyColumn) - columns.begin();
+    const auto individual_column = std::ranges::find(columns, kIndividualColumn) - columns.begin();
     for (AnimalDraft& one : draft.animals) {
       if (std::ranges::count(one.AllIds(), animal) == 0) continue;
       one.revisit = TimeRange::All();
-      one.amend = [&, source_column](Row& row) {
+      one.amend = [&, source_column, individual_column](Row& row) {
         if (row.event_id == 0 || row.file_mark == Mark::kHidden ||
-            present.contains({row.event_id, row.time_ms}) || !HasCell(row, source_column, source)) {
+            present.contains({row.event_id, row.time_ms}) || CellAt(row, source_column) != source ||
+            CellAt(row, individual_column).empty()) {
           return false;
         }
         row.file_mark = Mark::kHidden;

@@ -24,7 +24,7 @@ TEST(MovebankPagesTest, ATableMayHaveQuotesLineBreaksAndBlanks) {
   EXPECT_THAT(Must(ReadEntities("\xEF\xBB\xBFid,note\r\n1,\"a,\r\n\"\"b\"\"\"\r\n2,\r\n")),
               ElementsAre(Entity{{"id", "1"}, {"note", "a,\r\n\"b\""}}, Entity{{"id", "2"}}));
   EXPECT_TRUE(Must(ReadEntities("id,note\n")).empty());
-  for (const char* text : {"", "a,b\n1,2\n", "id,note\n1\n"}) {
+  for (const char* text : {"", "a,b\n1,2\n", "id,note\n1\n", "id\n1\n\"2\n"}) {
     EXPECT_EQ(Reason(ReadEntities(text)), "MOVEBANK_UNREADABLE") << text;
   }
 }
@@ -39,13 +39,14 @@ TEST(MovebankPagesTest, PlainTextKeepsEveryWordAndAddress) {
   EXPECT_EQ(ToPlainText("<P>A &amp;lt; B<br/>See <a href=\"https://a.example\">this</a>.</p>"),
             "A &lt; B\nSee this (https://a.example).");
   EXPECT_EQ(ToPlainText("<a href='https://a.example'>https://a.example</a>"), "https://a.example");
+  EXPECT_EQ(ToPlainText("<a href=x>a</a>b</a>c</a>"), "a (x)bc");
   const std::string plain = "Groups of <5 or > 9: ask <ann@a.example>, see <https://a.example>.";
   EXPECT_EQ(ToPlainText(plain), plain);
 }
 
 TEST(MovebankPagesTest, TermsAreTheSameOnAnotherDayButNotWithAnotherWord) {
   const auto digest = [](const std::string& time, const std::string& terms) {
-    return ReadTerms("<div>Study License Information valid at " + time + "</div>" + terms).digest();
+    return ReadTerms("<div>Study License Information valid at " + time + "</div>" + terms).digest;
   };
   EXPECT_EQ(digest("2013-04-12 07:25:35", "1 year"), digest("2024-01-01 00:00:00", "1 year"));
   EXPECT_NE(digest("2013-04-12 07:25:35", "1 year"), digest("2013-04-12 07:25:35", "2 year"));
@@ -62,7 +63,7 @@ TEST_P(MovebankNoiseTest, AnyBytesGiveValidText) {
   for (int round = 0; round < 5000; ++round) {
     std::string bytes;
     while (random() % 20 != 0) bytes += parts[random() % parts.size()];
-    const std::string text = ReadTerms(bytes).text();
+    const std::string text = ReadTerms(bytes).text;
     ASSERT_EQ(ToValidUtf8(text), text);
     ASSERT_EQ(text.find('\0'), std::string::npos);
     ASSERT_THAT(Reason(ReadEntities(bytes)), ::testing::AnyOf("OK", "MOVEBANK_UNREADABLE"));
