@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/base/no_destructor.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/synchronization/mutex.h"
 #include "prometheus/registry.h"
 #include "prometheus/text_serializer.h"
@@ -52,11 +53,39 @@ class AllSeries final : public prometheus::Collectable {
   std::vector<const Collector::Collect*> collectors_ ABSL_GUARDED_BY(mutex_);
 };
 
-template <typename Builder, typename... Args>
-auto& Find(Builder builder, const std::string& name, const std::string& help, Labels labels,
-           const Args&... args) {
-  labels["service"] = ServiceName();
-  return builder.Name(name).Help(help).Register(AllSeries::Get()->registry()).Add(labels, args...);
+// The series of one type. Every call looks some up, and in a flood hundreds of threads would queue
+// for the registry's own lock.
+template <typename Series>
+class SeriesIndex {
+ public:
+  template <typename Builder, typename... Args>
+  Series& Find(Builder builder, const std::string& name, const std::string& help, Labels labels,
+               const Args&... args) {
+    std::pair key(name, std::move(labels));
+    {
+      const absl::ReaderMutexLock lock(mutex_);
+      if (const auto found = known_.find(key); found != known_.end()) return *found->second;
+    }
+    Labels all_labels = key.second;
+    all_labels["service"] = ServiceName();
+    Series& series = builder.Name(name)
+                         .Help(help)
+                         .Register(AllSeries::Get()->registry())
+                         .Add(all_labels, args...);
+    const absl::MutexLock lock(mutex_);
+    known_.try_emplace(std::move(key), &series);
+    return series;
+  }
+
+ private:
+  absl::Mutex mutex_;
+  absl::flat_hash_map<std::pair<std::string, Labels>, Series*> known_ ABSL_GUARDED_BY(mutex_);
+};
+
+template <typename Series>
+SeriesIndex<Series>& IndexOf() {
+  static absl::NoDestructor<SeriesIndex<Series>> index;
+  return *index;
 }
 
 }  // namespace
@@ -64,21 +93,24 @@ auto& Find(Builder builder, const std::string& name, const std::string& help, La
 void SetServiceName(std::string name) { ServiceName() = std::move(name); }
 
 prometheus::Counter& Counter(const std::string& name, const std::string& help, Labels labels) {
-  return Find(prometheus::BuildCounter(), name, help, std::move(labels));
+  return IndexOf<prometheus::Counter>().Find(prometheus::BuildCounter(), name, help,
+                                             std::move(labels));
 }
 
 prometheus::Gauge& Gauge(const std::string& name, const std::string& help, Labels labels) {
-  return Find(prometheus::BuildGauge(), name, help, std::move(labels));
+  return IndexOf<prometheus::Gauge>().Find(prometheus::BuildGauge(), name, help, std::move(labels));
 }
 
 prometheus::Histogram& Seconds(const std::string& name, const std::string& help, Labels labels) {
-  return Find(prometheus::BuildHistogram(), name, help, std::move(labels),
-              Buckets{0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30, 120});
+  return IndexOf<prometheus::Histogram>().Find(
+      prometheus::BuildHistogram(), name, help, std::move(labels),
+      Buckets{0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30, 120});
 }
 
 prometheus::Histogram& Sizes(const std::string& name, const std::string& help, Labels labels) {
-  return Find(prometheus::BuildHistogram(), name, help, std::move(labels),
-              Buckets{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024});
+  return IndexOf<prometheus::Histogram>().Find(
+      prometheus::BuildHistogram(), name, help, std::move(labels),
+      Buckets{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024});
 }
 
 void Samples::Add(const std::string& name, const std::string& help, Labels labels, double value) {
