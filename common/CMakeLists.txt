@@ -69,7 +69,7 @@ misa_library(misa_server
 misa_library(misa_device
   SOURCES device/amd_sensors.cc device/batch_limit.cc device/device.cc device/device_metrics.cc
           device/gpu.cc device/isolation.cc device/kfd.cc device/llm_memory.cc device/nvml.cc device/pinning.cc
-          device/profiles.cc device/sysfs.cc device/visibility.cc
+          device/profiles.cc device/sysfs.cc device/venue.cc device/visibility.cc
   PUBLIC misa_base
   PRIVATE ${CMAKE_DL_LIBS})
 
@@ -78,8 +78,9 @@ misa_library(misa_training
           training/model_metrics.cc training/model_store.cc training/selection.cc training/subject.cc
           training/comparison.cc training/schedules.cc training/trainer.cc
           training/model_cache.cc training/model_memory.cc training/serving_models.cc
-  PUBLIC misa_rpc misa_storage
-  PRIVATE misa_interval)
+          training/checkpoint_folders.cc training/track_sample.cc training/workshop.cc
+  PUBLIC misa_device misa_rpc misa_storage
+  PRIVATE misa_digest misa_interval)
 
 misa_library(misa_console
   SOURCES console/alert_report.cc console/device_check.cc console/format.cc

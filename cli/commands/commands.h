@@ -90,6 +90,7 @@ struct TrainFlags {
   int64_t seed = 0;
   double false_alerts = 0;  // Per animal-year; 0 for the default.
   v1::HabitatSettings habitat;
+  int devices = 1;
   bool detach = false;
   bool if_no_worse = false;
 };

@@ -74,13 +74,18 @@ std::string FreshnessOf(const v1::Model& model) {
   return model.stale() ? "stale" : "current";
 }
 
+std::string DevicesOf(const v1::Model& model) {
+  if (model.device_count() <= 1) return model.device();
+  return console::Count(model.device_count(), model.device() == "cpu" ? "CPU core" : "GPU");
+}
+
 std::string Describe(const v1::Model& model) {
   if (!model.serving()) return DescribePassedOver(model);
   const auto [animal_count, table] = SkillOf(model);
   return absl::StrCat(
       "Version ", model.version(), model.taxon().empty() ? "" : " for ", model.taxon(), " serves ",
       model.method(), ". It learned from ", console::Count(animal_count, "animal"), " in ",
-      console::Measure(model.training_seconds()), " s on ", model.device(), ".\n",
+      console::Measure(model.training_seconds()), " s on ", DevicesOf(model), ".\n",
       model.has_comparison() ? DescribeComparison(model.comparison()) + "\n" : "", table);
 }
 
@@ -188,6 +193,7 @@ absl::Status Train(const Session& session, const std::string& kind, const TrainF
   request.set_seed(flags.seed);
   request.set_false_alerts_per_animal_year(flags.false_alerts);
   request.set_only_if_no_worse(flags.if_no_worse);
+  request.set_device_count(flags.devices);
   *request.mutable_habitat_settings() = flags.habitat;
   ABSL_ASSIGN_OR_RETURN(const auto started,
                         session.OwnerOf(kind).Ask<v1::TrainModelResponse>(session.call, request));
@@ -197,6 +203,7 @@ absl::Status Train(const Session& session, const std::string& kind, const TrainF
   }
   ABSL_ASSIGN_OR_RETURN(const v1::Job job, WaitFor(session, session.OwnerOf(kind), started.job()));
   std::string text = absl::StrCat("Trained on ", Title(study), ".");
+  if (job.resumed()) text += " The job was interrupted, and went on from a checkpoint.";
   for (const v1::Model& model : job.models()) absl::StrAppend(&text, "\n", Describe(model));
   for (const std::string& warning : job.warnings()) absl::StrAppend(&text, "\nNote: ", warning);
   return session.Show(job, text);

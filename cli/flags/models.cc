@@ -2,6 +2,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/flags/command_line.h"
+#include "common/device/venue.h"
 
 namespace misa::cli {
 namespace {
@@ -14,8 +15,14 @@ void AddFalseAlerts(App* command, double& rate) {
 void AddTraining(CommandLine& cli) {
   auto& flags = cli.Keep<TrainFlags>();
   cli.Group("train", "Train a model");
-  AddTrainCommand(cli, "route", flags);
-  AddFalseAlerts(AddTrainCommand(cli, "anomaly", flags), flags.false_alerts);
+  App* route = AddTrainCommand(cli, "route", flags);
+  App* anomaly = AddTrainCommand(cli, "anomaly", flags);
+  AddFalseAlerts(anomaly, flags.false_alerts);
+  for (App* train : {route, anomaly}) {
+    train->add_option("--devices", flags.devices, "How many GPUs, or CPU cores, share each batch")
+        ->capture_default_str()
+        ->check(CLI::Range(1, kMaxRankCount));
+  }
 }
 
 void AddJobsAndModels(CommandLine& cli) {

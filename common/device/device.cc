@@ -10,6 +10,7 @@
 #include "common/base/settings.h"
 #include "common/device/batch_limit.h"
 #include "common/device/isolation.h"
+#include "common/device/venue.h"
 #include "common/device/visibility.h"
 
 namespace misa {
@@ -49,6 +50,25 @@ absl::Status StartAndCheck(const ComputeLibrary& library, const Profile& profile
   return CompareWithCpu(library.probe, kPinnedGpu, profile.batch_cap).status();
 }
 
+bool GoesBySlot(const DeviceSettings& settings) {
+  return settings.device == "auto" || settings.device == "gpu";
+}
+
+// Ranks must split their batches alike, so all need the same profile. An operator who names a GPU
+// means that one alone.
+std::vector<Gpu> FindGpusInReach(const Gpu& own, absl::Span<const Gpu> usable,
+                                 const DeviceSettings& settings) {
+  std::vector<Gpu> gpus = {own};
+  if (!GoesBySlot(settings)) return gpus;
+  for (const Gpu& gpu : OrderForSlots(usable)) {
+    const bool is_own = gpu.pci_address == own.pci_address && gpu.partition == own.partition;
+    if (!is_own && &ProfileOf(gpu) == &ProfileOf(own) && gpus.size() < kMaxRankCount) {
+      gpus.push_back(gpu);
+    }
+  }
+  return gpus;
+}
+
 Device TryGpu(const Gpu& gpu, const DeviceSettings& settings, const ComputeLibrary& library) {
   const Profile& profile = ProfileOf(gpu);
   if (settings.Declines(gpu)) {
@@ -64,10 +84,9 @@ Device TryGpu(const Gpu& gpu, const DeviceSettings& settings, const ComputeLibra
     return {.reason = absl::StrCat("the check of ", Describe(gpu), " failed: ", checked.message()),
             .fallback = "check_failed"};
   }
-  const bool by_slot = settings.device == "auto" || settings.device == "gpu";
   return {.name = kPinnedGpu,
-          .reason = by_slot ? absl::StrCat("it is the GPU of slot ", settings.slot)
-                            : absl::StrCat(settings.variable, " names it")};
+          .reason = GoesBySlot(settings) ? absl::StrCat("it is the GPU of slot ", settings.slot)
+                                         : absl::StrCat(settings.variable, " names it")};
 }
 
 }  // namespace
@@ -101,6 +120,7 @@ absl::StatusOr<Device> SetUpDevice(const DeviceSettings& settings, absl::Span<co
                               absl::StrCat("MISA_REQUIRE_GPU is 1, but ", device.reason, "."));
   }
   if (!device.is_gpu()) HideAllGpus();
+  GpusInReach() = device.is_gpu() ? FindGpusInReach(*gpu, usable, settings) : std::vector<Gpu>();
   device.supported = library.vendor;
   device.gpu = std::move(gpu);
   BatchLimit::OfProcess().Reset(device.profile());

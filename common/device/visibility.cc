@@ -5,6 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
 #include "common/base/settings.h"
@@ -64,13 +65,16 @@ void ApplyMasks(const VisibilityMasks& masks, std::vector<Gpu>& gpus) {
   for (Gpu* gpu : Filter(masks.cuda, nvidia)) gpu->access = GpuAccess::kUsable;
 }
 
-void ShowOnly(const Gpu& gpu) {
+void ShowOnly(const Gpu& gpu) { ShowOnly(absl::MakeConstSpan(&gpu, 1)); }
+
+void ShowOnly(absl::Span<const Gpu> gpus) {
   ClearMasks();
-  if (gpu.vendor == Vendor::kAmd) {
-    SetVariable(kRocrMask, absl::StrCat(gpu.runtime_index));  // Partitions may share a UUID.
-  } else {
-    SetVariable(kCudaMask, gpu.uuid);  // CUDA's indexes need not be NVML's.
-  }
+  const bool is_amd = gpus.front().vendor == Vendor::kAmd;
+  // AMD's partitions may share a UUID, and CUDA's indexes need not be NVML's.
+  const auto name = [&](std::string* mask, const Gpu& gpu) {
+    absl::StrAppend(mask, is_amd ? absl::StrCat(gpu.runtime_index) : gpu.uuid);
+  };
+  SetVariable(is_amd ? kRocrMask : kCudaMask, absl::StrJoin(gpus, ",", name));
 }
 
 void HideAllGpus() {

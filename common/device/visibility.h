@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "absl/types/span.h"
+
 #include "common/device/gpu.h"
 
 namespace misa {
@@ -26,6 +28,9 @@ void ApplyMasks(const VisibilityMasks& masks, std::vector<Gpu>& gpus);
 // Replaces the masks with one that leaves only `gpu`, which so becomes device 0. Call it before any
 // GPU runtime or other thread has started.
 void ShowOnly(const Gpu& gpu);
+
+// Likewise for several of one vendor, which are numbered in this order.
+void ShowOnly(absl::Span<const Gpu> gpus);
 
 // Likewise, but leaves none. Torch starts its GPU runtime even to train on the CPU.
 void HideAllGpus();

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,12 @@ class ChildProcess {
                                             std::vector<std::string> arguments, int input = -1,
                                             int output = -1);
 
+  // The same with a whole `environment`, as "NAME=value".
+  static absl::StatusOr<ChildProcess> StartWith(std::vector<std::string> environment,
+                                                const std::filesystem::path& program,
+                                                std::vector<std::string> arguments, int input = -1,
+                                                int output = -1);
+
   ChildProcess(ChildProcess&& other) noexcept;
   ChildProcess& operator=(ChildProcess&&) = delete;
   ~ChildProcess();
@@ -29,6 +36,9 @@ class ChildProcess {
   // Gives the status as waitpid() does, or the first error from `check`, which is asked many times
   // a second. Call it once.
   absl::StatusOr<int> Wait(absl::FunctionRef<absl::Status()> check);
+
+  // Gives that status if it has ended, and must not be called again after that.
+  std::optional<int> Poll();
 
  private:
   explicit ChildProcess(pid_t id) : id_(id) {}

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "common/rpc/convert.h"
+#include "common/rpc/track_stream.h"
 
 namespace misa::rpc {
 namespace {
@@ -41,6 +42,13 @@ absl::StatusOr<v1::Study> Get(const Client& ingestion, const Call& call,
   return std::move(*response.mutable_study());
 }
 
+v1::ReadTracksRequest AskForThinnedStudy(std::string_view name, absl::Duration fix_spacing) {
+  v1::ReadTracksRequest request;
+  request.set_study(name);
+  request.set_slot_seconds(absl::ToInt64Seconds(fix_spacing));
+  return request;
+}
+
 }  // namespace
 
 absl::StatusOr<StudyTracks> ReadTracks(const Client& ingestion, const Call& call,
@@ -53,10 +61,24 @@ absl::StatusOr<StudyTracks> ReadTracks(const Client& ingestion, const Call& call
 
 absl::StatusOr<StudyTracks> ReadStudy(const Client& ingestion, const Call& call,
                                       std::string_view name, absl::Duration fix_spacing) {
-  v1::ReadTracksRequest request;
-  request.set_study(name);
-  request.set_slot_seconds(absl::ToInt64Seconds(fix_spacing));
-  return ReadTracks(ingestion, call, request);
+  return ReadTracks(ingestion, call, AskForThinnedStudy(name, fix_spacing));
+}
+
+absl::StatusOr<v1::Study> StreamStudy(
+    const Client& ingestion, const Call& call, std::string_view name, absl::Duration fix_spacing,
+    absl::FunctionRef<void(const v1::Study&, AnimalTrack)> visit) {
+  StudyTracks pending;
+  const auto hand_over = [&] {
+    for (AnimalTrack& animal : pending.animals) visit(pending.study, std::move(animal));
+    pending.animals.clear();
+  };
+  ABSL_RETURN_IF_ERROR(ingestion.Stream<v1::ReadTracksResponse>(
+      call, AskForThinnedStudy(name, fix_spacing), [&](const v1::ReadTracksResponse& piece) {
+        if (piece.has_animal()) hand_over();
+        return Append(piece, pending);
+      }));
+  hand_over();
+  return std::move(pending.study);
 }
 
 absl::StatusOr<v1::Study> GetStudy(const Client& ingestion, const Call& call,

@@ -1,6 +1,7 @@
 #include "common/torch/runtime.h"
 
 #include <ATen/Context.h>
+#include <ATen/DeviceAccelerator.h>
 #include <ATen/Parallel.h>
 #include <torch/cuda.h>
 
@@ -18,14 +19,17 @@ Vendor TorchVendor() {
   return at::Context::hasCUDART() ? Vendor::kNvidia : Vendor::kNone;
 }
 
+}  // namespace
+
 // On ROCm, Torch's names for cuBLAS and cuDNN stand for rocBLAS and MIOpen.
-absl::Status StartTorchOnGpu(const Profile& profile) {
-  return CatchTorchErrors("cuda:0", [&] {
-    if (const int count = static_cast<unsigned char>(torch::cuda::device_count()); count != 1) {
-      return absl::InternalError(
-          absl::StrCat("Torch finds ", count,
-                       " GPUs where it should find one. The host's driver may be too old"));
+absl::Status StartTorchOnGpu(const Profile& profile, int gpu, int gpu_count) {
+  return CatchTorchErrors(absl::StrCat("cuda:", gpu), [&] {
+    if (const int count = static_cast<unsigned char>(torch::cuda::device_count());
+        count != gpu_count) {
+      return absl::InternalError(absl::StrCat("Torch finds ", count, " GPUs where it should find ",
+                                              gpu_count, ". The host's driver may be too old"));
     }
+    if (gpu > 0) at::accelerator::setDeviceIndex(static_cast<c10::DeviceIndex>(gpu));
     at::Context& torch = at::globalContext();
     torch.setBlasPreferredBackend(profile.blas == Profile::Blas::kLt ? at::BlasBackend::Cublaslt
                                                                      : at::BlasBackend::Cublas);
@@ -36,13 +40,12 @@ absl::Status StartTorchOnGpu(const Profile& profile) {
   });
 }
 
-}  // namespace
-
 void UseOneTorchThread() { at::set_num_threads(1); }
 
 ComputeLibrary TorchLibrary(ComputeLibrary::Probe probe) {
   UseOneTorchThread();
-  return {.vendor = TorchVendor(), .start_gpu = StartTorchOnGpu, .probe = std::move(probe)};
+  const auto start_gpu = [](const Profile& profile) { return StartTorchOnGpu(profile, 0, 1); };
+  return {.vendor = TorchVendor(), .start_gpu = start_gpu, .probe = std::move(probe)};
 }
 
 }  // namespace misa

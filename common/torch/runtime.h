@@ -15,6 +15,9 @@ void UseOneTorchThread();
 // It starts no GPU runtime.
 ComputeLibrary TorchLibrary(ComputeLibrary::Probe probe);
 
+// Starts the runtime, which must show `gpu_count` GPUs, and makes one of them this thread's own.
+absl::Status StartTorchOnGpu(const Profile& profile, int gpu, int gpu_count);
+
 }  // namespace misa
 
 #endif  // MISA_COMMON_TORCH_RUNTIME_H_

@@ -1,5 +1,6 @@
 #include "common/training/handlers.h"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -7,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
+#include "common/device/venue.h"
 #include "common/rpc/convert.h"
 #include "common/rpc/study_tracks.h"
 #include "common/training/jobs.h"
@@ -26,13 +28,27 @@ absl::Status AddSchedule(Transaction& sql, const v1::Study& study, auto& respons
   return absl::OkStatus();
 }
 
+// A job that nobody can take would wait for ever.
+absl::Status RequireDevices(Transaction& sql, int wanted, int own) {
+  if (wanted <= own) return absl::OkStatus();
+  ABSL_ASSIGN_OR_RETURN(const int of_trainers, jobs::CountTrainerDevices(sql, absl::Now()));
+  if (wanted <= of_trainers) return absl::OkStatus();
+  return FailedPrecondition(
+      "TOO_FEW_DEVICES",
+      absl::StrCat("The job asks for ", wanted, " devices, but ", std::max(own, of_trainers),
+                   " is the most that this service or a trainer has. Ask for fewer, or start a "
+                   "trainer with more, as docs/training.md describes."));
+}
+
 }  // namespace
 
-Handlers::Handlers(rpc::Client ingestion, storage::Database& database, Load load, Check check)
+Handlers::Handlers(rpc::Client ingestion, storage::Database& database, Load load, Check check,
+                   int device_count)
     : ingestion_(std::move(ingestion)),
       database_(database),
       load_(std::move(load)),
-      check_(std::move(check)) {}
+      check_(std::move(check)),
+      device_count_(device_count) {}
 
 absl::Status Handlers::CheckNoSettings(const v1::TrainModelRequest& request) {
   ABSL_RETURN_IF_ERROR(RefuseFalseAlertRate(request));
@@ -50,6 +66,12 @@ absl::Status RefuseFalseAlertRate(const v1::TrainModelRequest& request) {
                          "Only anomaly models have a false-alert rate.");
 }
 
+absl::Status RefuseSeveralDevices(const v1::TrainModelRequest& request) {
+  if (request.device_count() <= 1) return absl::OkStatus();
+  return InvalidArgument("INVALID_DEVICE_COUNT",
+                         "Only route and anomaly models train on several devices.");
+}
+
 void Handlers::AddTo(rpc::Router& router) const {
   router.Add(this, &Handlers::TrainModel);
   router.Add(this, &Handlers::GetJob);
@@ -63,6 +85,10 @@ void Handlers::AddTo(rpc::Router& router) const {
 absl::StatusOr<v1::TrainModelResponse> Handlers::TrainModel(
     const rpc::Call& call, const v1::TrainModelRequest& request) const {
   ABSL_RETURN_IF_ERROR(check_(request));
+  if (request.device_count() < 0 || request.device_count() > kMaxRankCount) {
+    return InvalidArgument("INVALID_DEVICE_COUNT",
+                           absl::StrCat("device_count must be from 1 to ", kMaxRankCount, "."));
+  }
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudy(ingestion_, call, request.study()));
   const jobs::Order order{study.id(),
                           study.revision(),
@@ -70,7 +96,10 @@ absl::StatusOr<v1::TrainModelResponse> Handlers::TrainModel(
                           request.seed(),
                           request.false_alerts_per_animal_year(),
                           request.habitat_settings(),
-                          request.only_if_no_worse()};
+                          request.only_if_no_worse(),
+                          std::max(request.device_count(), 1)};
+  ABSL_RETURN_IF_ERROR(database_.Read(
+      [&](Transaction& sql) { return RequireDevices(sql, order.device_count, device_count_); }));
   v1::TrainModelResponse response;
   ABSL_ASSIGN_OR_RETURN(*response.mutable_job(), database_.Write([&](Transaction& sql) {
     return jobs::Submit(sql, order, absl::Now());

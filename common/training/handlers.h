@@ -14,6 +14,7 @@ namespace misa::training {
 // For services whose models lack one of TrainModelRequest's settings.
 absl::Status RefuseFalseAlertRate(const v1::TrainModelRequest& request);
 absl::Status RefuseHabitatSettings(const v1::TrainModelRequest& request);
+absl::Status RefuseSeveralDevices(const v1::TrainModelRequest& request);
 
 // The RPCs of training.proto, for any service that declares them.
 class Handlers {
@@ -24,15 +25,16 @@ class Handlers {
   // Refuses the settings that a service cannot train with.
   using Check = std::function<absl::Status(const v1::TrainModelRequest&)>;
 
-  // `database` is a Trainer's, and must outlive the handlers.
-  Handlers(rpc::Client ingestion, storage::Database& database, Load load,
-           Check check = CheckNoSettings);
+  // `database` is a Trainer's, and must outlive the handlers. `device_count` is its Capacity's.
+  Handlers(rpc::Client ingestion, storage::Database& database, Load load, Check check,
+           int device_count = 1);
+
+  // The Check of a service whose models have no settings of their own.
+  static absl::Status CheckNoSettings(const v1::TrainModelRequest& request);
 
   void AddTo(rpc::Router& router) const;
 
  private:
-  static absl::Status CheckNoSettings(const v1::TrainModelRequest& request);
-
   absl::StatusOr<v1::TrainModelResponse> TrainModel(const rpc::Call& call,
                                                     const v1::TrainModelRequest& request) const;
   absl::StatusOr<v1::GetJobResponse> GetJob(const rpc::Call& call,
@@ -52,6 +54,7 @@ class Handlers {
   storage::Database& database_;
   const Load load_;
   const Check check_;
+  const int device_count_;
 };
 
 }  // namespace misa::training

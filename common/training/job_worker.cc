@@ -42,15 +42,16 @@ void CountJob(const std::string& outcome) {
 
 }  // namespace
 
-JobWorker::JobWorker(storage::Database& database, Work work)
+JobWorker::JobWorker(storage::Database& database, Work work, jobs::Capacity capacity)
     : database_(database),
       work_(std::move(work)),
+      capacity_(capacity),
       thread_([this](const std::stop_token& shutdown) { Loop(shutdown); }) {}
 
 void JobWorker::Loop(const std::stop_token& shutdown) {
   while (SleepUnlessStopped(kPollInterval, shutdown)) {
     const absl::StatusOr<std::optional<jobs::Lease>> lease =
-        database_.Write([](Transaction& sql) { return jobs::Claim(sql, absl::Now()); });
+        database_.Write([&](Transaction& sql) { return jobs::Claim(sql, capacity_, absl::Now()); });
     if (!lease.ok()) {
       ABSL_LOG_EVERY_N_SEC(ERROR, 60) << "Cannot look for jobs: " << lease.status().message();
     } else if (lease->has_value()) {

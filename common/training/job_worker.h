@@ -22,7 +22,7 @@ class JobWorker {
       std::function<absl::Status(const jobs::Lease&, const Progress& progress, std::stop_token)>;
 
   // `database` must outlive the worker.
-  JobWorker(storage::Database& database, Work work);
+  JobWorker(storage::Database& database, Work work, jobs::Capacity capacity = {});
 
  private:
   void Loop(const std::stop_token& shutdown);
@@ -31,6 +31,7 @@ class JobWorker {
 
   storage::Database& database_;
   const Work work_;
+  const jobs::Capacity capacity_;
   std::jthread thread_;
 };
 

@@ -14,7 +14,7 @@ using storage::Row;
 using storage::Transaction;
 
 // `state` is a v1::Job::State, where 1 is queued and 2 running. `outcome` is a v1::Job.
-constexpr std::array<std::string_view, 4> kSchema = {R"sql(
+constexpr std::array<std::string_view, 5> kSchema = {R"sql(
   CREATE TABLE jobs (
     id TEXT PRIMARY KEY,
     position BIGINT NOT NULL UNIQUE,
@@ -42,10 +42,17 @@ constexpr std::array<std::string_view, 4> kSchema = {R"sql(
 )sql",
                                                      R"sql(
   ALTER TABLE jobs ADD COLUMN only_if_no_worse BIGINT NOT NULL DEFAULT 0;
+)sql",
+                                                     R"sql(
+  ALTER TABLE jobs ADD COLUMN device_count BIGINT NOT NULL DEFAULT 1;
+  ALTER TABLE jobs ADD COLUMN resumed BIGINT NOT NULL DEFAULT 0;
+  ALTER TABLE jobs ADD COLUMN restart_count BIGINT NOT NULL DEFAULT 0;
+  CREATE TABLE trainers (device_count BIGINT PRIMARY KEY, until_ms BIGINT NOT NULL);
 )sql"};
 
 constexpr std::string_view kSelectJob =
-    "SELECT id, study_id, state, progress, stage, create_ms, outcome FROM jobs ";
+    "SELECT id, study_id, state, progress, stage, create_ms, outcome, device_count, resumed FROM "
+    "jobs ";
 
 // An infinite time becomes the largest number, and must come back infinite.
 absl::Time ReadAsOf(int64_t ms) {
@@ -64,7 +71,13 @@ absl::StatusOr<v1::Job> ToJob(const Row& row) {
   job.set_progress(job.state() == v1::Job::STATE_SUCCEEDED ? 1 : row.Real(3));
   job.set_stage(job.state() == v1::Job::STATE_RUNNING ? row.Text(4) : "");
   *job.mutable_create_time() = rpc::ToProto(absl::FromUnixMillis(row.Int(5)));
+  job.set_device_count(static_cast<int>(row.Int(7)));
+  job.set_resumed(row.Int(8) != 0);
   return job;
+}
+
+std::string RunName(std::string_view job_id, int64_t restart_count) {
+  return absl::StrCat(job_id, "-", restart_count);
 }
 
 // `assignments` numbers its parameters from $3.
@@ -91,9 +104,11 @@ absl::StatusOr<v1::Job> Submit(Transaction& sql, const Order& order, absl::Time 
       const std::optional<Row> same,
       sql.QueryRow("SELECT id FROM jobs WHERE study_id = $1 AND public_view = $3 AND as_of_ms = $4 "
                    "AND seed = $5 AND false_alert_rate = $6 AND habitat_settings = $7 "
-                   "AND only_if_no_worse = $8 AND (state = 1 OR (state = 2 AND revision = $2))",
+                   "AND only_if_no_worse = $8 AND device_count = $9 "
+                   "AND (state = 1 OR (state = 2 AND revision = $2))",
                    order.study_id, order.revision, order.view.is_public, as_of_ms, order.seed,
-                   order.false_alert_rate, storage::Blob{settings}, order.only_if_no_worse));
+                   order.false_alert_rate, storage::Blob{settings}, order.only_if_no_worse,
+                   order.device_count));
   if (same) return Get(sql, same->Text(0));
 
   ABSL_ASSIGN_OR_RETURN(const int64_t unfinished_count, CountUnfinished(sql));
@@ -104,12 +119,12 @@ absl::StatusOr<v1::Job> Submit(Transaction& sql, const Order& order, absl::Time 
   const std::string id = RandomId();
   ABSL_RETURN_IF_ERROR(sql.Execute(
       "INSERT INTO jobs (id, position, study_id, revision, public_view, as_of_ms, seed, create_ms, "
-      "false_alert_rate, habitat_settings, only_if_no_worse) "
+      "false_alert_rate, habitat_settings, only_if_no_worse, device_count) "
       "VALUES ($1, (SELECT COALESCE(MAX(position), 0) + 1 FROM jobs), $2, $3, $4, $5, $6, $7, $8, "
-      "$9, $10)",
+      "$9, $10, $11)",
       id, order.study_id, order.revision, order.view.is_public, as_of_ms, order.seed,
       absl::ToUnixMillis(now), order.false_alert_rate, storage::Blob{settings},
-      order.only_if_no_worse));
+      order.only_if_no_worse, order.device_count));
   return Get(sql, id);
 }
 
@@ -149,8 +164,8 @@ absl::Status Cancel(Transaction& sql, std::string_view job_id) {
 
 absl::Status RestartAll(Transaction& sql, std::string_view study_id) {
   return sql.Execute(
-      "UPDATE jobs SET state = 1, progress = 0, attempt_count = 0 WHERE study_id = $1 AND state = "
-      "2",
+      "UPDATE jobs SET state = 1, progress = 0, attempt_count = 0, resumed = 0, "
+      "restart_count = restart_count + 1 WHERE study_id = $1 AND state <= 2",
       study_id);
 }
 
@@ -158,7 +173,30 @@ absl::Status DeleteAll(Transaction& sql, std::string_view study_id) {
   return sql.Execute("DELETE FROM jobs WHERE study_id = $1", study_id);
 }
 
-absl::StatusOr<std::optional<Lease>> Claim(Transaction& sql, absl::Time now) {
+absl::StatusOr<std::vector<std::string>> ListRunNames(Transaction& sql) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Row> rows,
+                        sql.Query("SELECT id, restart_count FROM jobs WHERE state <= 2"));
+  std::vector<std::string> names;
+  names.reserve(rows.size());
+  for (const Row& row : rows) names.push_back(RunName(row.Text(0), row.Int(1)));
+  return names;
+}
+
+absl::Status AnnounceTrainer(Transaction& sql, int device_count, absl::Time now) {
+  return sql.Execute(
+      "INSERT INTO trainers VALUES ($1, $2) ON CONFLICT (device_count) DO UPDATE SET until_ms = $2",
+      device_count, absl::ToUnixMillis(now + kTrainerAbsence));
+}
+
+absl::StatusOr<int> CountTrainerDevices(Transaction& sql, absl::Time now) {
+  ABSL_ASSIGN_OR_RETURN(const std::optional<Row> row,
+                        sql.QueryRow("SELECT MAX(device_count) FROM trainers WHERE until_ms > $1",
+                                     absl::ToUnixMillis(now)));
+  return row ? static_cast<int>(row->Int(0)) : 0;
+}
+
+absl::StatusOr<std::optional<Lease>> Claim(Transaction& sql, const Capacity& capacity,
+                                           absl::Time now) {
   const v1::Job abandoned = Failure(
       Error(absl::StatusCode::kInternal, "TRAINING_CRASHED",
             absl::StrCat("The service died ", kMaxAttempts,
@@ -169,21 +207,30 @@ absl::StatusOr<std::optional<Lease>> Claim(Transaction& sql, absl::Time now) {
                   int{abandoned.state()}, storage::Blob{abandoned.SerializeAsString()},
                   absl::ToUnixMillis(now), kMaxAttempts));
 
+  // Of the jobs for several devices, it takes those that ask for more than this.
+  int floor = 1;
+  if (!capacity.is_trainer) {
+    ABSL_ASSIGN_OR_RETURN(floor, CountTrainerDevices(sql, now));
+  }
   const std::string token = RandomId();
   ABSL_ASSIGN_OR_RETURN(
       const std::optional<Row> row,
       sql.QueryRow(
           "UPDATE jobs SET state = 2, progress = 0, attempt_count = attempt_count + 1, "
           "lease_token = $1, lease_end_ms = $2 WHERE id = (SELECT id FROM jobs WHERE "
-          "state = 1 OR (state = 2 AND lease_end_ms <= $3) ORDER BY position LIMIT 1) "
+          "(state = 1 OR (state = 2 AND lease_end_ms <= $3)) AND (device_count = $4 OR "
+          "(device_count > $5 AND device_count <= $6)) ORDER BY position LIMIT 1) "
           "RETURNING id, study_id, revision, as_of_ms, public_view, seed, false_alert_rate, "
-          "habitat_settings, only_if_no_worse",
-          token, absl::ToUnixMillis(now + kLeaseDuration), absl::ToUnixMillis(now)));
+          "habitat_settings, only_if_no_worse, device_count, restart_count",
+          token, absl::ToUnixMillis(now + kLeaseDuration), absl::ToUnixMillis(now),
+          capacity.is_trainer ? 0 : 1, floor, capacity.device_count));
   if (!row) return std::nullopt;
   const View view{ReadAsOf(row->Int(3)), row->Int(4) != 0};
   Lease lease{row->Text(0), token, {row->Text(1), row->Int(2), view, row->Int(5), row->Real(6)}};
   if (!lease.order.habitat_settings.ParseFromString(row->Text(7))) return Damaged();
   lease.order.only_if_no_worse = row->Int(8) != 0;
+  lease.order.device_count = static_cast<int>(row->Int(9));
+  lease.run_name = RunName(lease.job_id, row->Int(10));
   return lease;
 }
 
@@ -191,6 +238,10 @@ absl::Status Renew(Transaction& sql, const Lease& lease, double progress, std::s
                    absl::Time now) {
   return UpdateLeased(sql, lease, "progress = $3, stage = $4, lease_end_ms = $5", progress, stage,
                       absl::ToUnixMillis(now + kLeaseDuration));
+}
+
+absl::Status MarkResumed(Transaction& sql, const Lease& lease) {
+  return UpdateLeased(sql, lease, "resumed = 1");
 }
 
 absl::Status Release(Transaction& sql, const Lease& lease) {

@@ -26,6 +26,8 @@ inline constexpr absl::Duration kLeaseDuration = absl::Seconds(5);
 // A job that has taken down its process this often fails, so that it cannot do so for ever.
 inline constexpr int kMaxAttempts = 3;
 
+inline constexpr absl::Duration kTrainerAbsence = absl::Seconds(10);
+
 inline constexpr int kMaxUnfinishedJobs = 1000;
 
 // What to train.
@@ -37,6 +39,14 @@ struct Order {
   double false_alert_rate = 0;  // As in v1::TrainModelRequest.
   v1::HabitatSettings habitat_settings;
   bool only_if_no_worse = false;
+  int device_count = 1;
+};
+
+// Which jobs a process takes. A trainer takes only those for several devices. A server leaves those
+// to a trainer that has enough, if one is there.
+struct Capacity {
+  int device_count = 1;
+  bool is_trainer = false;
 };
 
 // The right to work on a job.
@@ -44,6 +54,7 @@ struct Lease {
   std::string job_id;
   std::string token;
   Order order;
+  std::string run_name;  // The same for each attempt that may go on from an earlier one's work.
 };
 
 absl::Status Migrate(storage::Database& database);
@@ -62,17 +73,29 @@ absl::StatusOr<int64_t> CountUnfinished(storage::Transaction& sql);
 // Does nothing to a job that has ended. A worker learns of it when it next renews its lease.
 absl::Status Cancel(storage::Transaction& sql, std::string_view job_id);
 
-// Makes a study's running jobs start again, because the data that they read must not be used.
+// Makes a study's jobs start from nothing, because the data that they read must not be used.
 absl::Status RestartAll(storage::Transaction& sql, std::string_view study_id);
 
 absl::Status DeleteAll(storage::Transaction& sql, std::string_view study_id);
 
-// Leases the oldest job that is queued or whose lease has run out, if there is one.
-absl::StatusOr<std::optional<Lease>> Claim(storage::Transaction& sql, absl::Time now);
+// Lease::run_name, for every unfinished job.
+absl::StatusOr<std::vector<std::string>> ListRunNames(storage::Transaction& sql);
 
-// These three fail with ABORTED if the lease is no longer held.
+// Says that a trainer with so many devices is there. That holds for kTrainerAbsence.
+absl::Status AnnounceTrainer(storage::Transaction& sql, int device_count, absl::Time now);
+
+// The most that any trainer has which is there, or 0.
+absl::StatusOr<int> CountTrainerDevices(storage::Transaction& sql, absl::Time now);
+
+// Leases the oldest job for this capacity that is queued or whose lease has run out, if any.
+absl::StatusOr<std::optional<Lease>> Claim(storage::Transaction& sql, const Capacity& capacity,
+                                           absl::Time now);
+
+// These four fail with ABORTED if the lease is no longer held.
 absl::Status Renew(storage::Transaction& sql, const Lease& lease, double progress,
                    std::string_view stage, absl::Time now);
+// Notes that the job went on from a checkpoint.
+absl::Status MarkResumed(storage::Transaction& sql, const Lease& lease);
 // Puts the job back in the queue, without counting the attempt.
 absl::Status Release(storage::Transaction& sql, const Lease& lease);
 // Ends the job with the state, models, warnings and error of `outcome`.

@@ -25,10 +25,14 @@ std::string ModelTaxon(const v1::Study& study, std::string_view animal_taxon) {
   return *std::ranges::find_if(study.taxa(), is_named);
 }
 
+bool TakesPartInTraining(const rpc::AnimalTrack& animal) {
+  return !animal.animal.excluded_from_training() && !animal.track.fixes.empty();
+}
+
 std::map<std::string, std::vector<Track>> GroupForTraining(rpc::StudyTracks tracks) {
   std::map<std::string, std::vector<Track>> groups;
   for (rpc::AnimalTrack& one : tracks.animals) {
-    if (one.animal.excluded_from_training() || one.track.fixes.empty()) continue;
+    if (!TakesPartInTraining(one)) continue;
     groups[ModelTaxon(tracks.study, one.animal.taxon())].push_back(std::move(one.track));
   }
   return groups;

@@ -23,7 +23,10 @@ namespace misa::training {
 // to it.
 std::string ModelTaxon(const v1::Study& study, std::string_view animal_taxon);
 
-// The tracks to train on, by ModelTaxon(). Leaves out animals that are excluded or have no fix.
+// False for an animal that is excluded or has no fix.
+bool TakesPartInTraining(const rpc::AnimalTrack& animal);
+
+// The tracks that take part, by ModelTaxon().
 std::map<std::string, std::vector<Track>> GroupForTraining(rpc::StudyTracks tracks);
 
 // What is known of a model before it is trained on `tracks`.

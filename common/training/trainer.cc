@@ -1,6 +1,8 @@
 #include "common/training/trainer.h"
 
 #include <algorithm>
+#include <map>
+#include <string>
 #include <utility>
 
 #include "absl/log/absl_log.h"
@@ -9,10 +11,12 @@
 #include "absl/time/clock.h"
 
 #include "common/base/workload.h"
-#include "common/rpc/study_tracks.h"
+#include "common/rpc/track_stream.h"
+#include "common/training/checkpoint_folders.h"
 #include "common/training/model_metrics.h"
 #include "common/training/schedules.h"
 #include "common/training/selection.h"
+#include "common/training/track_sample.h"
 
 namespace misa::training {
 namespace {
@@ -42,16 +46,30 @@ absl::Status ApplyDeletion(Transaction& sql, const v1::Change& change) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<rpc::StudyTracks> ReadStudyById(const rpc::Client& ingestion, const rpc::Call& call,
-                                               std::string_view study_id,
-                                               absl::Duration fix_spacing) {
-  ABSL_ASSIGN_OR_RETURN(const v1::Study study, rpc::GetStudyById(ingestion, call, study_id));
-  absl::StatusOr<rpc::StudyTracks> tracks =
-      rpc::ReadStudy(ingestion, call, study.name(), fix_spacing);
-  if (absl::IsNotFound(tracks.status()) || (tracks.ok() && tracks->study.id() != study_id)) {
+struct Material {
+  v1::Study study;
+  std::map<std::string, std::vector<Track>> by_taxon;
+};
+
+absl::StatusOr<Material> ReadMaterial(const rpc::Client& ingestion, const rpc::Call& call,
+                                      const jobs::Order& order, const Trainer::Options& options) {
+  std::map<std::string, TrackSample> samples;
+  const auto add = [&](const v1::Study& study, rpc::AnimalTrack one) {
+    if (!TakesPartInTraining(one)) return;
+    const auto [sample, is_new] = samples.try_emplace(ModelTaxon(study, one.animal.taxon()),
+                                                      order.seed, options.workshop.max_fix_count);
+    sample->second.Add(std::move(one.track));
+  };
+  ABSL_ASSIGN_OR_RETURN(const v1::Study named, rpc::GetStudyById(ingestion, call, order.study_id));
+  absl::StatusOr<v1::Study> study =
+      rpc::StreamStudy(ingestion, call, named.name(), options.fix_spacing, add);
+  if (absl::IsNotFound(study.status()) || (study.ok() && study->id() != order.study_id)) {
     return absl::UnavailableError("The study was renamed between two calls.");
   }
-  return tracks;
+  ABSL_RETURN_IF_ERROR(study.status());
+  Material material{*std::move(study)};
+  for (auto& [taxon, sample] : samples) material.by_taxon[taxon] = std::move(sample).Take();
+  return material;
 }
 
 // The serving models that an order's new ones must be no worse than.
@@ -91,11 +109,13 @@ Trainer::Trainer(rpc::Client ingestion, Options options,
       options_(std::move(options)),
       database_(std::move(database)),
       store_(std::move(store)),
-      worker_(*database_, std::bind_front(&Trainer::RunJob, this)),
+      worker_(*database_, std::bind_front(&Trainer::RunJob, this), options_.workshop.capacity),
       follower_(*database_, ingestion_,
                 {IsDeletion, ApplyDeletion, [this] { DiscardDeletedModels(); }}),
       scheduler_("follow the training schedules", never_rung_,
                  std::bind_front(&Trainer::FollowSchedules, this)),
+      housekeeper_("keep house for the jobs", never_rung_,
+                   [this](const std::stop_token&) { return KeepHouse(); }),
       metrics_(std::bind_front(CollectModelMetrics, std::ref(*database_))) {}
 
 absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
@@ -103,10 +123,9 @@ absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
   const jobs::Order& order = lease.order;
   const rpc::Call call{.request_id = lease.job_id, .view = order.view, .stop = std::move(stop)};
   ABSL_RETURN_IF_ERROR(progress(0, "reading tracks"));
-  ABSL_ASSIGN_OR_RETURN(rpc::StudyTracks tracks,
-                        ReadStudyById(ingestion_, call, order.study_id, options_.fix_spacing));
-  const v1::Study study = tracks.study;
-  const auto groups = GroupForTraining(std::move(tracks));
+  ABSL_ASSIGN_OR_RETURN(const Material material, ReadMaterial(ingestion_, call, order, options_));
+  const v1::Study& study = material.study;
+  const auto& groups = material.by_taxon;
   ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> rivals, database_->Read([&](Transaction& sql) {
     return ListRivals(sql, order, study);
   }));
@@ -119,12 +138,13 @@ absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
     const double done = drafts.size() + outcome.warnings_size();
     v1::Model model = DescribeModel(study, taxon, order.view, order.seed, group);
     model.set_false_alerts_per_animal_year(order.false_alert_rate);
+    model.set_device_count(order.device_count);
     if (order.habitat_settings.ByteSizeLong() > 0) {
       *model.mutable_habitat_settings() = order.habitat_settings;
     }
     const v1::Model* rival = FindRival(rivals, model, study);
-    absl::StatusOr<ModelStore::Draft> draft =
-        TrainDraft(std::move(model), group, rival, [&](double fraction, std::string_view stage) {
+    absl::StatusOr<ModelStore::Draft> draft = TrainDraft(
+        lease, std::move(model), group, rival, [&](double fraction, std::string_view stage) {
           return progress((done + fraction) / groups.size(), stage);
         });
     if (absl::IsFailedPrecondition(draft.status())) {
@@ -138,15 +158,16 @@ absl::Status Trainer::RunJob(const jobs::Lease& lease, const Progress& progress,
   return drafts.empty() ? too_few : Publish(lease, study, drafts, std::move(outcome));
 }
 
-absl::StatusOr<ModelStore::Draft> Trainer::TrainDraft(v1::Model model,
+absl::StatusOr<ModelStore::Draft> Trainer::TrainDraft(const jobs::Lease& lease, v1::Model model,
                                                       absl::Span<const Track> tracks,
                                                       const v1::Model* rival,
                                                       const Progress& progress) const {
   const absl::Time start = absl::Now();
   ABSL_ASSIGN_OR_RETURN(ModelStore::Draft draft, store_.NewDraft());
   const double comparing_starts = rival == nullptr ? 1 : 0.85;
-  ABSL_RETURN_IF_ERROR(
-      options_.train(tracks, PartOf(progress, 0, comparing_starts), draft.directory.path(), model));
+  ABSL_RETURN_IF_ERROR(options_.train(tracks, VenueFor(lease, tracks),
+                                      PartOf(progress, 0, comparing_starts), draft.directory.path(),
+                                      model));
   model.set_training_seconds(absl::ToDoubleSeconds(absl::Now() - start));
   if (rival != nullptr) {
     ABSL_ASSIGN_OR_RETURN(v1::ModelComparison comparison,
@@ -183,6 +204,26 @@ absl::Status Trainer::Publish(const jobs::Lease& lease, const v1::Study& study,
   }));
   SweepFiles();
   return absl::OkStatus();
+}
+
+Venue Trainer::VenueFor(const jobs::Lease& lease, absl::Span<const Track> tracks) const {
+  Venue venue = options_.workshop.VenueFor(lease.order.device_count);
+  venue.checkpoints = CheckpointFolder(options_.home, lease, tracks);
+  venue.on_resume = [this, &lease] {
+    // It is only news for the user, and the heartbeat meets any fault too.
+    database_->Stage([&](Transaction& sql) { return jobs::MarkResumed(sql, lease); }).IgnoreError();
+  };
+  return venue;
+}
+
+absl::StatusOr<bool> Trainer::KeepHouse() const {
+  if (const jobs::Capacity& capacity = options_.workshop.capacity; capacity.is_trainer) {
+    ABSL_RETURN_IF_ERROR(database_->Stage([&](Transaction& sql) {
+      return jobs::AnnounceTrainer(sql, capacity.device_count, absl::Now());
+    }));
+  }
+  ABSL_RETURN_IF_ERROR(SweepCheckpoints(options_.home, *database_));
+  return false;
 }
 
 void Trainer::DiscardDeletedModels() const {

@@ -23,6 +23,7 @@
 #include "common/training/comparison.h"
 #include "common/training/job_worker.h"
 #include "common/training/model_store.h"
+#include "common/training/workshop.h"
 
 namespace misa::training {
 
@@ -34,13 +35,14 @@ class Trainer {
  public:
   // Trains one model, writes its files into `directory`, and sets the method, device and skill of
   // `model`. FAILED_PRECONDITION means that these tracks are too few; other taxa are still trained.
-  using Train =
-      std::function<absl::Status(absl::Span<const Track> tracks, const Progress& progress,
-                                 const std::filesystem::path& directory, v1::Model& model)>;
+  using Train = std::function<absl::Status(
+      absl::Span<const Track> tracks, const Venue& venue, const Progress& progress,
+      const std::filesystem::path& directory, v1::Model& model)>;
 
   struct Options {
     storage::Home home;
     absl::Duration fix_spacing;  // Tracks are thinned to this before training.
+    Workshop workshop;
     Train train;
     Yardstick yardstick;                // For models that serve only if they are no worse.
     std::function<void()> on_deletion;  // For dropping from memory what was deleted.
@@ -62,11 +64,14 @@ class Trainer {
   absl::Status RunJob(const jobs::Lease& lease, const Progress& progress,
                       std::stop_token stop) const;
   // With a `rival`, the draft has its comparison.
-  absl::StatusOr<ModelStore::Draft> TrainDraft(v1::Model model, absl::Span<const Track> tracks,
+  absl::StatusOr<ModelStore::Draft> TrainDraft(const jobs::Lease& lease, v1::Model model,
+                                               absl::Span<const Track> tracks,
                                                const v1::Model* rival,
                                                const Progress& progress) const;
   absl::Status Publish(const jobs::Lease& lease, const v1::Study& study,
                        absl::Span<const ModelStore::Draft> drafts, v1::Job outcome) const;
+  Venue VenueFor(const jobs::Lease& lease, absl::Span<const Track> tracks) const;
+  absl::StatusOr<bool> KeepHouse() const;
   void DiscardDeletedModels() const;
   void SweepFiles() const;
   absl::StatusOr<bool> FollowSchedules(const std::stop_token& stop) const;
@@ -77,8 +82,9 @@ class Trainer {
   const ModelStore store_;
   JobWorker worker_;
   ChangeFollower follower_;
-  const Bell never_rung_;  // A schedule is due by the clock alone.
+  const Bell never_rung_;  // These two go by the clock alone.
   const Worker scheduler_;
+  const Worker housekeeper_;
   const metrics::Collector metrics_;
 };
 

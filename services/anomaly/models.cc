@@ -51,6 +51,7 @@ training::Yardstick PlantingYardstick(int thread_count) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config,
+                                                     const training::Workshop& workshop,
                                                      const rpc::Client& ingestion,
                                                      std::string device,
                                                      const std::function<void()>& on_deletion) {
@@ -58,6 +59,7 @@ absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config
   const training::ServingModels::Options options{
       .training = {.home = config.home,
                    .fix_spacing = kFixSpacing,
+                   .workshop = workshop,
                    .train = std::bind_front(&Models::Train, models.get()),
                    .yardstick = PlantingYardstick(config.thread_count),
                    .on_deletion = on_deletion},
@@ -123,15 +125,17 @@ absl::StatusOr<v1::Model> Models::Install(const v1::Study& study, const LoadedMo
       [&](storage::Transaction& sql) { return serving_->store().Publish(sql, study, draft); });
 }
 
-absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progress,
-                           const std::filesystem::path& directory, v1::Model& model) const {
+absl::Status Models::Train(absl::Span<const Track> tracks, const Venue& venue,
+                           const Progress& progress, const std::filesystem::path& directory,
+                           v1::Model& model) const {
   if (model.false_alerts_per_animal_year() == 0) {
     model.set_false_alerts_per_animal_year(kDefaultFalseAlertsPerYear);
   }
   const TrainingOptions options{.seed = static_cast<uint64_t>(model.seed()),
                                 .device = device_,
                                 .thread_count = config_.thread_count,
-                                .false_alerts_per_year = model.false_alerts_per_animal_year()};
+                                .false_alerts_per_year = model.false_alerts_per_animal_year(),
+                                .venue = venue};
   ABSL_ASSIGN_OR_RETURN(const TrainedDetector trained, TrainDetector(tracks, options, progress));
   model.set_method(trained.detector.method());
   model.set_device(device_);

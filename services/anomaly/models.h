@@ -33,6 +33,7 @@ class Models {
   // `device` trains. `on_deletion` is called, on another thread, after an animal or a study has
   // been deleted.
   static absl::StatusOr<std::unique_ptr<Models>> Open(const ServiceConfig& config,
+                                                      const training::Workshop& workshop,
                                                       const rpc::Client& ingestion,
                                                       std::string device,
                                                       const std::function<void()>& on_deletion);
@@ -61,7 +62,7 @@ class Models {
  private:
   Models(ServiceConfig config, std::string device);
 
-  absl::Status Train(absl::Span<const Track> tracks, const Progress& progress,
+  absl::Status Train(absl::Span<const Track> tracks, const Venue& venue, const Progress& progress,
                      const std::filesystem::path& directory, v1::Model& model) const;
 
   const ServiceConfig config_;

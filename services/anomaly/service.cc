@@ -6,6 +6,7 @@
 #include "absl/strings/numbers.h"
 
 #include "common/rpc/convert.h"
+#include "common/server/background_service.h"
 #include "common/server/mesh.h"
 #include "common/training/selection.h"
 #include "common/training/subject.h"
@@ -42,6 +43,7 @@ struct AnomalyService::Parts {
   std::unique_ptr<storage::Database> database;
   std::unique_ptr<Cache<SeasonRanks>> season_ranks;
   std::unique_ptr<Models> models;
+  int device_count = 1;
 };
 
 struct AnomalyService::Subject {
@@ -51,14 +53,22 @@ struct AnomalyService::Subject {
 
 absl::StatusOr<std::unique_ptr<Service>> AnomalyService::Create(const ServiceConfig& config) {
   ABSL_ASSIGN_OR_RETURN(rpc::Client ingestion, ConnectToPeer(config, "ingestion"));
+  ABSL_ASSIGN_OR_RETURN(const auto workshop,
+                        training::Workshop::ForNetworks(config.home, config.thread_count));
+  if (workshop.capacity.is_trainer) {
+    ABSL_ASSIGN_OR_RETURN(auto models,
+                          Models::Open(config, workshop, ingestion, config.device->name, nullptr));
+    return std::make_unique<BackgroundService>(std::move(models));
+  }
   ABSL_ASSIGN_OR_RETURN(Sender sender, Sender::FromEnvironment());
   Parts parts{std::move(ingestion), std::move(sender)};
   ABSL_ASSIGN_OR_RETURN(parts.watch, WatchOptions(config));
   ABSL_ASSIGN_OR_RETURN(parts.database, OpenAlertDatabase(config));
   parts.season_ranks = std::make_unique<Cache<SeasonRanks>>(kRankedStudyCount);
   ABSL_ASSIGN_OR_RETURN(parts.models,
-                        Models::Open(config, parts.ingestion, config.device->name,
+                        Models::Open(config, workshop, parts.ingestion, config.device->name,
                                      [ranks = parts.season_ranks.get()] { ranks->Clear(); }));
+  parts.device_count = workshop.capacity.device_count;
   return absl::WrapUnique(new AnomalyService(std::move(parts)));
 }
 
@@ -70,7 +80,7 @@ AnomalyService::AnomalyService(Parts parts)
       training_(
           parts.ingestion, models_->database(),
           [this](const v1::Model& model) { return models_->Load(model).status(); },
-          Models::CheckSettings),
+          Models::CheckSettings, parts.device_count),
       watch_(*database_, sources_, news_, std::move(parts.watch)),
       courier_(parts.ingestion, *database_, news_, std::move(parts.sender)),
       alerts_(*database_, sources_, watch_, news_),

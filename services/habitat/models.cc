@@ -94,6 +94,7 @@ Models::Models(const ServiceConfig& config, const LayerCatalog& layers)
 
 absl::Status Models::CheckRequest(const v1::TrainModelRequest& request) {
   ABSL_RETURN_IF_ERROR(training::RefuseFalseAlertRate(request));
+  ABSL_RETURN_IF_ERROR(training::RefuseSeveralDevices(request));
   return CheckSettings(request.habitat_settings());
 }
 
@@ -171,8 +172,9 @@ absl::Status Models::CheckUnused(const v1::Layer& layer) const {
   return absl::OkStatus();
 }
 
-absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progress,
-                           const std::filesystem::path& directory, v1::Model& model) const {
+absl::Status Models::Train(absl::Span<const Track> tracks, const Venue& /*venue*/,
+                           const Progress& progress, const std::filesystem::path& directory,
+                           v1::Model& model) const {
   const v1::HabitatSettings& settings = model.habitat_settings();
   const std::vector<std::string> names(settings.layers().begin(), settings.layers().end());
   ABSL_ASSIGN_OR_RETURN(const std::vector<LayerHandle> layers,

@@ -55,7 +55,7 @@ class Models {
  private:
   Models(const ServiceConfig& config, const LayerCatalog& layers);
 
-  absl::Status Train(absl::Span<const Track> tracks, const Progress& progress,
+  absl::Status Train(absl::Span<const Track> tracks, const Venue& venue, const Progress& progress,
                      const std::filesystem::path& directory, v1::Model& model) const;
   absl::StatusOr<double> Score(const std::filesystem::path& directory,
                                const training::Contest& contest, const Progress& progress) const;

@@ -7,4 +7,4 @@ misa_library(misa_route
 
 misa_program(misa-route
   SOURCES main.cc tools/bench.cc tools/check.cc tools/evaluate.cc tools/tools.cc
-  PRIVATE misa_route misa_console absl::flags absl::flags_parse)
+  PRIVATE misa_route misa_console misa_rank_check absl::flags absl::flags_parse)

@@ -60,12 +60,14 @@ training::Yardstick EnergyYardstick(const ServiceConfig& config) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Models>> Models::Open(const ServiceConfig& config,
+                                                     const training::Workshop& workshop,
                                                      const rpc::Client& ingestion,
                                                      const std::function<void()>& on_deletion) {
   auto models = absl::WrapUnique(new Models(config, ingestion));
   const training::ServingModels::Options options{
       .training = {.home = config.home,
                    .fix_spacing = kFixSpacing,
+                   .workshop = workshop,
                    .train = std::bind_front(&Models::Train, models.get()),
                    .yardstick = EnergyYardstick(config),
                    .on_deletion = on_deletion},
@@ -97,11 +99,13 @@ absl::StatusOr<Models::Handle> Models::Load(const v1::Model& model) const {
   return serving_->Load<LoadedModel>(model);
 }
 
-absl::Status Models::Train(absl::Span<const Track> tracks, const Progress& progress,
-                           const std::filesystem::path& directory, v1::Model& model) const {
+absl::Status Models::Train(absl::Span<const Track> tracks, const Venue& venue,
+                           const Progress& progress, const std::filesystem::path& directory,
+                           v1::Model& model) const {
   const TrainingOptions options{.seed = static_cast<uint64_t>(model.seed()),
                                 .device = config_.device->name,
-                                .thread_count = config_.thread_count};
+                                .thread_count = config_.thread_count,
+                                .venue = venue};
   ABSL_ASSIGN_OR_RETURN(const TrainedForecaster trained,
                         TrainForecaster(tracks, options, progress));
   Describe(trained, options, model);

@@ -28,6 +28,7 @@ class Models {
 
   // `on_deletion` is called, on another thread, after an animal or a study has been deleted.
   static absl::StatusOr<std::unique_ptr<Models>> Open(const ServiceConfig& config,
+                                                      const training::Workshop& workshop,
                                                       const rpc::Client& ingestion,
                                                       const std::function<void()>& on_deletion);
 
@@ -43,7 +44,7 @@ class Models {
  private:
   Models(ServiceConfig config, rpc::Client ingestion);
 
-  absl::Status Train(absl::Span<const Track> tracks, const Progress& progress,
+  absl::Status Train(absl::Span<const Track> tracks, const Venue& venue, const Progress& progress,
                      const std::filesystem::path& directory, v1::Model& model) const;
   absl::StatusOr<training::ServingModels::Loaded> MakeBaseline(const rpc::Call& call,
                                                                const v1::Study& study,

@@ -5,6 +5,7 @@
 #include "absl/memory/memory.h"
 
 #include "common/rpc/convert.h"
+#include "common/server/background_service.h"
 #include "common/server/mesh.h"
 #include "common/training/selection.h"
 #include "services/route/export.h"
@@ -55,24 +56,32 @@ struct RouteService::Pending {
 
 absl::StatusOr<std::unique_ptr<Service>> RouteService::Create(const ServiceConfig& config) {
   ABSL_ASSIGN_OR_RETURN(const rpc::Client ingestion, ConnectToPeer(config, "ingestion"));
+  ABSL_ASSIGN_OR_RETURN(const auto workshop,
+                        training::Workshop::ForNetworks(config.home, config.thread_count));
+  if (workshop.capacity.is_trainer) {
+    ABSL_ASSIGN_OR_RETURN(auto models, Models::Open(config, workshop, ingestion, nullptr));
+    return std::make_unique<BackgroundService>(std::move(models));
+  }
   auto subjects = std::make_unique<Subjects>(ingestion);
-  ABSL_ASSIGN_OR_RETURN(
-      std::unique_ptr<Models> models,
-      Models::Open(config, ingestion, std::bind_front(&Subjects::Forget, subjects.get())));
+  ABSL_ASSIGN_OR_RETURN(std::unique_ptr<Models> models,
+                        Models::Open(config, workshop, ingestion,
+                                     std::bind_front(&Subjects::Forget, subjects.get())));
   return absl::WrapUnique(new RouteService(ingestion, ConnectToPeer(config, "habitat"),
                                            std::move(subjects), std::move(models),
-                                           config.thread_count));
+                                           config.thread_count, workshop.capacity.device_count));
 }
 
 RouteService::RouteService(const rpc::Client& ingestion, absl::StatusOr<rpc::Client> habitat,
                            std::unique_ptr<Subjects> subjects, std::unique_ptr<Models> models,
-                           int worker_count)
+                           int worker_count, int device_count)
     : ingestion_(ingestion),
       habitat_(std::move(habitat)),
       subjects_(std::move(subjects)),
       models_(std::move(models)),
-      training_(ingestion, models_->database(),
-                [this](const v1::Model& model) { return models_->Load(model).status(); }),
+      training_(
+          ingestion, models_->database(),
+          [this](const v1::Model& model) { return models_->Load(model).status(); },
+          training::Handlers::CheckNoSettings, device_count),
       batcher_({.worker_count = worker_count, .max_batch_size = kMaxBatchSize}, DrawBatch) {}
 
 void RouteService::AddHandlers(rpc::Router& router) {

@@ -2,6 +2,7 @@
 
 #include "absl/synchronization/notification.h"
 
+#include "common/training/checkpoint_folders.h"
 #include "common/training/job_worker.h"
 #include "tests/support/scratch_database.h"
 
@@ -22,7 +23,9 @@ class JobsTest : public testing::WithDatabase {
   std::string SubmitOrder(const Order& order = {"study"}) {
     return Must(Do(Submit, order, now)).id();
   }
-  std::optional<Lease> ClaimNow() { return Must(Do(Claim, now)); }
+  std::optional<Lease> ClaimNow(const Capacity& capacity = {}) {
+    return Must(Do(Claim, capacity, now));
+  }
   v1::Job::State StateOf(const std::string& id) { return Must(Do(Get, id)).state(); }
 
   absl::Time now = absl::UnixEpoch();
@@ -75,6 +78,42 @@ TEST_F(JobsTest, CancellingOrRestartingTakesTheLeaseAway) {
   Must(Do(Cancel, id));
   EXPECT_TRUE(absl::IsAborted(Do(Renew, cancelled, 0.0, "", now)));
   EXPECT_EQ(StateOf(id), v1::Job::STATE_CANCELLED);
+}
+
+TEST_F(JobsTest, AJobForSeveralDevicesWaitsForEnoughAndHoldsUpNoOther) {
+  const std::string wide = SubmitOrder({.study_id = "a", .device_count = 4});
+  const std::string narrow = SubmitOrder({"a"});
+  EXPECT_FALSE(ClaimNow({.device_count = 3, .is_trainer = true}));
+  EXPECT_EQ(ClaimNow({.device_count = 3})->job_id, narrow);
+  const Lease lease = *ClaimNow({.device_count = 4, .is_trainer = true});
+  EXPECT_EQ(lease.job_id, wide);
+  EXPECT_EQ(lease.order.device_count, 4);
+}
+
+TEST_F(JobsTest, AServerLeavesAJobToATrainerOnlyWhileThatIsThere) {
+  SubmitOrder({.study_id = "a", .device_count = 2});
+  Must(Do(AnnounceTrainer, 2, now));
+  EXPECT_FALSE(ClaimNow({.device_count = 8}));
+  now += kTrainerAbsence;
+  EXPECT_TRUE(ClaimNow({.device_count = 8}));
+}
+
+TEST_F(JobsTest, CheckpointsOutliveACrashButNeitherOtherTracksNorADeletion) {
+  SubmitOrder();
+  const std::vector<Track> tracks = {{"a", {Fix{}}}};
+  const std::vector<Track> moved = {{"a", {Fix{.place = {0, 1}}}}};
+  const std::filesystem::path folder = CheckpointFolder(home, *ClaimNow(), tracks);
+  Must(MakePrivateDirectory(folder));
+  now += kLeaseDuration;
+  Must(SweepCheckpoints(home, *database));
+  const Lease second = *ClaimNow();
+  EXPECT_TRUE(std::filesystem::exists(CheckpointFolder(home, second, tracks)));
+  EXPECT_NE(CheckpointFolder(home, second, moved), folder);
+
+  Must(Do(Release, second));
+  Must(Do(RestartAll, "study"));
+  Must(SweepCheckpoints(home, *database));
+  EXPECT_FALSE(std::filesystem::exists(folder));
 }
 
 TEST_F(JobsTest, AWorkerThatShutsDownPutsItsJobBack) {

@@ -95,7 +95,7 @@ class RetrainingTest : public testing::WithDatabase {
   std::optional<jobs::Order> LookAfter(absl::Duration wait) {
     now += wait;
     Must(Do(schedules::Look, study, now));
-    const std::optional<jobs::Lease> lease = Must(Do(jobs::Claim, now));
+    const std::optional<jobs::Lease> lease = Must(Do(jobs::Claim, jobs::Capacity(), now));
     if (!lease) return std::nullopt;
     Must(Do(jobs::Cancel, lease->job_id));
     return lease->order;

@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
 
 #include "common/base/status.h"
+#include "common/torch/course.h"
 #include "services/anomaly/model/days.h"
 
 namespace misa::anomaly {
@@ -47,12 +47,13 @@ struct Autoencoder {
 
   // Windows by the sort of season that they end in. Each group that has any gets an equal share of
   // every batch, so that the few days of travel are learned as well as the many at home.
-  using Groups = std::vector<std::vector<Window>>;
+  using Groups = std::vector<absl::Span<const Window>>;
 
-  // `on_step` is called before each step, and its error ends the training.
-  static absl::StatusOr<Autoencoder> Train(const Groups& groups, const Schedule& schedule,
-                                           std::string_view device,
-                                           absl::FunctionRef<absl::Status()> on_step);
+  static absl::StatusOr<Learned> Learn(const Groups& groups, const Schedule& schedule,
+                                       const Seat& seat);
+
+  // Takes the weights that Learn() found for `groups`.
+  static absl::StatusOr<Autoencoder> FromWeights(const Groups& groups, std::vector<float> weights);
 
   // Whether it has as many weights as the layers, and usable scales. All else requires that.
   bool IsSound() const;

@@ -9,11 +9,13 @@
 #include <cmath>
 #include <random>
 #include <string>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 
 #include "common/torch/errors.h"
 #include "common/torch/networks.h"
+#include "common/torch/optimize.h"
 #include "services/anomaly/model/autoencoder.h"
 #include "services/anomaly/model/device_check.h"
 
@@ -72,23 +74,28 @@ class Layers : public torch::nn::Module {
 };
 
 // The negative log-likelihood of the features under the reconstruction.
-Tensor Loss(Layers& layers, const Tensor& batch, at::Generator& generator) {
-  const Tensor noise = kInputNoise * torch::randn(batch.sizes(), generator).to(batch.device());
+Tensor Loss(Layers& layers, const Tensor& batch, const Share& share) {
+  const Tensor noise = kInputNoise * share.Normal(batch.sizes(), 1).to(batch.device());
   const std::vector<Tensor> halves = layers.Forward(batch + noise).chunk(2, 2);
   const Tensor spread = Autoencoder::kLeastSpread + torch::softplus(halves[1]);
   const Tensor miss = (batch.narrow(2, 0, kFeatureCount) - halves[0]) / spread;
   return (miss.square() / 2 + spread.log()).mean();
 }
 
+Autoencoder::Groups WithoutEmpty(Autoencoder::Groups groups) {
+  std::erase_if(groups, [](absl::Span<const Window> group) { return group.empty(); });
+  return groups;
+}
+
 // An autoencoder with its scales, and no weights yet.
-Autoencoder FitScales(absl::Span<const std::vector<Window>* const> groups) {
+Autoencoder FitScales(const Autoencoder::Groups& groups) {
   Autoencoder autoencoder;
   for (int i = 0; i < kInputCount; ++i) {
     double mean = 0;
     double square = 0;
-    for (const std::vector<Window>* group : groups) {
-      const double weight = 1.0 / group->size() / groups.size();
-      for (const Window& window : *group) {
+    for (const absl::Span<const Window> group : groups) {
+      const double weight = 1.0 / group.size() / groups.size();
+      for (const Window& window : group) {
         mean += weight * window.back()[i];
         square += weight * window.back()[i] * window.back()[i];
       }
@@ -101,35 +108,40 @@ Autoencoder FitScales(absl::Span<const std::vector<Window>* const> groups) {
 
 }  // namespace
 
-absl::StatusOr<Autoencoder> Autoencoder::Train(const Groups& groups, const Schedule& schedule,
-                                               std::string_view device,
-                                               absl::FunctionRef<absl::Status()> on_step) {
-  std::vector<const std::vector<Window>*> filled;
-  for (const std::vector<Window>& group : groups) {
-    if (!group.empty()) filled.push_back(&group);
-  }
+absl::StatusOr<Learned> Autoencoder::Learn(const Groups& groups, const Schedule& schedule,
+                                           const Seat& seat) {
+  const Groups filled = WithoutEmpty(groups);
   if (filled.empty()) return FailedPrecondition("TOO_LITTLE_DATA", "There is no window to learn.");
-  Autoencoder autoencoder = FitScales(filled);
+  const Autoencoder scaled = FitScales(filled);
 
-  return CatchTorchErrors(device, [&]() -> absl::StatusOr<Autoencoder> {
+  return CatchTorchErrors(seat.device, [&] {
     at::Generator generator = at::detail::createCPUGenerator(schedule.seed);
-    Layers layers(device);
+    Layers layers(seat.device);
     layers.Randomize(generator);
-    const auto draw = [&](int position, std::mt19937_64& random) {
-      const std::vector<Window>& group = *filled[position % filled.size()];
-      return autoencoder.Standardize(group[random() % group.size()]);
+    std::vector<Window> batch(kBatchSize);
+    const auto draw = [&](std::mt19937_64& random) {
+      for (size_t i = 0; i < batch.size(); ++i) {
+        const absl::Span<const Window> group = filled[i % filled.size()];
+        batch[i] = scaled.Standardize(group[random() % group.size()]);
+      }
     };
-    const auto mean_loss = [&](absl::Span<const Window> part) {
-      return Loss(layers, layers.ToBatch(part), generator);
+    const auto loss = [&](const Share& share) {
+      return Loss(layers, layers.ToBatch(share.Of(batch)), share);
     };
-    ABSL_RETURN_IF_ERROR(Optimize(
-        layers, {schedule.seed, schedule.step_count, kBatchSize, kLearningRate, kWeightDecay}, draw,
-        mean_loss, on_step));
-    autoencoder.weights = WeightsOf(layers);
-    if (autoencoder.IsSound()) return autoencoder;
-    return Error(absl::StatusCode::kInternal, "NETWORK_DIVERGED",
-                 "The autoencoder's weights ran away. Train again with another seed.");
+    return Optimize(
+        layers,
+        {schedule.seed, schedule.step_count, kBatchSize, kLearningRate, kWeightDecay, draw, loss},
+        generator, seat);
   });
+}
+
+absl::StatusOr<Autoencoder> Autoencoder::FromWeights(const Groups& groups,
+                                                     std::vector<float> weights) {
+  Autoencoder autoencoder = FitScales(WithoutEmpty(groups));
+  autoencoder.weights = std::move(weights);
+  if (autoencoder.IsSound()) return autoencoder;
+  return Error(absl::StatusCode::kInternal, "NETWORK_DIVERGED",
+               "The autoencoder's weights ran away. Train again with another seed.");
 }
 
 absl::StatusOr<std::vector<Autoencoder::Outputs>> Autoencoder::RunInTorch(

@@ -1,7 +1,6 @@
 #include "services/anomaly/model/norms.h"
 
 #include <algorithm>
-#include <atomic>
 #include <random>
 #include <utility>
 
@@ -10,6 +9,7 @@
 #include "common/base/workload.h"
 #include "common/track/seasons.h"
 #include "services/anomaly/model/gauges.h"
+#include "services/anomaly/model/schooling.h"
 
 namespace misa::anomaly {
 namespace {
@@ -120,7 +120,7 @@ Survey SurveyTrack(const Model& model, const Track& track) {
 }
 
 // The windows for autoencoder `index`: those of the animals that it will not judge.
-Autoencoder::Groups WindowsFor(absl::Span<const Survey> surveys, int index) {
+Syllabus WindowsFor(absl::Span<const Survey> surveys, int index) {
   std::vector<Window> others;
   std::vector<Window> journeys;
   for (int animal = 0; animal < surveys.size(); ++animal) {
@@ -138,26 +138,20 @@ Autoencoder::Groups WindowsFor(absl::Span<const Survey> surveys, int index) {
 absl::StatusOr<std::vector<Autoencoder>> TrainAutoencoders(absl::Span<const Survey> surveys,
                                                            const TrainingOptions& options,
                                                            const Progress& progress) {
-  std::vector<Autoencoder::Groups> windows;
+  std::vector<Syllabus> syllabuses;
   for (int index = 0; index < kAutoencoderCount; ++index) {
-    const Autoencoder::Groups& groups = windows.emplace_back(WindowsFor(surveys, index));
-    if (options.step_count < 1 || groups[0].size() + groups[1].size() < kLeastWindowCount) {
+    const auto& [others, journeys] = syllabuses.emplace_back(WindowsFor(surveys, index));
+    if (options.step_count < 1 || others.size() + journeys.size() < kLeastWindowCount) {
       return std::vector<Autoencoder>();
     }
   }
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Learned> learned,
+                        LearnAutoencoders(syllabuses, options, progress));
   std::vector<Autoencoder> autoencoders(kAutoencoderCount);
-  std::atomic<int> done = 0;
-  const auto on_step = [&] {
-    return progress(1.0 * done++ / kAutoencoderCount / options.step_count, "training autoencoders");
-  };
-  const auto train = [&](int index) -> absl::Status {
-    ABSL_ASSIGN_OR_RETURN(
-        autoencoders[index],
-        Autoencoder::Train(windows[index], {options.seed + index, options.step_count},
-                           options.device, on_step));
-    return absl::OkStatus();
-  };
-  ABSL_RETURN_IF_ERROR(ForEachIndex(kAutoencoderCount, options.thread_count, train));
+  for (int i = 0; i < kAutoencoderCount; ++i) {
+    ABSL_ASSIGN_OR_RETURN(autoencoders[i],
+                          Autoencoder::FromWeights(syllabuses[i].groups(), learned[i].weights));
+  }
   return autoencoders;
 }
 

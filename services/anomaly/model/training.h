@@ -12,6 +12,7 @@
 
 #include "common/base/progress.h"
 #include "common/base/status.h"
+#include "common/device/venue.h"
 #include "common/track/track.h"
 #include "services/anomaly/model/detector.h"
 #include "services/anomaly/model/episode.h"
@@ -32,6 +33,7 @@ struct TrainingOptions {
   // For each animal, of kAnimalKinds together.
   double false_alerts_per_year = kDefaultFalseAlertsPerYear;
   int step_count = 400;  // Optimiser steps for each autoencoder. With 0 there is none.
+  Venue venue;
 };
 
 // What the thresholds gave on the study's own animals, each judged without its own track.

@@ -6,8 +6,10 @@
 
 #include "common/console/device_check.h"
 #include "common/console/format.h"
+#include "common/torch/rank_check.h"
 #include "common/track/simulator.h"
 #include "services/anomaly/model/model.h"
+#include "services/anomaly/model/schooling.h"
 #include "services/anomaly/tools/tools.h"
 
 namespace misa::anomaly {
@@ -52,9 +54,19 @@ absl::Status CheckTraining(const TrainingOptions& options, const Device& device,
   console::Say(absl::StrCat("The autoencoder's error on new animals, against the CPU's: ",
                             console::Percent(ratio)));
   return ratio <= kMostErrorRatio
-             ? absl::OkStatus()
+             ? CheckSharedTraining(device)
              : absl::InternalError(absl::StrCat("Trained on ", device.name,
                                                 ", the autoencoder is worse than the CPU's."));
+}
+
+absl::Status CheckSharedTraining(const Device& device) {
+  const Syllabus syllabus = PlainSyllabus(SimulateMigrations({}));
+  return CheckRanks(
+      device, [&](const std::string& name, const Venue& venue, const Progress& progress) {
+        return LearnAutoencoders(
+            {&syllabus, 1}, {.device = name, .step_count = kRankCheckStepCount, .venue = venue},
+            progress);
+      });
 }
 
 }  // namespace misa::anomaly

@@ -34,6 +34,7 @@ absl::Status Run(std::string_view tool, const ComputeLibrary& library) {
   }
   if (tool == "bench") return BenchMonitor(options, json);
   if (tool == "check") return CheckTraining(options, device, library);
+  if (tool == "check-ranks") return CheckSharedTraining(device);
   return InvalidArgument("UNKNOWN_TOOL", "Use `misa evaluate anomaly` or `misa bench anomaly`.");
 }
 

@@ -23,10 +23,14 @@ absl::Status BenchMonitor(const TrainingOptions& options, bool json);
 absl::Status CheckTraining(const TrainingOptions& options, const Device& device,
                            const ComputeLibrary& library);
 
+// Compares the gradients of ranks with those of one process. CheckTraining() ends with this.
+absl::Status CheckSharedTraining(const Device& device);
+
 // Runs the tool that the command line names, and returns the exit code:
 //   evaluate --study=NAME [--folds=N] [--seed=N] [--false_alerts=X] [--json]
 //   bench [--json]
 //   check
+//   check-ranks
 // The first reads the study through the gateway. The others simulate tracks, and need no server.
 int RunTool(int argc, char** argv, const ComputeLibrary& library);
 

@@ -1,7 +1,6 @@
 #include "services/route/model/ensemble.h"
 
 #include <algorithm>
-#include <atomic>
 #include <optional>
 #include <utility>
 
@@ -95,31 +94,14 @@ std::vector<Example> ExamplesFor(absl::Span<const Lesson> lessons, int fold, int
   return examples;
 }
 
-absl::StatusOr<std::vector<Network>> TrainNetworks(absl::Span<const std::vector<Example>> folds,
-                                                   int step_count, const TrainingOptions& options,
-                                                   const Progress& progress) {
-  std::atomic<int> steps_done = 0;
-  const auto on_step = [&] {
-    return progress(static_cast<double>(steps_done++) / (step_count * folds.size()),
-                    "training the networks");
-  };
-  std::vector<std::optional<Network>> trained(folds.size());
-  ABSL_RETURN_IF_ERROR(
-      ForEachIndex(folds.size(), options.thread_count, [&](int fold) -> absl::Status {
-        const Network::Schedule schedule{options.seed * folds.size() + fold, step_count};
-        ABSL_ASSIGN_OR_RETURN(trained[fold],
-                              Network::Train(folds[fold], schedule, options.device, on_step));
-        return absl::OkStatus();
-      }));
-  std::vector<Network> networks;
-  networks.reserve(trained.size());
-  for (std::optional<Network>& network : trained) networks.push_back(*std::move(network));
-  return networks;
-}
-
 }  // namespace
 
-absl::StatusOr<std::vector<Network>> TrainEnsemble(const Library& library, int fold_count,
+absl::StatusOr<Learned> TeachNetwork(const Course& course, int fold, const Seat& seat) {
+  return Network::Learn(ExamplesFor(course.Get<Lesson>(0), fold, course.network_count),
+                        {course.seed * course.network_count + fold, course.step_count}, seat);
+}
+
+absl::StatusOr<std::vector<Learned>> LearnEnsemble(const Library& library, int fold_count,
                                                    const TrainingOptions& options,
                                                    const Progress& progress) {
   const int lesson_count =
@@ -127,7 +109,7 @@ absl::StatusOr<std::vector<Network>> TrainEnsemble(const Library& library, int f
   const std::vector<Origin> origins =
       PickOrigins(library.animals(), lesson_count, kMaxLessonsPerDay, options.seed);
   if (library.animals().size() < kLeastAnimalCount || origins.size() < kLeastExampleCount) {
-    return std::vector<Network>();
+    return std::vector<Learned>();
   }
 
   std::vector<Lesson> lessons(origins.size());
@@ -138,13 +120,28 @@ absl::StatusOr<std::vector<Network>> TrainEnsemble(const Library& library, int f
                                       lessons[i] = Prepare(library, origins[i], history);
                                       return absl::OkStatus();
                                     }));
-  std::vector<std::vector<Example>> folds;
   for (int fold = 0; fold < fold_count; ++fold) {
-    folds.push_back(ExamplesFor(lessons, fold, fold_count));
-    if (folds.back().empty()) return std::vector<Network>();
+    if (ExamplesFor(lessons, fold, fold_count).empty()) return std::vector<Learned>();
   }
-  const int step_count = std::min<int>(options.step_count, lessons.size() / kLessonsPerStep);
-  return TrainNetworks(folds, step_count, options, PartOf(progress, 0.1, 1));
+  Course course{.seed = options.seed,
+                .network_count = fold_count,
+                .step_count = std::min<int>(options.step_count, lessons.size() / kLessonsPerStep)};
+  course.Add<Lesson>(lessons);
+  return RunCourse(TeachNetwork, course, options.device, options.thread_count, options.venue,
+                   PartOf(progress, 0.1, 1));
+}
+
+absl::StatusOr<std::vector<Network>> TrainEnsemble(const Library& library, int fold_count,
+                                                   const TrainingOptions& options,
+                                                   const Progress& progress) {
+  ABSL_ASSIGN_OR_RETURN(const std::vector<Learned> results,
+                        LearnEnsemble(library, fold_count, options, progress));
+  std::vector<Network> networks;
+  for (const Learned& learned : results) {
+    ABSL_ASSIGN_OR_RETURN(Network network, Network::FromWeights(learned.weights, options.device));
+    networks.push_back(std::move(network));
+  }
+  return networks;
 }
 
 }  // namespace misa::route

@@ -23,6 +23,14 @@ absl::StatusOr<std::vector<Network>> TrainEnsemble(const Library& library, int f
                                                    const TrainingOptions& options,
                                                    const Progress& progress);
 
+// The same, as far as their weights.
+absl::StatusOr<std::vector<Learned>> LearnEnsemble(const Library& library, int fold_count,
+                                                   const TrainingOptions& options,
+                                                   const Progress& progress);
+
+// The route service's Teacher.
+absl::StatusOr<Learned> TeachNetwork(const Course& course, int fold, const Seat& seat);
+
 }  // namespace misa::route
 
 #endif  // MISA_SERVICES_ROUTE_MODEL_ENSEMBLE_H_

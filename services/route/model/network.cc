@@ -15,6 +15,7 @@
 #include "common/device/batch_limit.h"
 #include "common/torch/errors.h"
 #include "common/torch/networks.h"
+#include "common/torch/optimize.h"
 
 namespace misa::route {
 namespace {
@@ -85,7 +86,7 @@ class Layers : public torch::nn::Module {
 
   // `allowed` is [B, A]. `dropout` draws the masks in training, and is null otherwise.
   Output Forward(absl::Span<const Features* const> batch, const Tensor& allowed,
-                 at::Generator* dropout) {
+                 const Share* dropout) {
     const Tensor context = Encode(batch, dropout);
     const Tensor traits =
         Stack(batch, &Features::traits, {Features::kTraitCount, kAnalogueCount}, 1, device_);
@@ -114,13 +115,13 @@ class Layers : public torch::nn::Module {
   }
 
   // What the animal has been doing: [B, kWidth].
-  Tensor Encode(absl::Span<const Features* const> batch, at::Generator* dropout) {
+  Tensor Encode(absl::Span<const Features* const> batch, const Share* dropout) {
     const Tensor past =
         Stack(batch, &Features::past, {Features::kPastDayCount, Features::kPastWidth}, 1, device_);
     const Tensor present = Stack(batch, &Features::present, {Features::kPresentWidth}, 0, device_);
     Tensor evidence = torch::cat({std::get<0>(lstm_(past))[-1], present}, 1);
     if (dropout != nullptr) {
-      const Tensor kept = torch::rand(evidence.sizes(), *dropout).to(device_) >= kDropout;
+      const Tensor kept = dropout->Uniform(evidence.sizes(), 0).to(device_) >= kDropout;
       evidence = evidence * kept / (1 - kDropout);
     }
     return context_(evidence).relu();
@@ -162,59 +163,46 @@ class Layers : public torch::nn::Module {
 };
 
 // Multiplies each path [2, K, B, N] by a random complex number near 1, as sampling does.
-Tensor Jitter(const Tensor& paths, const Tensor& spread, at::Generator& generator) {
+Tensor Jitter(const Tensor& paths, const Tensor& spread, const Share& share) {
   const Tensor noise =
-      spread * torch::randn({2, spread.size(0), spread.size(1)}, generator).to(paths.device());
+      spread * share.Normal({2, spread.size(0), spread.size(1)}, 1).to(paths.device());
   const std::vector<Tensor> axes = paths.unbind(0);
   return (1 + noise[0]) * paths + noise[1] * torch::stack({-axes[1], axes[0]});
 }
 
 // How much each forecast counts: [K, B, 1]. The few long flights would drown out the many quiet
 // days, so those are given more say. This does not depend on the truth, so the score stays proper.
-Tensor Emphasis(const Output& output) {
+Tensor Emphasis(const Output& output, const Share& share) {
   const torch::NoGradGuard no_grad;
   const Tensor expected = (Norm(output.knots) * output.chance).sum(2, true);
-  return (expected / expected.mean(1, true) + 0.03).pow(-0.4);
+  return (expected / share.Mean(expected, 1) + 0.03).pow(-0.4);
 }
 
 // A loss whose gradient is, on average, that of the mixture's energy score
 //   E|X - truth| - E|X - X'| / 2.
 // X runs over all analogues by their chances, and X' over a few drawn rivals. Holding the rivals
 // fixed halves the second term's gradient, so the division by 2 is dropped.
-Tensor EnergyLoss(Layers& layers, absl::Span<const Example* const> batch,
-                  at::Generator& generator) {
+Tensor EnergyLoss(Layers& layers, absl::Span<const Example* const> batch, const Share& share) {
   std::vector<const Features*> features(batch.size());
   std::ranges::transform(batch, features.begin(), &Example::features);
   const torch::Device device = layers.device();
   const Output output = layers.Forward(
-      features, Stack(batch, &Example::allowed, {kAnalogueCount}, 0, device), &generator);
+      features, Stack(batch, &Example::allowed, {kAnalogueCount}, 0, device), &share);
 
-  const Tensor drawn =
-      output.chance.detach().cpu().multinomial(kRivalCount, true, generator).to(device);
+  const Tensor drawn = share.Choose(output.chance.detach(), kRivalCount).to(device);
   const Tensor rivals =
       Jitter(output.knots.detach().gather(3, drawn.expand({2, kKnotCount, -1, -1})),
-             output.jitter.detach().gather(1, drawn), generator);
-  const Tensor paths = Jitter(output.knots, output.jitter, generator);
+             output.jitter.detach().gather(1, drawn), share);
+  const Tensor paths = Jitter(output.knots, output.jitter, share);
 
   Tensor cost = Norm(paths - Stack(batch, &Example::truth, {2, kKnotCount, 1}, 2, device));
   for (const Tensor& rival : rivals.split(1, 3)) {
     cost = cost.sub(Norm(paths - rival), kSpreadReward / kRivalCount);
   }
   const Tensor weight = Stack(batch, &Example::weight, {kKnotCount, 1}, 1, device);
-  cost = (weight * Emphasis(output) * cost).sum(0) + kEntropyReward * (output.chance + 1e-9).log();
+  cost = (weight * Emphasis(output, share) * cost).sum(0) +
+         kEntropyReward * (output.chance + 1e-9).log();
   return (cost * output.chance).sum(1).mean();
-}
-
-absl::Status Fit(Layers& layers, absl::Span<const Example> examples,
-                 const Network::Schedule& schedule, absl::FunctionRef<absl::Status()> on_step) {
-  at::Generator generator = at::detail::createCPUGenerator(schedule.seed);
-  layers.Randomize(generator);
-  layers.ClearOutputs();
-  return Optimize(
-      layers, {schedule.seed, schedule.step_count, kBatchSize, kLearningRate, kWeightDecay},
-      [&](int, std::mt19937_64& random) { return &examples[random() % examples.size()]; },
-      [&](absl::Span<const Example* const> part) { return EnergyLoss(layers, part, generator); },
-      on_step);
 }
 
 // Every row of the output, in the order of the members of Advice: [rows, B, A].
@@ -249,13 +237,24 @@ struct Network::State {
   std::unique_ptr<Layers> layers;  // Torch's forward() is not const, but changes nothing.
 };
 
-absl::StatusOr<Network> Network::Train(absl::Span<const Example> examples, const Schedule& schedule,
-                                       std::string_view device,
-                                       absl::FunctionRef<absl::Status()> on_step) {
-  return CatchTorchErrors(device, [&]() -> absl::StatusOr<Network> {
-    Layers layers{torch::Device(std::string(device))};
-    ABSL_RETURN_IF_ERROR(Fit(layers, examples, schedule, on_step));
-    return FromWeights(WeightsOf(layers), device);
+absl::StatusOr<Learned> Network::Learn(absl::Span<const Example> examples, const Schedule& schedule,
+                                       const Seat& seat) {
+  return CatchTorchErrors(seat.device, [&] {
+    at::Generator generator = at::detail::createCPUGenerator(schedule.seed);
+    Layers layers{torch::Device(seat.device)};
+    layers.Randomize(generator);
+    layers.ClearOutputs();
+    std::vector<const Example*> batch(kBatchSize);
+    const auto draw = [&](std::mt19937_64& random) {
+      for (const Example*& example : batch) example = &examples[random() % examples.size()];
+    };
+    const auto loss = [&](const Share& share) {
+      return EnergyLoss(layers, share.Of(batch), share);
+    };
+    return Optimize(
+        layers,
+        {schedule.seed, schedule.step_count, kBatchSize, kLearningRate, kWeightDecay, draw, loss},
+        generator, seat);
   });
 }
 

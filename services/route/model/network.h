@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
 
 #include "common/base/status.h"
+#include "common/torch/course.h"
 #include "services/route/model/features.h"
 
 namespace misa::route {
@@ -42,13 +42,11 @@ class Network {
     int step_count = 0;
   };
 
-  // Minimises the energy score of the mixture of bent continuations. `on_step` is called before
-  // each step, and its error ends the training.
-  static absl::StatusOr<Network> Train(absl::Span<const Example> examples, const Schedule& schedule,
-                                       std::string_view device,
-                                       absl::FunctionRef<absl::Status()> on_step);
+  // Finds weights that minimise the energy score of the mixture of bent continuations.
+  static absl::StatusOr<Learned> Learn(absl::Span<const Example> examples, const Schedule& schedule,
+                                       const Seat& seat);
 
-  // Restores a network from its weights().
+  // Takes what Learn() or weights() gave.
   static absl::StatusOr<Network> FromWeights(absl::Span<const float> weights,
                                              std::string_view device);
 

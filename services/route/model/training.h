@@ -11,6 +11,7 @@
 
 #include "common/base/progress.h"
 #include "common/base/status.h"
+#include "common/device/venue.h"
 #include "common/track/track.h"
 #include "services/route/model/forecaster.h"
 #include "services/route/model/skill.h"
@@ -23,6 +24,7 @@ struct TrainingOptions {
   int thread_count = 1;         // Changes the speed, and not the result.
   bool baselines_only = false;  // Trains no network, and so takes about a second.
   int step_count = 500;         // The most optimiser steps for each network.
+  Venue venue;
 };
 
 struct TrainedForecaster {

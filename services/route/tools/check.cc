@@ -7,7 +7,9 @@
 #include "common/base/workload.h"
 #include "common/console/device_check.h"
 #include "common/console/format.h"
+#include "common/torch/rank_check.h"
 #include "common/track/simulator.h"
+#include "services/route/model/ensemble.h"
 #include "services/route/model/training.h"
 #include "services/route/sampler.h"
 #include "services/route/tools/tools.h"
@@ -96,8 +98,18 @@ absl::Status Check(const ToolOptions& options, const ComputeLibrary& library) {
   ABSL_ASSIGN_OR_RETURN(const double share, rehearsal.ShareOfSamePaths(options.device.name));
   console::Say(absl::StrCat("Paths that end within 1 km of the CPU's: ", console::Percent(share)));
   return share >= kLeastShareOfSamePaths
-             ? absl::OkStatus()
+             ? CheckSharedTraining(options.device)
              : absl::InternalError("The forecasts differ from the CPU's.");
+}
+
+absl::Status CheckSharedTraining(const Device& device) {
+  const Library library(Library::Select(SimulateMigrations({}), /*seed=*/1));
+  return CheckRanks(
+      device, [&](const std::string& name, const Venue& venue, const Progress& progress) {
+        return LearnEnsemble(library, /*fold_count=*/2,
+                             {.device = name, .step_count = kRankCheckStepCount, .venue = venue},
+                             progress);
+      });
 }
 
 }  // namespace misa::route

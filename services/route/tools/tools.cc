@@ -32,6 +32,7 @@ absl::Status Run(std::string_view tool, const ComputeLibrary& library) {
     return Bench(options, absl::GetFlag(FLAGS_clients), absl::GetFlag(FLAGS_seconds));
   }
   if (tool == "check") return Check(options, library);
+  if (tool == "check-ranks") return CheckSharedTraining(options.device);
   return InvalidArgument("UNKNOWN_TOOL", "Use `misa evaluate route` or `misa bench route`.");
 }
 

@@ -30,6 +30,9 @@ absl::Status Bench(const ToolOptions& options, int client_count, double seconds)
 // results and speeds compare. It needs no mesh. scripts/check-gpu-host.sh runs it.
 absl::Status Check(const ToolOptions& options, const ComputeLibrary& library);
 
+// Compares the gradients of ranks with those of one process. Check() ends with this.
+absl::Status CheckSharedTraining(const Device& device);
+
 // Runs the tool that the command line names, and returns the exit code.
 int RunTool(int argc, char** argv, const ComputeLibrary& library);
 

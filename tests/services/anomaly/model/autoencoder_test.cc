@@ -33,9 +33,9 @@ TEST(AutoencoderTest, PlainCodeGivesTorchsOutputs) {
 TEST(AutoencoderTest, TrainingTeachesItWhichWindowsAreUsual) {
   const std::vector<Window> unseen = WindowsOf(Script(2).Roam(100).Travel(20, kNorthward));
   const auto mean_miss = [&](int step_count) {
-    const Autoencoder::Groups groups = {WindowsOf(Script(1).Roam(100).Travel(20, kNorthward))};
-    const Autoencoder autoencoder =
-        Must(Autoencoder::Train(groups, {1, step_count}, "cpu", absl::OkStatus));
+    const std::vector<Window> seen = WindowsOf(Script(1).Roam(100).Travel(20, kNorthward));
+    const Learned learned = Must(Autoencoder::Learn({seen}, {1, step_count}, {}));
+    const Autoencoder autoencoder = Must(Autoencoder::FromWeights({seen}, learned.weights));
     double sum = 0;
     for (const Window& window : unseen) {
       const Surprise surprise = autoencoder.Judge(window);

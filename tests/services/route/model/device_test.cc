@@ -61,7 +61,8 @@ class OutOfMemoryTest : public ::testing::Test {
   }
 
   absl::StatusOr<Network> Train() const {
-    return Network::Train(examples, {.step_count = 30}, "cpu", absl::OkStatus);
+    ABSL_ASSIGN_OR_RETURN(const Learned learned, Network::Learn(examples, {.step_count = 30}, {}));
+    return Network::FromWeights(learned.weights, "cpu");
   }
 
   std::vector<Features> features = std::vector<Features>(50);
