@@ -19,13 +19,15 @@ step() {
 
 in_container() { docker compose exec -T --env MISA_REQUIRE_GPU=1 "$@"; }
 
-# run_tool SERVICE TOOL
+is_up() { [[ -z $bin ]] && grep -qx "$1" <<<"$(docker compose ps --services)"; }
+
+# run_tool SERVICE TOOL [CONTAINER]
 run_tool() {
   if [[ -n $bin ]]; then
     MISA_REQUIRE_GPU=1 "$bin/misa-$1" "$2"
   else
     in_container ${MISA_DEVICE:+--env "MISA_DEVICE=$MISA_DEVICE"} \
-      "$1" /opt/misa/libexec/entrypoint.sh "/opt/misa/bin/misa-$1" "$2"
+      "${3:-$1}" /opt/misa/libexec/entrypoint.sh "/opt/misa/bin/misa-$1" "$2"
   fi
 }
 
@@ -50,6 +52,8 @@ for service in "${gpu_services[@]}"; do
   fi
   step "$service beside the CPU" run_tool "$service" check
   [[ $service != memory ]] || step "the automaton's speed on each back end" run_tool memory bench
+  ! is_up "$service-trainer" ||
+    step "$service on its trainer's devices" run_tool "$service" check-ranks "$service-trainer"
   [[ -n $bin ]] || step "$service in Prometheus" check_scrape "$service"
   checked=$((checked + 1))
 done

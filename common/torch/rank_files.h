@@ -61,7 +61,9 @@ void Transfer(auto& archive, Gpu& gpu) {
 void Transfer(auto& archive, Seat& seat) {
   std::string file = seat.checkpoint_file;
   int64_t interval_ms = absl::ToInt64Milliseconds(seat.checkpoint_interval);
-  archive(seat.start, file, interval_ms);
+  OptimizerCheckpoint start = seat.start.value_or(OptimizerCheckpoint());
+  archive(start, file, interval_ms);
+  if (start.steps_done > 0) seat.start = std::move(start);
   seat.checkpoint_file = std::move(file);
   seat.checkpoint_interval = absl::Milliseconds(interval_ms);
 }
