@@ -54,6 +54,7 @@ x-gpu-service: &gpu-service
   <<: *container
   devices: [/dev/kfd, /dev/dri]
   cap_add: [SETGID, SETUID] # For the entry point to stop being root.
+  shm_size: 1g # For RCCL and NCCL. It takes no memory until it is used.
   depends_on:
     ingestion: { condition: service_healthy }
 
@@ -61,7 +62,6 @@ x-gpu-service: &gpu-service
 x-trainer: &trainer
   <<: *gpu-service
   profiles: [unused]
-  shm_size: 1g
   environment:
     MISA_ROLE: trainer
     MISA_TRAINING_DEVICES:

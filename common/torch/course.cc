@@ -3,7 +3,6 @@
 #include <atomic>
 #include <utility>
 
-#include "absl/log/absl_log.h"
 #include "absl/strings/str_cat.h"
 
 #include "common/base/files.h"
@@ -23,9 +22,7 @@ std::vector<Seat> PrepareSeats(const Course& course, const Venue& venue) {
     seat.checkpoint_file = venue.checkpoints / absl::StrCat("network-", network);
     seat.checkpoint_interval = venue.checkpoint_interval;
     seat.start = ReadCheckpoint(seat.checkpoint_file);
-    if (!seat.start) continue;
-    ABSL_LOG(INFO) << "Network " << network << " goes on after step " << seat.start->steps_done;
-    venue.on_resume();
+    if (seat.start) venue.on_resume();
   }
   return seats;
 }

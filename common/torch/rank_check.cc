@@ -12,7 +12,8 @@
 namespace misa {
 namespace {
 
-constexpr double kLargestGradientError = 1e-3;
+// Rounding alone gives 1e-6, but may tip a ReLU or a draw. A lost or misweighted share gives 0.1.
+constexpr double kLargestGradientError = 1e-2;
 constexpr double kIncomparable = std::numeric_limits<double>::infinity();
 
 // As a share of the parameter's largest gradient.

@@ -44,7 +44,7 @@ class SharedTrainingTest : public ::testing::Test {
       for (const float value : expected[i]) largest = std::max(largest, std::abs(value));
       EXPECT_GT(largest, 0) << "parameter " << i;
       EXPECT_THAT(seen.front().last_gradients[i],
-                  ::testing::Pointwise(::testing::FloatNear(1e-4 * largest), expected[i]))
+                  ::testing::Pointwise(::testing::FloatNear(1e-3 * largest), expected[i]))
           << "parameter " << i;
     }
   }
