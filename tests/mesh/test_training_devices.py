@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from harness import MISA, PATIENCE, tracks_csv, wait_for
 
-TRACKS = tracks_csv(animals=4, days=80)
+# Just enough for networks.
+TRACKS = {"route": tracks_csv(days=80), "anomaly": tracks_csv(days=130, per_day=6)}
 SETTINGS = {"MISA_TRAINING_DEVICES": "2", "MISA_CHECKPOINT_SECONDS": "0"}
 PATHS = {"route": "routes", "anomaly": "anomalies"}
 
@@ -17,7 +18,7 @@ PATHS = {"route": "routes", "anomaly": "anomalies"}
 def start(start_mesh):
     def start(kind, **settings):
         mesh = start_mesh("--no-demo", "--services", f"ingestion,{kind}", **SETTINGS | settings)
-        mesh.load("geese", TRACKS)
+        mesh.load("geese", TRACKS[kind])
         return mesh
 
     return start
