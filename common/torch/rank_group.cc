@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "common/torch/gloo_names.h"  // IWYU pragma: keep
+
 namespace misa {
 namespace {
 
