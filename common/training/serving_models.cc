@@ -35,6 +35,12 @@ bool Serves(const std::map<std::string, std::string>& versions, const std::strin
          absl::StrContains("," + found->second, absl::StrCat(",", version, ","));
 }
 
+absl::StatusOr<std::vector<v1::Model>> ReadServing(storage::Database& database,
+                                                   std::string_view study_id) {
+  return database.Read(
+      [&](storage::Transaction& sql) { return ModelStore::ListServing(sql, study_id); });
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<ServingModels>> ServingModels::Start(rpc::Client ingestion,
@@ -65,10 +71,7 @@ ServingModels::ServingModels(const Options& options, int64_t budget_bytes)
 absl::StatusOr<std::optional<v1::Model>> ServingModels::Choose(const v1::Study& study,
                                                                std::string_view taxon,
                                                                const View& view) const {
-  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> serving,
-                        database().Read([&](storage::Transaction& sql) {
-                          return ModelStore::ListServing(sql, study.id());
-                        }));
+  ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> serving, ReadServing(database(), study.id()));
   const v1::Model* model = ChooseModel(serving, study, taxon, view);
   if (model == nullptr) return std::nullopt;
   return *model;
@@ -110,10 +113,7 @@ absl::Status ServingModels::LoadSuccessors(const Versions& versions) {
     const auto seen = seen_versions_.find(study_id);
     if (seen != seen_versions_.end() && seen->second == serving) continue;
     if (!IsInUse(study_id)) continue;
-    ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> models,
-                          database().Read([&](storage::Transaction& sql) {
-                            return ModelStore::ListServing(sql, study_id);
-                          }));
+    ABSL_ASSIGN_OR_RETURN(const std::vector<v1::Model> models, ReadServing(database(), study_id));
     for (const v1::Model& model : models) {
       if (!Serves(seen_versions_, study_id, model.version())) LoadIfInUse(model);
     }
