@@ -41,7 +41,7 @@ find_package(Parquet CONFIG REQUIRED)
 misa_library(misa_ingestion_export
   SOURCES exporting/fix_features.cc exporting/fix_selection.cc exporting/formats.cc
           exporting/geopackage_writer.cc exporting/parquet_writer.cc exporting/resampler.cc
-          export_handlers.cc
+          backlog.cc export_handlers.cc
   PUBLIC misa_ingestion misa_result_tables
   PRIVATE Parquet::parquet_shared SQLite3::SQLite3)
 add_subdirectory(movebank)

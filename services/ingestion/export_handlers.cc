@@ -9,6 +9,7 @@
 #include "common/base/files.h"
 #include "common/features/result_tables.h"
 #include "common/features/table.h"
+#include "services/ingestion/backlog.h"
 #include "services/ingestion/exporting/fix_features.h"
 #include "services/ingestion/exporting/formats.h"
 #include "services/ingestion/handling.h"
@@ -88,24 +89,29 @@ absl::Status ExportHandlers::Fixes(const rpc::Call& call, const v1::ExportFixesR
   ABSL_ASSIGN_OR_RETURN(const ExportFormat format, FindExportFormat(request.format()));
   ABSL_ASSIGN_OR_RETURN(const TimeRange times, ReadTimes(request));
   ABSL_ASSIGN_OR_RETURN(const FixSelection selection, FixSelection::Read(request, times));
-  Download download(format, scratch_, writer);
-  return ReadStudy(database_, call, request.study(), [&](const StudyView& study) {
-    const auto start = [&](features::Layout layout) {
-      return download.Start(study.record(), std::move(layout),
-                            /*credited=*/request.lines() || !request.format().empty());
-    };
-    return (request.lines() ? WriteFixLines : WriteFixPoints)(study, selection, CheckOf(call),
-                                                              start);
+  return ReadAndSend(database_, scratch_, writer, [&](auto& replies) {
+    Download download(format, scratch_, replies);
+    return ReadStudy(database_, call, request.study(), [&](const StudyView& study) {
+      const auto start = [&](features::Layout layout) {
+        return download.Start(study.record(), std::move(layout),
+                              /*credited=*/request.lines() || !request.format().empty());
+      };
+      return (request.lines() ? WriteFixLines : WriteFixPoints)(study, selection, CheckOf(call),
+                                                                start);
+    });
   });
 }
 
 absl::Status ExportHandlers::Seasons(const rpc::Call& call, const v1::ExportSeasonsRequest& request,
                                      rpc::Writer<v1::ExportSeasonsResponse>& writer) const {
   ABSL_ASSIGN_OR_RETURN(const ExportFormat format, FindExportFormat(request.format()));
-  return ReadStudy(database_, call, request.study(), [&](const StudyView& study) -> absl::Status {
-    ABSL_ASSIGN_OR_RETURN(const auto table, ReadSeasonTable(study, request, CheckOf(call)));
-    return Download(format, scratch_, writer).Write(study.record(), table);
-  });
+  StudyRecord record;
+  ABSL_ASSIGN_OR_RETURN(const v1::FeatureTable table,
+                        ReadStudy(database_, call, request.study(), [&](const StudyView& study) {
+                          record = study.record();
+                          return ReadSeasonTable(study, request, CheckOf(call));
+                        }));
+  return Download(format, scratch_, writer).Write(record, table);
 }
 
 absl::Status ExportHandlers::Table(const rpc::Call& /*call*/, const v1::ExportTableRequest& request,

@@ -6,6 +6,7 @@
 #include "absl/time/clock.h"
 
 #include "common/rpc/convert.h"
+#include "services/ingestion/backlog.h"
 #include "services/ingestion/handling.h"
 #include "services/ingestion/messages.h"
 #include "services/ingestion/movebank/handlers.h"
@@ -164,14 +165,19 @@ absl::StatusOr<v1::AppendFixesResponse> IngestionService::AppendFixes(
 absl::Status IngestionService::ReadTracks(const Call& call, const v1::ReadTracksRequest& request,
                                           rpc::Writer<v1::ReadTracksResponse>& writer) const {
   ABSL_ASSIGN_OR_RETURN(const TrackQuery query, FromProto(request));
-  return database_->Read([&](Sql& sql) -> absl::Status {
-    ABSL_ASSIGN_OR_RETURN(StudyRecord record, request.study_id().empty()
-                                                  ? catalog::GetStudy(sql, request.study())
-                                                  : catalog::GetStudyById(sql, request.study_id()));
-    ABSL_ASSIGN_OR_RETURN(const StudyView study,
-                          StudyView::Open(sql, std::move(record), call.view, absl::Now()));
-    return ingestion::ReadTracks(study, query,
-                                 [&](const auto& message) { return writer.Write(message); });
+  return ReadAndSend(*database_, editor_->spool_directory(), writer, [&](auto& replies) {
+    return database_->Read([&](Sql& sql) -> absl::Status {
+      ABSL_ASSIGN_OR_RETURN(StudyRecord record,
+                            request.study_id().empty()
+                                ? catalog::GetStudy(sql, request.study())
+                                : catalog::GetStudyById(sql, request.study_id()));
+      ABSL_ASSIGN_OR_RETURN(const StudyView study,
+                            StudyView::Open(sql, std::move(record), call.view, absl::Now()));
+      return ingestion::ReadTracks(study, query, [&](const auto& message) -> absl::Status {
+        ABSL_RETURN_IF_ERROR(call.Check());
+        return replies.Write(message);
+      });
+    });
   });
 }
 

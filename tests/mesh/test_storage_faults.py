@@ -132,3 +132,15 @@ def test_sqlites_directory_is_not_taken_over_and_a_bad_url_keeps_its_password(
     assert "must be a URL" in complaint(tmp_path / "new", "mysql://misa:s3cret@127.0.0.1/misa")
     absent = postgres.url("absent").replace("misa@", "misa:s3cret@")
     assert '"absent" does not exist' in complaint(tmp_path / "new", absent)
+
+
+@pytest.mark.parametrize("path", ["/v1/tracks", "/v1/fixes:export"])
+def test_a_stalled_download_keeps_no_other_read_waiting(start_mesh, postgres, tmp_path, path):
+    settings = {"MISA_DATABASE": postgres.database_for(tmp_path), "MISA_DATABASE_READERS": "1"}
+    mesh = start_mesh("--no-demo", "--services", "ingestion", **settings)
+    mesh.load("geese", tracks_csv(animals=10, days=1500, per_day=48))  # More than buffers take.
+    with mesh.open(path, study="geese") as whole, mesh.open(path, study="geese") as stalled:
+        beginning = stalled.read(100)
+        assert mesh.studies() == ["geese"]
+        assert beginning + stalled.read() == whole.read()
+    wait_for(lambda: not list(mesh.data.rglob("backlog")))
