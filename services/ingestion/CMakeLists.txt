@@ -21,7 +21,7 @@ misa_library(misa_ingestion
     reading/table_scanner.cc reading/tables.cc reading/text_decoder.cc reading/time_reader.cc
     reading/written_time.cc
     reading/unpacker.cc reading/upload.cc reading/values.cc
-    reading/crs.cc reading/datums.cc reading/last_cells.cc
+    reading/crs.cc reading/datums.cc reading/last_cells.cc reading/time_columns.cc
     storage/annotations.cc storage/catalog.cc storage/change_log.cc storage/chunk.cc
     storage/import_log.cc storage/journal.cc storage/packing.cc storage/schema.cc
     storage/submissions.cc storage/tracks.cc

@@ -53,13 +53,14 @@ constexpr std::array<FieldNames, kFieldCount> kFieldNames = {{
      "lctn-lt breitengrad breite latitud 緯度"},
     {Field::kLongitude, "longitude",
      "location-long location-longitude location-lon gps-longitude decimal-longitude longitude long "
-     "lon lng gps-long gps-lon lctn-ln längengrad länge longitud 経度"},
+     "lon lng gps-long gps-lon lctn-ln längengrad länge longitud longtitude 経度"},
     {Field::kNorthSouth, "north or south",
      "n/s lat-hemisphere latitude-hemisphere lat-dir lat-ns latitude-ns lat-hem lat-direction "
-     "latitude-direction north/south"},
+     "latitude-direction north/south lat-hemi latitude-hemi latitude-hem hemisphere-lat"},
     {Field::kEastWest, "east or west",
      "e/w lon-hemisphere longitude-hemisphere lon-dir long-dir lon-ew long-ew longitude-ew lon-hem "
-     "long-hem long-hemisphere lon-direction long-direction longitude-direction east/west"},
+     "long-hem long-hemisphere lon-direction long-direction longitude-direction east/west "
+     "lon-hemi long-hemi longitude-hemi longitude-hem hemisphere-lon hemisphere-long"},
     {Field::kX, "x",
      "utm-easting gps-utm-easting easting utm-east utm-e utm-x x-utm east point-x x-coord coords-x "
      "coords-x1 x"},
@@ -75,7 +76,8 @@ constexpr std::array<FieldNames, kFieldCount> kFieldNames = {{
     {Field::kAnimal, "animal",
      "individual-local-identifier animal-id bird-name bird-id individual-id animal animal-name "
      "individual individual-name ind-id ind-ident indvd aid organism-name organism-id deploy-id "
-     "animal-number animal-no subject-name subject-id bird device-name dev-name"},
+     "animal-number animal-no subject-name subject-id bird individu individuo "
+     "device-name dev-name"},
     {Field::kLooseAnimal, "animal", "name id track-id trackname"},
     {Field::kTag, "tag",
      "tag-local-identifier tag-id device-info-serial device-id collar-id id-collar ptt ptt-id "
@@ -238,15 +240,25 @@ NamedZone ZoneOfName(std::string_view name) {
   const std::string key = MatchingKey(name);
   if (absl::StrContains(key, "utc") || absl::StrContains(key, "gmt")) return {.offset_ms = 0};
   // Such as (CET) or (Africa/Nairobi). People write EST all year, so letters settle nothing here.
-  static constexpr LazyRE2 kZoneInBrackets = {R"((?i)[(\[]([a-z]{2,3}t|[a-z]{5,}/\w+)[)\]])"};
+  static constexpr LazyRE2 kZoneInBrackets = {
+      R"((?i)[(\[]([a-z]{2,3}t|lt|mes?z|[-+]0?[1-9][\d:]*|[a-z]{5,}/\w+)[)\]])"};
   return {.is_local = absl::StrContains(key, "local") || absl::StrContains(key, "lmt") ||
                       RE2::PartialMatch(name, *kZoneInBrackets) ||
                       RE2::PartialMatch(name, *kZoneEnding)};
 }
 
 bool CountsBackwards(std::string_view name) {
-  static constexpr LazyRE2 kSouthOrWest = {R"((?i)[(\[ _.°-](s|w|south|west)[)\]]?$)"};
-  return RE2::PartialMatch(name, *kSouthOrWest);
+  // Letters may be glued to the name or the unit. A small "s" there is a plural.
+  static constexpr LazyRE2 kGlued = {
+      R"(((?i:deg|degrees|lat|latitude))(S)|((?i:deg|degrees|lon|long|longitude))([Ww]))"};
+  static constexpr LazyRE2 kSouthOrWest = {
+      R"((?i)[^a-z](?:s|w|south|west|sud|sur|oeste|ouest)(?:[^a-z0-9]|$)|^long.*[^a-z]o[)\]]?$)"};
+  // As in "(E-W)", "(west is negative)" and "(d m s)".
+  static constexpr LazyRE2 kOtherSense = {
+      R"((?i)[^a-z](?:n|e|m|north|east)(?:[^a-z]|$)|neg|min|[-−](?:[ ,)\]]|$))"};
+  std::string text(name);
+  RE2::GlobalReplace(&text, *kGlued, R"(\1\3 \2\4)");
+  return RE2::PartialMatch(text, *kSouthOrWest) && !RE2::PartialMatch(text, *kOtherSense);
 }
 
 const Layout* FindLayout(absl::Span<const std::string> keys) {

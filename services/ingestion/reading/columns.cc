@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "re2/re2.h"
 
 #include "services/ingestion/rows/text.h"
 
@@ -25,13 +26,18 @@ std::string ToWebSpelling(std::string_view api_name) {
   return name;
 }
 
-// "Lat_deg" beside "Lat_min" is only a part of a latitude, unless "Lat_max" makes that a bound.
-bool IsWholeDegrees(std::string_view key, absl::Span<const std::string> keys) {
-  if (!absl::ConsumeSuffix(&key, "deg") && !absl::ConsumeSuffix(&key, "degrees")) return false;
+// Whether a column that is named like a coordinate has only a part of one, or no decimal degrees.
+bool IsPartOfCoordinate(std::string_view name, absl::Span<const std::string> keys) {
+  static constexpr LazyRE2 kOtherUnit = {R"((?i)[(\[](?:min|sec)[a-z]*\.?[)\]]|d\.mm)"};
+  if (RE2::PartialMatch(name, *kOtherUnit)) return true;
+  const std::string key = MatchingKey(name);
+  const std::string_view stem = absl::StripSuffix(absl::StripSuffix(key, "degrees"), "deg");
   const auto has = [&](std::string_view ending) {
-    return std::ranges::count(keys, absl::StrCat(key, ending)) > 0;
+    return std::ranges::count(keys, absl::StrCat(stem, ending)) > 0;
   };
-  return has("minutes") || (has("min") && !has("max"));
+  if (stem == key && (has("deg") || has("degrees"))) return false;
+  // "Lat_max" makes "Lat_min" a bound.
+  return has("minutes") || has("mins") || (has("min") && !has("max"));
 }
 
 }  // namespace
@@ -45,7 +51,9 @@ Columns::Columns(const Header& header, absl::Span<const ColumnChoice> choices) {
   std::vector<std::pair<NameMatch, int>> matches;
   for (int column = 0; column < std::ssize(names); ++column) {
     if (const std::optional<NameMatch> match = MatchName(names[column])) {
-      if (!IsWholeDegrees(keys[column], keys)) matches.emplace_back(*match, column);
+      const bool is_degrees = match->field == Field::kLatitude || match->field == Field::kLongitude;
+      if (is_degrees && IsPartOfCoordinate(names[column], keys)) continue;
+      matches.emplace_back(*match, column);
     } else if (layout_ != nullptr && !keys[column].empty() &&
                keys[column] == layout_->argos_class) {
       matches.emplace_back(NameMatch{Field::kArgosClass}, column);

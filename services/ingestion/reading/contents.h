@@ -3,6 +3,7 @@
 #ifndef MISA_SERVICES_INGESTION_READING_CONTENTS_H_
 #define MISA_SERVICES_INGESTION_READING_CONTENTS_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -19,9 +20,12 @@ namespace misa::ingestion {
 // For an import's pairs of an animal and a tag, and for its rows of reference data.
 inline constexpr int kMaxDeploymentCount = 100'000;
 
+inline constexpr size_t kMaxWarningCount = 100;  // Of those that may come once for each table.
+
 struct TrackedAnimal {
   std::string taxon;
-  absl::flat_hash_set<std::string> tags;  // An empty one stands for rows with no tag.
+  absl::flat_hash_set<std::string> tags;       // An empty one stands for rows with no tag.
+  absl::flat_hash_set<std::string> namesakes;  // The files that it is named after.
 };
 
 // One row of reference data. It has an animal, a tag or both.

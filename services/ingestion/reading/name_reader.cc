@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "re2/re2.h"
 
@@ -46,12 +47,25 @@ std::vector<int> LooseAnimalColumns(const Header& header, const Columns& columns
   return loose;
 }
 
+// Tags with long numbers, such as those of Iridium, all become 3.00234E+14.
+Fault CheckNameIsWhole(TextRow row, int column) {
+  static constexpr LazyRE2 kRounded = {R"(\d[.,]\d{1,5}E\+[1-9]\d)"};
+  const std::string_view cell = Trimmed(row[column]);
+  if (!absl::StrContains(cell, '+') || !RE2::FullMatch(cell, *kRounded)) return std::nullopt;
+  return CellFault{column,
+                   absl::StrCat("is what a spreadsheet left of a long number, which several "
+                                "animals may now share. Import the original file. ",
+                                kNameTheAnimal),
+                   "ANIMAL_REQUIRED"};
+}
+
 }  // namespace
 
 absl::StatusOr<NameReader> NameReader::Create(const Header& header, const Columns& columns,
                                               const Clues& clues) {
   NameReader reader;
   reader.tag_ = clues.preamble.tag;
+  reader.trusts_names_ = columns.is_movebank() || columns.IsChosen(Field::kAnimal);
   if (columns.Has(Field::kTag)) reader.tag_column_ = columns.Of(Field::kTag);
   const bool has_tag = reader.tag_column_ || !reader.tag_.empty();
   if (!clues.given_animal.empty()) {
@@ -86,6 +100,9 @@ absl::Status NameReader::FindAnimalElsewhere(const Header& header, const Columns
   std::vector<int> loose;
   if (!columns.IsChosen(Field::kAnimal)) loose = LooseAnimalColumns(header, columns);
   const bool has_tag = tag_column_ || !tag_.empty();
+  if (has_tag && !loose.empty() && MatchingKey(header.columns[loose.front()]) != "name") {
+    passed_over_name_ = header.columns[loose.front()];
+  }
   if (has_tag || !clues.source.animal.empty()) {
     std::erase_if(loose, [&](int column) {
       return !has_tag || MatchingKey(header.columns[column]) != "name";
@@ -110,6 +127,7 @@ absl::Status NameReader::FindAnimalElsewhere(const Header& header, const Columns
     return FileError({header.file, header.line},
                      absl::StrCat("nothing names the animal. ", kNameTheAnimal), "ANIMAL_REQUIRED");
   }
+  is_named_after_file_ = !is_named;
   assumption_ = absl::StrCat("No column names the animal, so all rows are of one, which has the ",
                              is_named ? "track's" : "file's", " name. ", kNameTheAnimal);
   return absl::OkStatus();
@@ -128,11 +146,12 @@ Fault NameReader::Read(TextRow row, Names& names) {
     if (cell.empty() || (tag_names_animal_ && IsAnyOf(cell, {"N/A", "#N/A"}))) continue;
     names.animal = cell;
     if (is_doubtful_) is_doubtful_ = names_so_far_.emplace(cell).second;
-    return std::nullopt;
+    return trusts_names_ ? std::nullopt : CheckNameIsWhole(row, column);
   }
   if (tag_names_animal_ && !names.tag.empty() && !deployed_tags_.contains(names.tag)) {
     names.animal = names.tag;
     named_by_tag_ = true;
+    if (tag_column_ && !trusts_names_) return CheckNameIsWhole(row, *tag_column_);
   }
   return std::nullopt;
 }
@@ -148,6 +167,12 @@ absl::Status NameReader::Finish(const Header& header, std::vector<std::string>& 
   if (!tag_column_ && !tag_.empty())
     assumptions.emplace_back("The lines above the header name the tag.");
   if (named_by_tag_) assumptions.emplace_back("An animal with no name of its own has its tag's.");
+  if (named_by_tag_ && !passed_over_name_.empty()) {
+    assumptions.push_back(absl::StrCat(
+        Quoted(passed_over_name_),
+        " is not taken to name the animals, so those that wore one tag are one. If it does name "
+        "them, give it as --column animal=NAME."));
+  }
   return absl::OkStatus();
 }
 

@@ -41,6 +41,11 @@ class NameReader {
 
   const std::vector<UsedColumn>& used() const { return used_; }
 
+  // The one animal of the table if it has the file's name, or else empty.
+  std::string_view animal_named_after_file() const {
+    return is_named_after_file_ ? animal_ : std::string_view();
+  }
+
   // Fails if the column that was taken for the animals' only numbers the rows.
   absl::Status Finish(const Header& header, std::vector<std::string>& assumptions) const;
 
@@ -56,7 +61,10 @@ class NameReader {
   std::string animal_;  // For rows that name none.
   std::string tag_;     // Likewise.
   std::string assumption_;
+  bool is_named_after_file_ = false;
+  std::string passed_over_name_;  // Of a column such as "WolfID", beside one of tags.
 
+  bool trusts_names_ = false;  // Movebank or the user vouches for them, however they look.
   bool tag_names_animal_ = false;
   bool named_by_tag_ = false;
   absl::flat_hash_set<std::string> deployed_tags_;

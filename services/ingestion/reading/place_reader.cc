@@ -35,6 +35,19 @@ std::string NameOfUtmZone(std::string_view text, double northing) {
   return absl::StrCat("UTM ", zone, letter < 'N' || letter == 'S' ? "S" : "N");
 }
 
+// "O" is not among the words: it is the west in Spanish and the east in German.
+Fault MoveToHemisphere(TextRow row, int column, Axis axis, double& degrees) {
+  const std::string_view side = Trimmed(row[column]);
+  if (IsAnyOf(side, {"S", "W", "south", "west", "sud", "süd", "sur", "sul", "oeste", "ouest"})) {
+    degrees = -std::abs(degrees);
+  } else if (degrees != 0 && !IsMissing(side) &&
+             !IsAnyOf(side, {"N", "E", "north", "east", "nord", "norte", "est", "este", "ost"})) {
+    return CellFault{column, absl::StrCat("does not settle the hemisphere. Write ",
+                                          axis == Axis::kLatitude ? "N or S." : "E or W.")};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 PlaceReader::PlaceReader(const Header& header, const Columns& columns, std::string_view stated_crs,
@@ -52,7 +65,8 @@ PlaceReader::PlaceReader(const Header& header, const Columns& columns, std::stri
     x_.column = *use(Field::kLongitude);
     y_.hemisphere_column = use(Field::kNorthSouth);
     x_.hemisphere_column = use(Field::kEastWest);
-    y_.counts_backwards = CountsBackwards(header.columns[y_.column]);
+    const bool are_plurals = IsAnyOf(header.columns[x_.column], {"lons", "longs", "longitudes"});
+    y_.counts_backwards = !are_plurals && CountsBackwards(header.columns[y_.column]);
     x_.counts_backwards = CountsBackwards(header.columns[x_.column]);
   } else if (has_grid) {
     kind_ = Field::kX;
@@ -132,9 +146,7 @@ Fault PlaceReader::ReadCoordinate(TextRow row, const Coordinate& coordinate,
   }
   if (coordinate.counts_backwards) value = -std::abs(*value);
   if (!coordinate.hemisphere_column) return std::nullopt;
-  const std::string_view side = Trimmed(row[*coordinate.hemisphere_column]);
-  if (IsAnyOf(side, {"S", "W", "south", "west"})) value = -std::abs(*value);
-  return std::nullopt;
+  return MoveToHemisphere(row, *coordinate.hemisphere_column, coordinate.axis, *value);
 }
 
 std::pair<std::string_view, int> PlaceReader::StatedSystem(TextRow row) {

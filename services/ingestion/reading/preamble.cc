@@ -11,11 +11,24 @@
 #include "services/ingestion/rows/text.h"
 
 namespace misa::ingestion {
+namespace {
+
+// As "All times GMT+2" does, and "Times are UTC, not local time" does not.
+bool HintsAtLocalTimes(std::string_view text) {
+  static constexpr LazyRE2 kHint = {
+      R"((?i)\blocal time|\btimes\b.*(?:standard|daylight|summer) time|)"
+      R"(\btime offset\W*0?[1-9]|)"
+      R"(\btime(?:stamp)?s?:? (?:is |are |in |given )*)"
+      R"((?:local\b|(?:utc|gmt) ?[-+−] ?0?[1-9]|(?-i:(?:[A-Z]{1,2}[SD]|[CEW]E|[CEW]A)T\b)))"};
+  static constexpr LazyRE2 kDenial = {R"((?i)\bnot (?:in )?local\b)"};
+  return RE2::PartialMatch(text, *kHint) && !RE2::PartialMatch(text, *kDenial);
+}
+
+}  // namespace
 
 void Preamble::Add(TextRow row) {
-  static constexpr LazyRE2 kSaysLocal = {R"((?i)\btimes? (?:is |are |in )+local\b)"};
   for (size_t i = 0; i < row.size(); ++i) {
-    names_zone |= RE2::PartialMatch(row[i], *kSaysLocal);
+    names_zone |= HintsAtLocalTimes(row[i]);
     const size_t end = std::min(row[i].find_first_of(":="), row[i].size());
     const std::optional<NameMatch> key = MatchName(row[i].substr(0, end));
     if (!key) continue;

@@ -15,8 +15,6 @@
 namespace misa::ingestion {
 namespace {
 
-constexpr size_t kMaxSkipWarnings = 100;
-
 bool IsSummary(TextRow row) {
   const auto* first = std::ranges::find_if_not(row, &std::string_view::empty);
   return first != row.end() && IsAnyOf(MatchingKey(*first), {"total", "totals", "grandtotal", "sum",
@@ -121,7 +119,7 @@ absl::StatusOr<TableReport> TableBody::Finish() {
 
 void TableBody::Warn(const Skipped& skipped, std::string_view kind) {
   contents_.skipped_row_count += skipped.count;
-  if (skipped.count == 0 || contents_.warnings.size() >= kMaxSkipWarnings) return;
+  if (skipped.count == 0 || contents_.warnings.size() >= kMaxWarningCount) return;
   contents_.warnings.push_back(
       absl::StrCat("Left out ", skipped.count, skipped.count == 1 ? " row " : " rows ",
                    header_.file.empty() ? "" : absl::StrCat("of ", Quoted(header_.file), " "), kind,

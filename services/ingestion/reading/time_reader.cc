@@ -7,10 +7,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "re2/re2.h"
 
 #include "common/base/times.h"
 #include "services/ingestion/reading/datums.h"
+#include "services/ingestion/reading/time_columns.h"
 #include "services/ingestion/rows/text.h"
 
 namespace misa::ingestion {
@@ -20,57 +20,17 @@ namespace {
 constexpr int64_t kFirstTimeMs = -62'135'596'800'000;
 constexpr int64_t kLastTimeMs = 253'402'300'799'999;
 
-bool IsNamedTimestamp(std::string_view name) {
-  // "(Pacific Time)" and "(Alaska)" may be zones. "(ms)" and "(yyyy-mm-dd hh:mm)" are not.
-  static constexpr LazyRE2 kWordsInBrackets = {R"([(\[][\pL ]{4,}[)\]])"};
-  return MatchingKey(name).starts_with("timestamp") && !ZoneOfName(name).is_local &&
-         !RE2::PartialMatch(name, *kWordsInBrackets);
-}
-
-// Times in UTC come first, and local ones last.
-int ZoneRank(std::string_view name) {
-  const NamedZone zone = ZoneOfName(name);
-  if (zone.offset_ms || IsNamedTimestamp(name)) return 0;
-  return zone.is_local ? 2 : 1;
-}
-
-// The best column, and those that can complete its times because they are in no other zone.
-std::vector<UsedColumn> ChooseTimeColumns(const Header& header, const Columns& columns) {
-  std::vector<UsedColumn> all;
-  for (auto field = Field::kTime; field <= Field::kSecond;
-       field = static_cast<Field>(static_cast<int>(field) + 1)) {
-    for (const int column : columns.All(field)) all.push_back({field, column});
-  }
-  const UsedColumn lead = *std::ranges::min_element(all, {}, [&](UsedColumn use) {
-    return std::tuple(!columns.IsChosen(use.field), use.field > Field::kClock,
-                      ZoneRank(header.columns[use.column]));
-  });
-  const NamedZone lead_zone = ZoneOfName(header.columns[lead.column]);
-  std::erase_if(all, [&](UsedColumn use) {
-    const NamedZone zone = ZoneOfName(header.columns[use.column]);
-    if (use.field == Field::kTime) return use.column != lead.column;
-    return zone.is_stated() && lead_zone.is_stated() && zone != lead_zone;
-  });
-  std::ranges::stable_sort(all, {}, [&](UsedColumn use) {
-    return std::tuple(use.field, use.column != lead.column,
-                      ZoneOfName(header.columns[use.column]) != lead_zone);
-  });
-  all.erase(std::ranges::unique(all, {}, &UsedColumn::field).begin(), all.end());
-  // Beside a date, a column such as "Fix time" gives the time of day.
-  if (lead.field == Field::kDate && columns.Has(Field::kTime) && !columns.Has(Field::kClock)) {
-    const int column = columns.Of(Field::kTime);
-    if (!ZoneOfName(header.columns[column]).is_local) {
-      all.insert(all.begin() + 1, {Field::kClock, column});
-    }
-  }
-  return all;
-}
-
 std::optional<int> ParseCount(std::string_view text, int most) {
   const std::optional<double> number = ParseNumber(Trimmed(text));
   if (!number || *number < 0 || *number > most || *number != std::floor(*number))
     return std::nullopt;
   return static_cast<int>(*number);
+}
+
+// Such as the 35 or 12.5 seconds that a tag took to find its place.
+bool MayBeDuration(std::string_view text) {
+  const double number = ParseNumber(text).value_or(0);
+  return !DigitsOfClock(text).empty() || (number >= 1 && number < 1000);
 }
 
 // Minutes are not among them: programs disagree on their sign, and 300 may also be 03:00.
@@ -149,6 +109,9 @@ TimeReader::TimeReader(const Header& header, const Columns& columns, const ZoneC
   for (const UsedColumn use : ChooseTimeColumns(header, columns)) {
     sources_.push_back(MakeSource(use, header, columns, clues));
   }
+  const bool has_dates = Find(Field::kDate) || Find(Field::kYear);
+  const bool has_clocks = Find(Field::kClock) || (Find(Field::kHour) && Find(Field::kMinute));
+  passes_over_durations_ = has_dates && has_clocks && !columns.IsChosen(Field::kTime);
   if (columns.is_movebank()) return;  // Any other such column is only kept from another file.
   for (const Field field : {Field::kTime, Field::kSpareTime}) {
     for (const int column : columns.All(field)) {
@@ -205,10 +168,10 @@ Fault TimeReader::Read(TextRow row, bool has_place, int64_t& time_ms) {
 Fault TimeReader::Gather(TextRow row, Parts& parts) {
   for (Source& source : sources_) {
     if (source.field > Field::kClock) break;
+    const std::string_view text = Trimmed(row[source.column]);
+    if (source.field == Field::kTime && passes_over_durations_ && MayBeDuration(text)) continue;
     // "Datum" is also German for a date.
-    if (source.field == Field::kDate && (parts.day || NamesDatum(Trimmed(row[source.column])))) {
-      continue;
-    }
+    if (source.field == Field::kDate && (parts.day || NamesDatum(text))) continue;
     if (Fault fault = AddCell(row, source, parts)) return fault;
     if (parts.day && parts.clock_ms) return std::nullopt;
   }
@@ -277,7 +240,8 @@ Fault TimeReader::AddCountedDate(TextRow row, Parts& parts) {
   const bool has_month = day->field == Field::kDay;
   const std::optional<WrittenTime> date = ParseWrittenTime(
       absl::StrCat(year_text, "-", has_month ? text_of(*month) + "-" + text_of(*day) : "01-01"));
-  const std::optional<int> day_of_year = has_month ? 1 : ParseCount(row[day->column], 366);
+  const int year_length = !has_month && ParseWrittenTime(year_text + "-02-29") ? 366 : 365;
+  const std::optional<int> day_of_year = has_month ? 1 : ParseCount(row[day->column], year_length);
   if (!date || !date->has_date() || date->needs_order || day_of_year.value_or(0) == 0) {
     return CellFault{day->column, "makes no date with the row's year and month. Correct them."};
   }
@@ -313,7 +277,7 @@ Fault TimeReader::Resolve(TextRow row, const Parts& parts, int64_t& time_ms) {
   Source& date = *parts.date_source;
   Source& clock = parts.clock_source != nullptr ? *parts.clock_source : date;
   date.gave_part = clock.gave_part = true;
-  met_bare_dates_ |= !parts.clock_ms;
+  (parts.clock_ms ? met_clocks_ : met_bare_dates_) = true;
   time_ms = *parts.day * kMsPerDay + parts.clock_ms.value_or(0) - parts.offset_ms.value_or(0);
   if (!parts.offset_ms) {
     // "Time" beside "UTC date" is in UTC.
@@ -346,7 +310,8 @@ std::optional<int> TimeReader::clock_column() const {
   if (find(Field::kClock) != sources_.end()) return find(Field::kClock)->column;
   const bool has_dates =
       find(Field::kDate) != sources_.end() || find(Field::kYear) != sources_.end();
-  if (!has_dates || find(Field::kTime) == sources_.end()) return std::nullopt;
+  if (!has_dates || passes_over_durations_ || find(Field::kTime) == sources_.end())
+    return std::nullopt;
   return find(Field::kTime)->column;
 }
 
@@ -375,7 +340,11 @@ void TimeReader::AddAssumptions(std::vector<std::string>& assumptions) const {
     assumptions.emplace_back("Times are a spreadsheet's serial days, counted from 1899-12-30.");
   }
   if (met_unix_times_) assumptions.emplace_back("Times are Unix times, counted from 1970 in UTC.");
-  if (met_bare_dates_) assumptions.emplace_back("A date with no time of day is at midnight.");
+  if (met_bare_dates_) {
+    assumptions.push_back(absl::StrCat(
+        "A date with no time of day is at midnight.",
+        met_clocks_ ? "" : " If a column has times of day, give it as --column time=NAME."));
+  }
   const auto source = std::ranges::find(sources_, true, &Source::gave_zone);
   if (source != sources_.end() && source->zone) {
     assumptions.push_back(absl::StrCat("Times are in ",

@@ -93,10 +93,13 @@ class TimeReader {
   std::vector<Source> spares_;
   std::optional<int> zone_column_;
   std::optional<int> half_of_day_column_;
+  // Other columns give a whole time, so a number under "Fix time" is how long the fix took.
+  bool passes_over_durations_ = false;
   bool dates_have_clocks_ = false;
   bool met_serial_days_ = false;
   bool met_unix_times_ = false;
   bool met_bare_dates_ = false;
+  bool met_clocks_ = false;
 };
 
 }  // namespace misa::ingestion

@@ -99,10 +99,26 @@ class TrackReader final : public TableReader {
       report.assumptions.push_back(
           absl::StrCat("Rows that are marked in ", Quoted(header_.columns[column]), " ", fate));
     }
+    WarnOfNamesakes(report.file);
     return names_.Finish(header_, report.assumptions);
   }
 
  private:
+  // "2023/Anna.csv" and "2024/Anna.csv" are of one animal. "Anna/gps.csv" and "Bo/gps.csv" are not.
+  void WarnOfNamesakes(const std::string& file) const {
+    const std::string_view name = names_.animal_named_after_file();
+    const auto animal = contents_.animals.find(name);
+    if (name.empty() || animal == contents_.animals.end()) return;
+    absl::flat_hash_set<std::string>& files = animal->second.namesakes;
+    if (files.size() == 1 && !files.contains(file) &&
+        contents_.warnings.size() < kMaxWarningCount) {
+      contents_.warnings.push_back(absl::StrCat(
+          "Files such as ", Quoted(*files.begin()), " and ", Quoted(file), " are of one animal, ",
+          Quoted(name), ", by their names. If they are not, import each with --animal ID."));
+    }
+    files.insert(file);
+  }
+
   std::vector<UsedColumn> Present(std::initializer_list<Field> fields) const {
     std::vector<UsedColumn> present;
     for (const Field field : fields) {

@@ -83,8 +83,9 @@ bool IsAnyOf(std::string_view text, std::initializer_list<std::string_view> word
 }
 
 bool IsMissing(std::string_view text) {
-  return text.empty() || IsAnyOf(text, {"NA", "NaN", "NaT", "N/A", "#N/A", "<NA>", "NULL", "None",
-                                        "\\N", "-", "--", "–", "—", ".", "?", "no fix"});
+  return text.empty() ||
+         IsAnyOf(text, {"NA", "NaN", "NaT", "N/A", "#N/A", "<NA>", "NULL", "None", "\\N", "-", "--",
+                        "–", "—", ".", "?", "no fix", "batt drain", "low voltage"});
 }
 
 std::optional<double> ParseNumber(std::string_view text) {

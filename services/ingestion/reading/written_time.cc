@@ -19,12 +19,13 @@
 namespace misa::ingestion {
 namespace {
 
-// A number is a serial day if it falls from 1954 to 2119. Day 25569 is 1970-01-01.
-constexpr double kFirstSerialDay = 20'000;
+// A number is a serial day if it falls from 1960 to 2119. A smaller one is likelier R's count of
+// days since 1970-01-01, which is serial day 25569.
+constexpr double kFirstSerialDay = 21'916;
 constexpr double kLastSerialDay = 80'000;
 constexpr int kSerialDayOf1970 = 25'569;
-// It is a Unix time if it falls from 1979 to 2099.
-constexpr double kFirstUnixSecond = 3e8;
+// It is a Unix time if it falls from 1980 to 2099. A smaller one may be DDMMYYYYHHMM.
+constexpr double kFirstUnixSecond = 3.15e8;
 constexpr double kLastUnixSecond = 4.1e9;
 
 constexpr size_t kMaxTimeBytes = 80;
@@ -143,7 +144,8 @@ class TimeScanner {
       digits.remove_prefix(8);
       if (digits.empty()) return true;
     }
-    if (date_is_whole() || (digits.size() <= 2 && rest_.starts_with(':'))) return TakeClock(digits);
+    const bool is_hour = digits.size() <= 2 && (rest_.starts_with(':') || rest_.starts_with('h'));
+    if (date_is_whole() || is_hour) return TakeClock(digits);
     parts_[part_count_++] = digits;
     return digits.size() <= 4;
   }

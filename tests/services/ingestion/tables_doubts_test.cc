@@ -1,6 +1,7 @@
 // Tables that would give wrong fixes, or a wrong reason, if each cell were taken at its face.
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -163,6 +164,108 @@ TEST(TableRowsTest, RowNamesOfRAreToldFromAStraySeparator) {
   EXPECT_EQ(Outcome("n,timestamp,lat,lon\n1,2020-01-31 14:05,47.5,-8.25,\n"), kOneFix);
   EXPECT_THAT(Outcome("n,timestamp,lat,lon\n1,2020-01-01,1,1\n2,5,2020-01-02,1,1\n"),
               HasSubstr("stray separator"));
+}
+
+std::string OutcomeOfPlace(std::string_view names, std::string_view cells) {
+  return Outcome(absl::StrCat("timestamp;", names, "\n2020-01-31 14:05;", cells, "\n"));
+}
+
+TEST(TablePlacesTest, ANameThatSaysSouthOrWestGivesTheSign) {
+  for (const std::string_view names :
+       {"LatS;LongW", "LATS;LONGW", "Latitude (ºS);Longitude (°W)", "Lat (degS);Lon (degW)",
+        "Latitud (S);Longitud (O)", "Lat (S) dd;Long (W) dd", "lat_s;lon_w",
+        "Lat (south positive);Lon (degrees_west)"}) {
+    EXPECT_THAT(OutcomeOfPlace(names, "33.5;70.5"), EndsWith(" -33.5 -70.5")) << names;
+  }
+  for (const std::string_view names :
+       {"lats;lons", "LATS;LONS", "Lat (deg N-S);Lon (deg E-W)", "Lat (d m s);Lon (d m s)",
+        "Lat (south negative);Lon (W -)", "Lat_WGS84;Long_WGS84", "Breite (N);Länge (O)",
+        "Lat (degrees);LON (DEGREES)"}) {
+    EXPECT_THAT(OutcomeOfPlace(names, "33.5;70.5"), EndsWith(" 33.5 70.5")) << names;
+  }
+}
+
+TEST(TablePlacesTest, AColumnOfHemispheresMustBeUnderstood) {
+  constexpr std::string_view kNames = "Lat;Lat_Hemi;Lon;Lon_Hemi";
+  EXPECT_THAT(OutcomeOfPlace(kNames, "33.5;Sur;70.5;Oeste"), EndsWith(" -33.5 -70.5"));
+  EXPECT_THAT(OutcomeOfPlace(kNames, "33.5;S;70.5;O"), HasSubstr("Write E or W"));
+}
+
+TEST(TablePlacesTest, APartOfACoordinateIsNotTakenForTheWhole) {
+  for (const std::string_view names :
+       {"Lat (deg);Lat (min);Lon (deg);Lon (min)", "Lat;Lat_min;Lon;Lon_min",
+        "Lat (DD.MMSS);a;Lon (DD.MMSS);b"}) {
+    EXPECT_THAT(OutcomeOfPlace(names, "47;30;8;15"), StartsWith("NO_TRACK_COLUMNS")) << names;
+  }
+  EXPECT_EQ(OutcomeOfPlace("Lat_deg;Lat_min;Lat;Lon", "47;30;47.5;-8.25"), kOneFix);
+}
+
+TEST(TableClocksTest, TheSecondsThatAFixTookAreNotItsTimeOfDay) {
+  const auto outcome = [](std::string_view names, std::string_view cells) {
+    return Outcome(absl::StrCat(names, ",lat,lon\n", cells, ",47.5,-8.25\n"), {.time_zone = "UTC"});
+  };
+  EXPECT_EQ(outcome("Year,Julianday,Hour,Minute,FixTime", "20,31,14,5,120"), kOneFix);
+  EXPECT_EQ(outcome("Date,Time,Fix time (s)", "2020-01-31,14h05,35.5"), kOneFix);
+  EXPECT_EQ(outcome("Date,Hour,Fix time", "2020-01-31,14,1405"), kOneFix);
+  EXPECT_EQ(Outcome("UTC date,Time,Fix time,lat,lon\n2020-01-31,09:00,1405,47.5,-8.25\n",
+                    {.columns = {"time=Fix time"}}),
+            kOneFix);
+}
+
+TEST(TableClocksTest, ANumberIsNotStretchedIntoADate) {
+  for (const std::string_view number : {"20100", "310520241329"}) {
+    EXPECT_THAT(Outcome(absl::StrCat("timestamp,lat,lon\n", number, ",1,1\n")),
+                HasSubstr("is not a time"));
+  }
+  EXPECT_THAT(Outcome("year,doy,lat,lon\n2023,366,1,1\n"), HasSubstr("makes no date"));
+  EXPECT_THAT(Outcome("year,doy,lat,lon\n2024,366,1,1\n", {.time_zone = "UTC"}),
+              HasSubstr("2024-12-31"));
+}
+
+TEST(TableClocksTest, AnyHintAtAZoneStopsATimestampFromPassingForUtc) {
+  const auto outcome = [](std::string_view head) {
+    return Outcome(absl::StrCat(head, ",lat,lon\n2020-01-31 14:05,47.5,-8.25\n"));
+  };
+  for (const std::string_view head :
+       {"# Times are Mountain Standard Time\ntimestamp", "All times GMT+2\ntimestamp",
+        "Note: local time\ntimestamp", "Times in CET\ntimestamp", "Time offset: -7\ntimestamp",
+        "timestamp (+02:00)", "timestamp (LT)", "Timestamp (MEZ)"}) {
+    EXPECT_THAT(outcome(head), StartsWith("TIME_ZONE_REQUIRED")) << head;
+  }
+  for (const std::string_view head :
+       {"Times are UTC and not local time\ntimestamp", "All times GMT\ntimestamp",
+        "Time offset: 0\ntimestamp", "Printed at 9:00 Pacific Standard Time\ntimestamp"}) {
+    EXPECT_EQ(outcome(head), kOneFix) << head;
+  }
+}
+
+TEST(TableAnimalsTest, ANumberThatASpreadsheetRoundedNamesNoAnimal) {
+  for (const std::string_view name : {"animal", "collar"}) {
+    const std::string text =
+        absl::StrCat("timestamp,lat,lon,", name, "\n2020-01-31,1,1,3.00234E+14\n");
+    EXPECT_THAT(Outcome(text), AllOf(StartsWith("ANIMAL_REQUIRED"), HasSubstr("spreadsheet")));
+    EXPECT_THAT(Outcome(text, {.animal = "Bo"}), StartsWith("Bo "));
+    EXPECT_THAT(Outcome(text, {.columns = {absl::StrCat("animal=", name)}}), StartsWith("3.0"));
+  }
+}
+
+TEST(TableAnimalsTest, TheReportNamesAColumnThatLostToTheTags) {
+  EXPECT_THAT(ReportOf("ElkID,CollarID,timestamp,lat,lon\nE1,77,2020-01-31,1,1\n"),
+              HasSubstr("\"ElkID\" is not taken"));
+}
+
+TEST(TableAnimalsTest, FilesThatShareANameAreSaidToShareAnAnimal) {
+  const auto report = [](const std::vector<std::string>& files) {
+    Tables tables = Must(MakeTables());
+    for (const std::string& file : files) {
+      tables.StartText({.file = file});
+      Must(tables.AddText("timestamp,lat,lon\n2020-01-31,1,1\n"));
+      Must(tables.EndTable());
+    }
+    return Must(FinishTables(std::move(tables))).report;
+  };
+  EXPECT_THAT(report({"Anna/gps.csv", "Bo/gps.csv"}), HasSubstr("are of one animal, \"gps\""));
+  EXPECT_THAT(report({"gps/Anna.csv", "gps/Bo.csv"}), Not(HasSubstr("are of one animal")));
 }
 
 }  // namespace
