@@ -1,7 +1,7 @@
 misa_library(misa_base
-  SOURCES base/archive.cc base/csv.cc base/files.cc base/metrics.cc base/random_id.cc
-          base/settings.cc base/status.cc base/stop_signal.cc base/text.cc base/times.cc
-          base/worker.cc base/workload.cc
+  SOURCES base/archive.cc base/csv.cc base/disk_error.cc base/files.cc base/metrics.cc
+          base/random_id.cc base/settings.cc base/status.cc base/stop_signal.cc base/text.cc
+          base/times.cc base/worker.cc base/workload.cc
   PUBLIC absl::absl_check absl::absl_log absl::cleanup absl::flat_hash_map absl::flat_hash_set
          absl::status absl::status_builder absl::statusor absl::str_format absl::strings
          absl::synchronization absl::time prometheus-cpp::core

@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "common/backup/archive.h"
+#include "common/base/disk_error.h"
 #include "common/base/files.h"
 #include "common/base/random_id.h"
 #include "common/console/format.h"
@@ -94,7 +95,7 @@ absl::Status SaveBackup(const Session& session, std::filesystem::path path, Back
       DownloadBackup(session, backup::File::Open(draft, O_WRONLY | O_CREAT | O_EXCL), tally));
   ABSL_RETURN_IF_ERROR(Sync(draft));
   std::filesystem::rename(draft, path, error);
-  if (error) return backup::FileError(error.value(), "write", path);
+  if (error) return DiskError(error.value(), "write", path);
   return Sync(path.has_parent_path() ? path.parent_path() : ".");
 }
 

@@ -29,9 +29,9 @@ Record EndRecord() {
 
 absl::Status WithRemark(const absl::Status& status, std::string_view reason,
                         std::string_view remark) {
-  return Error(
-      status.code(), reason,
-      absl::StrCat(status.message(), status.message().ends_with('.') ? " " : ". ", remark));
+  const bool is_sentence = status.message().ends_with('.') || status.message().ends_with('?');
+  return Error(status.code(), reason,
+               absl::StrCat(status.message(), is_sentence ? " " : ". ", remark));
 }
 
 class Restoration {

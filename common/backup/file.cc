@@ -7,19 +7,19 @@
 
 #include <cerrno>
 
-#include "absl/strings/str_cat.h"
+#include "common/base/disk_error.h"
 
 namespace misa::backup {
 
 absl::StatusOr<File> File::Open(const std::filesystem::path& path, int flags) {
   const int descriptor = open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (descriptor < 0) return FileError(errno, "open", path);
+  if (descriptor < 0) return DiskError(errno, "open", path);
   return File(descriptor, path);
 }
 
 absl::StatusOr<File> File::Duplicate(int descriptor, std::string name) {
   const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
-  if (copy < 0) return FileError(errno, "use", name);
+  if (copy < 0) return DiskError(errno, "use", name);
   return File(copy, std::move(name));
 }
 
@@ -33,7 +33,7 @@ absl::StatusOr<std::string> File::Read(size_t size) {
   while (filled < size) {
     const ssize_t count = read(descriptor_, bytes.data() + filled, size - filled);
     if (count == 0) break;
-    if (count < 0 && errno != EINTR) return FileError(errno, "read", name_);
+    if (count < 0 && errno != EINTR) return DiskError(errno, "read", name_);
     if (count > 0) filled += count;
   }
   bytes.resize(filled);
@@ -43,7 +43,7 @@ absl::StatusOr<std::string> File::Read(size_t size) {
 absl::Status File::Write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count = write(descriptor_, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return FileError(errno, "write", name_);
+    if (count < 0 && errno != EINTR) return DiskError(errno, "write", name_);
     if (count > 0) bytes.remove_prefix(count);
   }
   return absl::OkStatus();
@@ -53,16 +53,7 @@ absl::StatusOr<bool> File::TryLock(Sharing sharing) {
   const int kind = sharing == Sharing::kShared ? LOCK_SH : LOCK_EX;
   if (flock(descriptor_, kind | LOCK_NB) == 0) return true;
   if (errno == EWOULDBLOCK) return false;
-  return FileError(errno, "lock", name_);
-}
-
-absl::Status FileError(int error_number, std::string_view action,
-                       const std::filesystem::path& path) {
-  absl::Status status =
-      absl::ErrnoToStatus(error_number, absl::StrCat("Cannot ", action, " ", path.native()));
-  if (error_number != ENOSPC && error_number != EDQUOT) return status;
-  return Error(status.code(), "DISK_FULL",
-               absl::StrCat(status.message(), ". Free some space and try again."));
+  return DiskError(errno, "lock", name_);
 }
 
 }  // namespace misa::backup

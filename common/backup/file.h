@@ -10,10 +10,6 @@
 
 namespace misa::backup {
 
-// "Cannot ACTION PATH: cause", with the reason DISK_FULL where that is the cause.
-absl::Status FileError(int error_number, std::string_view action,
-                       const std::filesystem::path& path);
-
 // An open file or pipe, for what is too large to hold in memory. Errors name it.
 class File {
  public:

@@ -8,7 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 
-#include "common/backup/file.h"
+#include "common/base/disk_error.h"
 #include "common/base/files.h"
 
 namespace misa::backup {
@@ -40,7 +40,7 @@ absl::StatusOr<std::vector<fs::directory_entry>> ListEntries(const fs::path& dir
        entry.increment(error)) {
     if (IsKeptName(entry->path().filename().native())) entries.push_back(*entry);
   }
-  if (error) return FileError(error.value(), "list", directory);
+  if (error) return DiskError(error.value(), "list", directory);
   return entries;
 }
 
@@ -75,7 +75,7 @@ absl::StatusOr<std::vector<fs::path>> LinkKeptFiles(const fs::path& from, const 
       std::error_code error;
       const bool is_folder = entry.is_directory(error);
       if (!error && !is_folder) fs::create_hard_link(entry.path(), to / path, error);
-      if (error) return FileError(error.value(), "link", entry.path());
+      if (error) return DiskError(error.value(), "link", entry.path());
       (is_folder ? folders : linked).push_back(path);
     }
   }
@@ -96,7 +96,7 @@ absl::Status ReplaceKeptFiles(const fs::path& from, const fs::path& to) {
 absl::Status RemoveTree(const fs::path& path) {
   std::error_code error;
   fs::remove_all(path, error);
-  return error ? FileError(error.value(), "remove", path) : absl::OkStatus();
+  return error ? DiskError(error.value(), "remove", path) : absl::OkStatus();
 }
 
 }  // namespace misa::backup

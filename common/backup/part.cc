@@ -9,6 +9,7 @@
 #include "common/backup/dump.h"
 #include "common/backup/kept_files.h"
 #include "common/backup/stage.h"
+#include "common/base/disk_error.h"
 #include "common/base/files.h"
 
 namespace misa::backup {
@@ -42,7 +43,7 @@ absl::Status OwnPart::Stage(const rpc::Call& call, const std::string& restore_id
   ABSL_RETURN_IF_ERROR(MakePrivateDirectory(stage.parent_path()));
   std::error_code error;
   std::filesystem::rename(draft.path(), stage, error);
-  return error ? FileError(error.value(), "create", stage) : Sync(stage.parent_path());
+  return error ? DiskError(error.value(), "create", stage) : Sync(stage.parent_path());
 }
 
 absl::Status OwnPart::Take(const rpc::Call& call, const std::string& restore_id,

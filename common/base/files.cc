@@ -15,26 +15,20 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
+#include "common/base/disk_error.h"
+
 namespace misa {
 namespace {
 
 namespace fs = std::filesystem;
 
-absl::Status Failure(int error_number, std::string_view action, const fs::path& path) {
-  absl::Status status =
-      absl::ErrnoToStatus(error_number, absl::StrCat("Cannot ", action, " ", path.native()));
-  if (error_number != ENOSPC && error_number != EDQUOT) return status;
-  return Error(status.code(), "DISK_FULL",
-               absl::StrCat(status.message(), ". Free some space and try again."));
-}
-
 }  // namespace
 
 absl::StatusOr<std::string> ReadFile(const fs::path& path) {
   const std::ifstream file(path, std::ios::binary);
-  if (!file) return Failure(errno, "read", path);
+  if (!file) return DiskError(errno, "read", path);
   // A stream opens a folder, and finds it empty.
-  if (std::error_code error; fs::is_directory(path, error)) return Failure(EISDIR, "read", path);
+  if (std::error_code error; fs::is_directory(path, error)) return DiskError(EISDIR, "read", path);
   std::ostringstream contents;
   contents << file.rdbuf();
   return std::move(contents).str();
@@ -44,7 +38,7 @@ absl::Status WriteFile(const fs::path& path, std::string_view contents) {
   std::ofstream file(path, std::ios::binary);
   file << contents;
   file.close();
-  return file ? absl::OkStatus() : Failure(errno, "write", path);
+  return file ? absl::OkStatus() : DiskError(errno, "write", path);
 }
 
 absl::Status CreatePrivateFile(const fs::path& path, std::string_view contents) {
@@ -55,7 +49,7 @@ absl::Status CreatePrivateFile(const fs::path& path, std::string_view contents) 
   ABSL_RETURN_IF_ERROR(Sync(draft));
   if (chmod(draft.c_str(), S_IRUSR | S_IWUSR) != 0 ||
       (link(draft.c_str(), path.c_str()) != 0 && errno != EEXIST)) {
-    return Failure(errno, "create", path);
+    return DiskError(errno, "create", path);
   }
   return Sync(directory);
 }
@@ -63,14 +57,14 @@ absl::Status CreatePrivateFile(const fs::path& path, std::string_view contents) 
 absl::Status MakePrivateDirectory(const fs::path& path) {
   std::error_code error;
   if (fs::create_directories(path, error)) fs::permissions(path, fs::perms::owner_all, error);
-  return error ? Failure(error.value(), "create", path) : absl::OkStatus();
+  return error ? DiskError(error.value(), "create", path) : absl::OkStatus();
 }
 
 absl::Status Sync(const fs::path& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return Failure(errno, "open", path);
+  if (descriptor < 0) return DiskError(errno, "open", path);
   const absl::Cleanup closer = [descriptor] { close(descriptor); };
-  return fsync(descriptor) == 0 ? absl::OkStatus() : Failure(errno, "sync", path);
+  return fsync(descriptor) == 0 ? absl::OkStatus() : DiskError(errno, "sync", path);
 }
 
 absl::Status SyncTree(const fs::path& directory) {
@@ -78,16 +72,16 @@ absl::Status SyncTree(const fs::path& directory) {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(directory, error)) {
     ABSL_RETURN_IF_ERROR(Sync(entry.path()));
   }
-  return error ? Failure(error.value(), "list", directory) : Sync(directory);
+  return error ? DiskError(error.value(), "list", directory) : Sync(directory);
 }
 
 absl::StatusOr<FileLock> FileLock::Acquire(const fs::path& path, absl::Duration patience) {
   ABSL_RETURN_IF_ERROR(MakePrivateDirectory(path.parent_path()));
   FileLock lock(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  if (lock.descriptor_ < 0) return Failure(errno, "open", path);
+  if (lock.descriptor_ < 0) return DiskError(errno, "open", path);
   const absl::Time deadline = absl::Now() + patience;
   while (flock(lock.descriptor_, LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) return Failure(errno, "lock", path);
+    if (errno != EWOULDBLOCK) return DiskError(errno, "lock", path);
     if (absl::Now() >= deadline) {
       return absl::AlreadyExistsError(
           absl::StrCat("Another MISA is using ", path.parent_path().native(),
@@ -107,9 +101,9 @@ FileLock::~FileLock() {
 absl::StatusOr<TemporaryDirectory> TemporaryDirectory::Create(const fs::path& parent) {
   std::error_code error;
   const fs::path place = parent.empty() ? fs::temp_directory_path(error) : parent;
-  if (error) return Failure(error.value(), "use", "the directory in TMPDIR");
+  if (error) return DiskError(error.value(), "use", "the directory in TMPDIR");
   std::string name = place / "misa-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) return Failure(errno, "create a directory in", place);
+  if (mkdtemp(name.data()) == nullptr) return DiskError(errno, "create a directory in", place);
   return TemporaryDirectory(name);
 }
 

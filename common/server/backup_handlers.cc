@@ -1,5 +1,6 @@
 #include "common/server/backup_handlers.h"
 
+#include <algorithm>
 #include <optional>
 #include <ranges>
 #include <string>
@@ -39,6 +40,23 @@ absl::Status RequireWholeView(const rpc::Call& call) {
   if (!call.view.is_public && !call.view.has_as_of()) return absl::OkStatus();
   return InvalidArgument("VIEW_NOT_ALLOWED",
                          "A backup holds every precise fix, so it has no public or as-of view.");
+}
+
+// `misa up --services` can leave out a service that has data here, and may have replicas. A backup
+// would quietly lack its part, and a restore would leave it with the rows of another history.
+absl::Status RequireEveryService(const storage::Home& own, const backup::Deployment& deployment) {
+  for (const std::string_view name : kBackendServices) {
+    const storage::Home home{.directory = own.directory.parent_path() / name,
+                             .database_url = own.database_url};
+    const bool is_deployed = std::ranges::count(deployment, name, &backup::Part::service) > 0;
+    if (is_deployed || home.ListDatabases().empty()) continue;
+    return FailedPrecondition(
+        "SERVICE_NOT_DEPLOYED",
+        absl::StrCat("The ", name, " service has data in ", home.directory.native(),
+                     ", and this MISA does not run it. Start it with that service, or move the "
+                     "folder away if it is no longer wanted."));
+  }
+  return absl::OkStatus();
 }
 
 // A service behind the gateway.
@@ -148,6 +166,7 @@ absl::Status BackupHandlers::CreateBackup(const rpc::Call& call,
                                           const v1::CreateBackupRequest& /*request*/,
                                           rpc::Writer<v1::CreateBackupResponse>& writer) const {
   ABSL_RETURN_IF_ERROR(RequireWholeView(call));
+  ABSL_RETURN_IF_ERROR(RequireEveryService(config_.home, deployment_));
   const rpc::Method& method = MethodOf<v1::CreateBackupRequest, v1::CreateBackupResponse>(
       "backup", rpc::Kind::kServerStream);
   // A restore ends this call, so no backup has parts from both sides of one.
@@ -162,6 +181,7 @@ absl::Status BackupHandlers::CreateBackup(const rpc::Call& call,
 absl::StatusOr<v1::RestoreBackupResponse> BackupHandlers::RestoreBackup(
     const rpc::Call& call, rpc::Reader<v1::RestoreBackupRequest>& reader) const {
   ABSL_RETURN_IF_ERROR(RequireWholeView(call));
+  ABSL_RETURN_IF_ERROR(RequireEveryService(config_.home, deployment_));
   ABSL_ASSIGN_OR_RETURN(v1::RestoreBackupRequest first, ReadNext(reader));
   const auto old_data = first.replace() ? backup::OldData::kReplace : backup::OldData::kRefuse;
   const absl::StatusOr<FileLock> sole_restore = FileLock::Acquire(

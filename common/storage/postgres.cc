@@ -18,6 +18,11 @@ namespace {
 using Body = absl::FunctionRef<absl::Status(Transaction&)>;
 
 constexpr absl::Duration kReaderPatience = absl::Seconds(10);
+constexpr absl::Duration kWriterPatience = absl::Seconds(30);
+
+// The kernel would take a backup that waits for a slow pipe for a machine that has gone.
+constexpr char kBeginReading[] =
+    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL tcp_user_timeout = 0";
 
 // A connection that broke while it was idle shows it only when next used. Until the body has begun,
 // nothing can have happened, so a second try is safe.
@@ -113,7 +118,7 @@ class ReaderPool {
       const absl::MutexLock lock(mutex_);
       if (--busy_count_ + std::ssize(idle_) < size_) idle_.push_back(std::move(reader));
     };
-    return RunAfresh(*reader, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", body, "COMMIT");
+    return RunAfresh(*reader, kBeginReading, body, "COMMIT");
   }
 
  private:
@@ -151,10 +156,8 @@ class PostgresDatabase final : public Database {
         locks_(url, schema),
         writer_(url, schema) {}
 
-  absl::Status Connect() {
-    const absl::MutexLock lock(writer_mutex_);
-    return writer_.Connect();
-  }
+  // Comes before any other use.
+  absl::Status Connect() { return writer_.Connect(); }
 
   bool is_shared() const override { return true; }
 
@@ -167,16 +170,32 @@ class PostgresDatabase final : public Database {
   // lives on to make them visible.
   absl::Status Run(Mode mode, Body body) override {
     if (mode == Mode::kRead) return readers_.Read(body);
-    const absl::MutexLock lock(writer_mutex_);
+    ABSL_RETURN_IF_ERROR(TakeWriter());
+    const absl::Cleanup give_back = [this] {
+      const absl::MutexLock lock(mutex_);
+      is_writer_free_ = true;
+    };
     return RunAfresh(writer_, begin_writing_, body,
                      mode == Mode::kRehearse ? "ROLLBACK" : "COMMIT");
+  }
+
+  // With no limit here, the hundredth in line would sit through a hundred of the server's timeouts.
+  absl::Status TakeWriter() {
+    const absl::MutexLock lock(mutex_);
+    if (!mutex_.AwaitWithTimeout(absl::Condition(&is_writer_free_), kWriterPatience)) {
+      return Error(absl::StatusCode::kUnavailable, "DATABASE_BUSY",
+                   "Earlier writes to PostgreSQL have not finished. Try again shortly.");
+    }
+    is_writer_free_ = false;
+    return absl::OkStatus();
   }
 
   const std::string begin_writing_;
   ReaderPool readers_;
   SessionLocks locks_;
-  absl::Mutex writer_mutex_;
-  PostgresConnection writer_ ABSL_GUARDED_BY(writer_mutex_);
+  absl::Mutex mutex_;
+  bool is_writer_free_ ABSL_GUARDED_BY(mutex_) = true;
+  PostgresConnection writer_;  // For the thread that has taken it.
 };
 
 }  // namespace

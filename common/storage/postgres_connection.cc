@@ -9,6 +9,7 @@
 #include "absl/functional/overload.h"
 #include "absl/log/absl_log.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 
@@ -33,10 +34,14 @@ enum Type : Oid {
 constexpr int kBinaryFormat = 1;
 
 // The server must soon notice a replica whose machine has gone, since it may hold locks. A commit
-// must wait for the disk, and any stricter setting stays.
+// must wait for the disk, and any stricter setting stays. An administrator's time limits would drop
+// locks that are in use, and cut backups short. Older servers lack some of them.
 constexpr std::string_view kSessionSettings =
     "SET client_min_messages = error; SET lock_timeout = '30s'; SET jit = off;"
     "SET tcp_keepalives_idle = 4; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3;"
+    "SET tcp_user_timeout = '10s';"
+    "SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN ('statement_timeout',"
+    " 'transaction_timeout', 'idle_in_transaction_session_timeout', 'idle_session_timeout');"
     "SELECT set_config('synchronous_commit', 'on', false)"
     " WHERE current_setting('synchronous_commit') = 'off'; SET search_path = ";
 
@@ -133,6 +138,12 @@ absl::Status FromSqlState(std::string_view state, std::string_view message) {
     return Error(absl::StatusCode::kDataLoss, "DATABASE_DAMAGED",
                  cause + " Restore it from a backup.");
   }
+  if (state == "42501") {
+    return FailedPrecondition("DATABASE_FORBIDDEN",
+                              cause +
+                                  " Grant MISA's user CREATE on the database, and make it the "
+                                  "owner of any misa_ schemas and their tables.");
+  }
   if (state == "54000") return InvalidArgument("TEXT_TOO_LONG", cause + " Use a shorter name.");
   return Error(absl::StatusCode::kInternal, "DATABASE_ERROR", cause);
 }
@@ -140,6 +151,29 @@ absl::Status FromSqlState(std::string_view state, std::string_view message) {
 std::string_view FieldOf(const PGresult* result, int field) {
   const char* text = PQresultErrorField(result, field);
   return text != nullptr ? text : "";
+}
+
+// libpq ends a password at its first @ or /, and takes the rest for a host, a port or a database.
+bool SplitsPassword(std::string_view url) {
+  const size_t scheme_end = url.find("://");
+  if (scheme_end == std::string_view::npos) return false;
+  url.remove_prefix(scheme_end + 3);
+  const size_t user_end = url.find_first_of("@/");
+  if (user_end == std::string_view::npos) return false;
+  url.remove_prefix(user_end + 1);
+  return absl::StrContains(url.substr(0, url.find('?')), '@');
+}
+
+// libpq's own complaints would quote the URL or its parts, and so a password.
+absl::Status CheckUrl(const std::string& url) {
+  PQconninfoOption* const parsed = PQconninfoParse(url.c_str(), nullptr);
+  const bool is_valid = parsed != nullptr && !SplitsPassword(url);
+  PQconninfoFree(parsed);
+  if (is_valid) return absl::OkStatus();
+  return InvalidArgument("INVALID_SETTING",
+                         "--database or MISA_DATABASE must be a URL such as "
+                         "postgresql://USER:PASSWORD@HOST:5432/NAME, with only libpq's parameters. "
+                         "In a name or a password, write @ as %40, / as %2F and % as %25.");
 }
 
 }  // namespace
@@ -150,15 +184,7 @@ absl::Status DatabaseAway() {
 }
 
 absl::Status PostgresConnection::Connect() {
-  // libpq's own complaint about a malformed URL would quote it, with its password.
-  PQconninfoOption* const parsed = PQconninfoParse(url_.c_str(), nullptr);
-  if (parsed == nullptr) {
-    return InvalidArgument("INVALID_SETTING",
-                           "--database or MISA_DATABASE must be a URL such as "
-                           "postgresql://USER:PASSWORD@HOST:5432/NAME.");
-  }
-  PQconninfoFree(parsed);
-
+  ABSL_RETURN_IF_ERROR(CheckUrl(url_));
   // The URL overrides what comes before it.
   const auto settings =
       std::to_array<std::pair<const char*, const char*>>({{"application_name", schema_.c_str()},
@@ -177,7 +203,9 @@ absl::Status PostgresConnection::Connect() {
   ++session_;
   handle_.reset(PQconnectdbParams(keywords.data(), values.data(), /*expand_dbname=*/1));
   if (PQstatus(handle_.get()) != CONNECTION_OK) {
-    const std::string cause(absl::StripAsciiWhitespace(PQerrorMessage(handle_.get())));
+    std::string cause =
+        absl::StrReplaceAll(PQerrorMessage(handle_.get()), {{"\n", " "}, {"\t", ""}});
+    absl::RemoveExtraAsciiWhitespace(&cause);
     handle_.reset();
     return Error(absl::StatusCode::kUnavailable, "DATABASE_UNAVAILABLE",
                  absl::StrCat("Cannot use PostgreSQL: ", cause));

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "common/base/disk_error.h"
 #include "common/rpc/convert.h"
 #include "common/rpc/json.h"
 #include "common/training/selection.h"
@@ -53,17 +54,13 @@ fs::path PathOf(const fs::path& root, std::string_view study_id, int64_t version
   return root / study_id / absl::StrCat("v", version);
 }
 
-absl::Status Failure(const std::error_code& error, const fs::path& path) {
-  return absl::ErrnoToStatus(error.value(), absl::StrCat("Cannot change ", path.native()));
-}
-
 absl::Status MoveDurably(const fs::path& from, const fs::path& to) {
   ABSL_RETURN_IF_ERROR(SyncTree(from));
   ABSL_RETURN_IF_ERROR(MakePrivateDirectory(to.parent_path()));
   std::error_code error;
   fs::remove_all(to, error);  // Left by a publication that did not commit.
   if (!error) fs::rename(from, to, error);
-  if (error) return Failure(error, to);
+  if (error) return DiskError(error.value(), "write", to);
   ABSL_RETURN_IF_ERROR(Sync(to.parent_path()));
   return Sync(to.parent_path().parent_path());
 }
@@ -127,7 +124,7 @@ absl::Status ModelStore::Sweep(Transaction& sql) const {
   }
   for (const fs::path& path : unwanted) {
     fs::remove_all(path, error);
-    if (error) return Failure(error, path);
+    if (error) return DiskError(error.value(), "remove", path);
   }
   return absl::OkStatus();
 }

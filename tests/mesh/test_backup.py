@@ -209,6 +209,17 @@ def test_data_are_replaced_only_on_the_users_word(start_mesh, file):
     assert mesh.studies() == []
 
 
+def test_a_service_that_has_data_cannot_be_left_out(start_mesh, file):
+    mesh = start_mesh("--no-demo", "--services", "route")
+    mesh.run("backup", file)
+    assert mesh.stop() == 0
+    mesh.start("--no-demo", "--services", "ingestion")
+    assert "route service has data" in mesh.error("backup", file)
+    assert "route service has data" in mesh.error("restore", file, "--replace", "--yes")
+    (mesh.data / "route").rename(file.with_name("route"))
+    mesh.run("backup", file)
+
+
 def test_a_bad_backup_is_refused_by_name_and_changes_nothing(start_mesh, file):
     mesh = start_mesh("--no-demo", *FEW_SERVICES)
     mesh.run("backup", file)

@@ -2,11 +2,12 @@
 
 import contextlib
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from appender import Appender
 from harness import fix, tracks_csv, wait_for
-from postgres import Postgres
+from postgres import Postgres, query
 
 FEW_SERVICES = ("--no-demo", "--services", "route")
 ANY_PORTS = ("--http-port", "0", "--grpc-port", "0")
@@ -31,6 +32,17 @@ def filled(disk):
             file.write(bytes(1 << 20))
     yield
     ballast.unlink()
+
+
+@contextlib.contextmanager
+def writers_turn(url):
+    """Keeps ingestion's writers waiting, as a replica would that froze in a write."""
+    psql = ["psql", "--no-psqlrc", "--tuples-only", "--no-align", url]
+    with subprocess.Popen(psql, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as holder:
+        lock = "SELECT 'held' FROM pg_advisory_lock(hashtextextended('misa_ingestion', 0));"
+        print(lock, file=holder.stdin, flush=True)
+        assert holder.stdout.readline() == "held\n"
+        yield
 
 
 @pytest.mark.usefixtures("postgres")
@@ -130,6 +142,12 @@ def test_sqlites_directory_is_not_taken_over_and_a_bad_url_keeps_its_password(
 
     assert "misa backup" in complaint(mesh.data, postgres.database_for(tmp_path))
     assert "must be a URL" in complaint(tmp_path / "new", "mysql://misa:s3cret@127.0.0.1/misa")
+    for password in ("s3cret/x", "x/s3cret"):
+        url = f"postgresql://127.0.0.1:{password}@127.0.0.1:{postgres.port}/misa"
+        assert "%2F" in complaint(tmp_path / "new", url)
+    assert "%40" in complaint(tmp_path / "new", "postgresql://misa:x@%2Fs3cret@/misa")
+    query(postgres.url(), "CREATE USER visitor")
+    assert "Grant" in complaint(tmp_path / "new", postgres.url().replace("misa@", "visitor@"))
     absent = postgres.url("absent").replace("misa@", "misa:s3cret@")
     assert '"absent" does not exist' in complaint(tmp_path / "new", absent)
 
@@ -144,3 +162,36 @@ def test_a_stalled_download_keeps_no_other_read_waiting(start_mesh, postgres, tm
         assert mesh.studies() == ["geese"]
         assert beginning + stalled.read() == whole.read()
     wait_for(lambda: not list(mesh.data.rglob("backlog")))
+
+
+def test_an_administrators_time_limits_do_not_cut_a_write_short(start_mesh, postgres, tmp_path):
+    url = postgres.database_for(tmp_path)
+    limits = ("statement_timeout", "transaction_timeout", "idle_in_transaction_session_timeout")
+    options = "%20".join(f"-c{limit}%3D2000" for limit in limits)
+    mesh = start_mesh(
+        "--no-demo", "--services", "ingestion", MISA_DATABASE=f"{url}?options={options}"
+    )
+    with writers_turn(url):
+        importer = mesh.spawn("import", "-", "--study", "geese")
+        importer.stdin.write(tracks_csv(animals=1, days=2))
+        importer.stdin.close()
+        waiting = "SELECT 1 FROM pg_locks WHERE waitstart < now() - interval '3s'"
+        wait_for(lambda: query(url, waiting) or importer.poll() is not None)
+    with importer:
+        assert importer.wait() == 0, importer.stderr.read()
+
+
+@pytest.mark.slow
+def test_writers_behind_a_frozen_replica_give_up_together(start_mesh, postgres, tmp_path):
+    url = postgres.database_for(tmp_path)
+    mesh = start_mesh("--no-demo", "--services", "ingestion", MISA_DATABASE=url)
+
+    def append(number):
+        request = {"study": f"live-{number}", "animal": "a", "fixes": [fix(0)]}
+        return mesh.http("/v1/fixes:append", request)
+
+    with writers_turn(url), ThreadPoolExecutor(6) as pool:
+        errors = [reply["error"] for _, reply in pool.map(append, range(6))]
+    assert {error["reason"] for error in errors} == {"DATABASE_BUSY"}
+    assert any("Earlier writes" in error["message"] for error in errors)
+    assert append(0)[0] == 200

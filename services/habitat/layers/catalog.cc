@@ -15,6 +15,7 @@
 #include "absl/time/clock.h"
 #include "google/protobuf/util/message_differencer.h"
 
+#include "common/base/disk_error.h"
 #include "common/base/random_id.h"
 #include "common/rpc/convert.h"
 #include "services/habitat/layers/tiled_layer.h"
@@ -291,7 +292,7 @@ absl::StatusOr<v1::AddLayerResponse> LayerCatalog::Add(v1::Layer layer, const fs
     // Inside the transaction, so that no sweep finds the file without its row.
     std::error_code error;
     fs::rename(tile_file, FileOf(layer.id()), error);
-    return error ? absl::ErrnoToStatus(error.value(), "Cannot store the layer") : Sync(directory_);
+    return error ? DiskError(error.value(), "write", directory_) : Sync(directory_);
   }));
   if (old) Sweep();
   response.set_changed(true);

@@ -17,6 +17,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
+#include "common/base/disk_error.h"
 #include "common/base/installation.h"
 #include "common/base/text.h"
 #include "common/process/child.h"
@@ -100,7 +101,7 @@ absl::StatusOr<std::unique_ptr<LayerUpload>> LayerUpload::Start(v1::AddLayerRequ
   settings.clear_data();
   const int descriptor =
       open((workspace.path() / kUploadFile).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-  if (descriptor < 0) return absl::ErrnoToStatus(errno, "Cannot keep the upload");
+  if (descriptor < 0) return DiskError(errno, "write", workspace.path());
   return absl::WrapUnique(new LayerUpload(std::move(settings), std::move(workspace), descriptor));
 }
 
