@@ -5,6 +5,7 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -23,12 +24,16 @@ using storage::Database;
 using storage::Table;
 using storage::Transaction;
 
+// Its rows say only which processes are up, so a new deployment has some.
+constexpr std::string_view kTrainersTable = "trainers";
+
 // `blank` is an empty database.
 absl::StatusOr<bool> HasMoreRowsThanNew(Transaction& live, Transaction& blank) {
   ABSL_ASSIGN_OR_RETURN(const std::vector<MigrationStep> steps, ReadSteps(live));
   ABSL_RETURN_IF_ERROR(RunSteps(blank, Engine::kSqlite, steps));
   ABSL_ASSIGN_OR_RETURN(const std::vector<Table> tables, ListDataTables(blank));
   for (const Table& table : tables) {
+    if (table.name == kTrainersTable) continue;
     const std::string rows = "SELECT 1 FROM " + Quoted(table.name);
     ABSL_ASSIGN_OR_RETURN(const std::vector<storage::Row> seeded, blank.Query(rows));
     ABSL_ASSIGN_OR_RETURN(const auto further,

@@ -145,6 +145,21 @@ def test_a_trainer_takes_the_jobs_for_several_devices(start, postgres, tmp_path)
     assert "on 2 CPU cores" in mesh.run("models", "--kind", "anomaly")
 
 
+def test_a_new_deployment_with_a_trainer_takes_a_restore(start_mesh, postgres, tmp_path):
+    settings = {"MISA_DATABASE": postgres.database_for(tmp_path)}
+    mesh = start_mesh("--no-demo", "--services", "anomaly", **settings)
+    mesh.run("backup", tmp_path / "empty.misa")
+    program = MISA.with_name("misa-anomaly")
+    with subprocess.Popen([program], env=trainer_settings(mesh, tmp_path)) as trainer:
+        try:
+            wait_for(lambda: mesh.sql("anomaly", "training", "SELECT * FROM trainers"))
+            mesh.run("restore", tmp_path / "empty.misa")
+            wait_for(lambda: mesh.sql("anomaly", "training", "SELECT * FROM trainers"))
+        finally:
+            trainer.terminate()
+    assert trainer.returncode == 0
+
+
 @pytest.mark.parametrize(
     ("role", "complaint"), [("trainer", "MISA_DATABASE"), ("coach", "server or trainer")]
 )
