@@ -73,13 +73,15 @@ misa_library(misa_device
   PUBLIC misa_base
   PRIVATE ${CMAKE_DL_LIBS})
 
+misa_library(misa_model_cache SOURCES training/model_cache.cc PUBLIC misa_base)
+
 misa_library(misa_training
   SOURCES training/change_follower.cc training/handlers.cc training/job_worker.cc training/jobs.cc
           training/model_metrics.cc training/model_store.cc training/selection.cc training/subject.cc
           training/comparison.cc training/schedules.cc training/trainer.cc
-          training/model_cache.cc training/model_memory.cc training/serving_models.cc
+          training/model_memory.cc training/serving_models.cc
           training/checkpoint_folders.cc training/track_sample.cc training/workshop.cc
-  PUBLIC misa_device misa_rpc misa_storage
+  PUBLIC misa_device misa_model_cache misa_rpc misa_storage
   PRIVATE misa_digest misa_interval)
 
 misa_library(misa_console

@@ -6,8 +6,9 @@ misa_test(common_test
 
 # The parts that threads share. The preset `race` builds this one under ThreadSanitizer.
 misa_test(concurrency_test
-  SOURCES batcher_test.cc cache_test.cc contention_test.cc database_test.cc shared_reads_test.cc
-  PRIVATE misa_storage)
+  SOURCES batcher_test.cc cache_test.cc contention_test.cc database_test.cc model_cache_test.cc
+          shared_reads_test.cc
+  PRIVATE misa_model_cache misa_storage)
 add_library(visible_mutex OBJECT EXCLUDE_FROM_ALL ../support/visible_mutex.cc)
 target_link_libraries(visible_mutex PRIVATE misa_base)
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
@@ -17,7 +18,7 @@ endif()
 misa_test(backup_test SOURCES backup_test.cc PRIVATE misa_backup)
 
 misa_test(capacity_test
-  SOURCES call_limits_test.cc full_server_test.cc model_cache_test.cc model_memory_test.cc
+  SOURCES call_limits_test.cc full_server_test.cc model_memory_test.cc
   PRIVATE misa_training)
 
 misa_test(features_test SOURCES features_test.cc PRIVATE misa_features)
