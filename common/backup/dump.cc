@@ -121,6 +121,9 @@ absl::Status DumpHome(const storage::Home& home, RecordSink sink) {
     ABSL_ASSIGN_OR_RETURN(std::unique_ptr<storage::Database> database, home.Open(name));
     snapshots.push_back({name, std::move(database)});
   }
+  if (snapshots.empty()) {  // Every service has one, so the directory could not be read.
+    return absl::UnavailableError("No database was found in " + home.directory.native() + ".");
+  }
   ABSL_ASSIGN_OR_RETURN(const TemporaryDirectory links, home.NewScratch());
   std::vector<std::filesystem::path> paths;
 
