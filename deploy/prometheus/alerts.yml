@@ -32,6 +32,16 @@ groups:
         annotations:
           summary: "{{ $labels.service }} has lost a replica, and serves with {{ $value }}."
 
+      # A deployment may have no trainer, so only one that has been there is missed.
+      - alert: MisaTrainerDown
+        expr: |
+          max by (service) (max_over_time(up{job="trainers"}[6h]))
+            unless max by (service) (misa_serving{job="trainers"}) == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.service }} is down, so jobs for several devices may wait or be refused."
+
       # A caller's own mistakes do not count.
       - alert: MisaCallsFailing
         expr: |

@@ -41,6 +41,20 @@ tests:
           - exp_labels: { service: story, severity: warning }
             exp_annotations: { summary: "story has lost a replica, and serves with 1." }
 
+  - name: a trainer that has left DNS, but not one that was replaced
+    interval: 1m
+    input_series:
+      - { series: 'up{job="trainers", service="route-trainer", instance="a"}', values: "1x5 stale" }
+      - { series: 'misa_serving{job="trainers", service="route-trainer", instance="a"}', values: "1x5 stale" }
+      - { series: 'up{job="trainers", service="anomaly-trainer", instance="b"}', values: "1x5 stale" }
+      - { series: 'misa_serving{job="trainers", service="anomaly-trainer", instance="c"}', values: "_x7 1x10" }
+    alert_rule_test:
+      - alertname: MisaTrainerDown
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { service: route-trainer, severity: warning }
+            exp_annotations: { summary: "route-trainer is down, so jobs for several devices may wait or be refused." }
+
   - name: the server's faults, but not the callers'
     interval: 1m
     input_series:

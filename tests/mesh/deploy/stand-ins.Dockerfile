@@ -29,6 +29,17 @@ RUN mkdir /app \
  && chmod +x /app/llama-server /usr/bin/curl
 ENTRYPOINT ["/app/llama-server"]
 
+# It runs the PostgreSQL of an environment that is mounted at /postgres, and also at the path
+# that is compiled into it, which may lie in root's home.
+FROM ${BASE} AS postgres
+RUN groupadd --gid 999 postgres && useradd --uid 999 --gid postgres postgres \
+ && install -d -o postgres -g postgres -m 1777 /var/lib/postgresql /var/run/postgresql \
+ && mkdir /docker-entrypoint-initdb.d && chmod o+x /root
+COPY docker-entrypoint.sh /usr/local/bin/
+ENV PATH=${PATH}:/postgres/bin PGDATA=/var/lib/postgresql/18/docker
+VOLUME /var/lib/postgresql
+STOPSIGNAL SIGINT
+
 FROM ${BASE} AS builder
 COPY micromamba /usr/bin/
 COPY ca-certificates.crt /etc/ssl/certs/
