@@ -178,6 +178,7 @@ services:
     command: postgres -c max_connections=${MISA_POSTGRES_CONNECTIONS:-200} -c shared_buffers=${MISA_POSTGRES_BUFFERS:-512MB}
     tmpfs: [/tmp, "/var/run/postgresql:mode=1777"]
     shm_size: 256m
+    cpu_shares: 8192 # Every call waits for it, so on a busy machine it weighs as much as eight services.
     stop_grace_period: 1m
     volumes: [postgres-data:/var/lib/postgresql, database-url:/etc/misa-database]
 

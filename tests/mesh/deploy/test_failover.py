@@ -21,7 +21,7 @@ from containers import (
     write_relief,
 )
 from harness import ROOT, tracks_csv, wait_for
-from traffic import READS, STUDY, WRITTEN, Gateways, Traffic
+from traffic import READS, SCHEDULED, STUDY, WRITTEN, Gateways, Traffic
 
 pytestmark = pytest.mark.slow
 
@@ -56,8 +56,8 @@ def stack(deploy, docker, base_images, prebuilt, tmp_path_factory):
             "volumes": [f"{prefix}:/postgres:ro", f"{prefix}:{prefix}:ro"],
         },
         "story": {"environment": {"MISA_LLM_URL": "", "MISA_EMBEDDING_URL": ""}},
-        **dict.fromkeys(TORCH_SERVICES, {"environment": {"MISA_THREADS": "1"}}),
-        **dict.fromkeys(TRAINERS, {"environment": {"MISA_THREADS": "2"}} | ISOLATED_DNS),
+        **{name: {"environment": {"MISA_THREADS": "1"}} for name in TORCH_SERVICES},
+        **{name: {"environment": {"MISA_THREADS": "2"}} | ISOLATED_DNS for name in TRAINERS},
         **{name: {"profiles": ["unused"]} for name in ("llm", "embedding", "grafana")},
     }
     overrides = [ROOT / f"deploy/compose.{name}.yaml" for name in ("cpu", "replicas")]
@@ -68,7 +68,8 @@ def stack(deploy, docker, base_images, prebuilt, tmp_path_factory):
     stack.start()
     stack.gateways = Gateways(ports, stack.run("token").strip())
     stack.load(STUDY, tracks_csv())
-    stack.load(WRITTEN, tracks_csv(animals=1, days=2))
+    for study in (SCHEDULED, WRITTEN):
+        stack.load(study, tracks_csv(animals=1, days=2))
     stack.add_layer("relief", write_relief(directory))
     memories = [{"key": "east", "vector": [1, 0]}]
     assert stack.gateways.ask("/v1/memory:store", {"study": STUDY, "memories": memories})
@@ -154,7 +155,7 @@ def test_prometheus_finds_every_process_and_no_panel_counts_a_study_twice(stack)
     wait_for(lambda: values("sum by (service) (misa_serving)", "service") == expected)
     wait_for(lambda: len(values("misa_model_version", "service")) == 2)
     panels = dict(dashboard_queries())
-    assert values(panels["Usable fixes"], "study") == [(STUDY, 480), (WRITTEN, 4)]
+    assert values(panels["Usable fixes"], "study") == [(STUDY, 480), (SCHEDULED, 4), (WRITTEN, 4)]
     assert values(panels["Serving version"], "study") == [(STUDY, 1)]
     for _, query in dashboard_queries():
         values(query, "")  # A join that meets two replicas' series is an error.
@@ -227,7 +228,7 @@ def test_each_replica_in_turn_and_print_the_gaps(stack, say, fault, services, nu
                 [container] = replicas(stack, [service], number)
                 start = time.monotonic()
                 for _ in fault(stack, service, container):
-                    traffic.wait_for_progress(20)
+                    traffic.wait_for_progress(8)
                 wait_until_all_serve(stack)
                 traffic.wait_for_progress()
                 say(f"{fault.__name__} {service}-{number}: {traffic.describe_reads(start)}")

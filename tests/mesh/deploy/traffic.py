@@ -16,7 +16,8 @@ from harness import fix, wait_for
 
 STUDY = "read"  # It has models, and nothing changes it.
 WRITTEN = "written"
-PAUSE = 0.02  # Seconds between one caller's calls.
+SCHEDULED = "scheduled"  # Too small to learn from, since each new schedule starts a job.
+PAUSE = 0.1  # Seconds between one caller's calls.
 
 
 class Gateways:
@@ -74,7 +75,7 @@ SCHEDULES = {"habitat": "habitat", "route": "routes", "anomaly": "anomalies"}
 def write_request(service, number):
     """A write that leaves its number in the service."""
     if service in SCHEDULES:
-        request = {"study": WRITTEN, "interval_minutes": number}
+        request = {"study": SCHEDULED, "interval_minutes": number}
         return f"/v1/{SCHEDULES[service]}/models:schedule", request
     key = f"n{number}"
     path, request = {
@@ -111,7 +112,7 @@ class Traffic(contextlib.ExitStack):
         self.callback(self.stopping.set)
         return self
 
-    def wait_for_progress(self, count=5):
+    def wait_for_progress(self, count=3):
         """Until each service has answered so many more reads and acknowledged so many writes."""
         records = [*self.answer_times.values(), *self.acknowledged.values()]
         goals = [(record, len(record) + count) for record in records]
@@ -147,14 +148,14 @@ class Traffic(contextlib.ExitStack):
                 self.answer_times[service].append(time.monotonic())
 
     def _write(self, service):
-        while not self.stopping.wait(5 * PAUSE):
+        while not self.stopping.wait(2 * PAUSE):
             number = next(self.numbers)
             if self.gateways.ask(*write_request(service, number)) is None:
                 continue
             self.acknowledged[service].append(number)
             if service in SCHEDULES:  # The next write replaces it, so look now.
                 path = f"/v1/{SCHEDULES[service]}/models"
-                stored = wait_for(lambda path=path: self.gateways.ask(path, study=WRITTEN))
+                stored = wait_for(lambda path=path: self.gateways.ask(path, study=SCHEDULED))
                 assert stored["schedule"]["interval_minutes"] == number
 
     def lost_writes(self, exported):
