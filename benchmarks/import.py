@@ -9,20 +9,19 @@ import argparse
 import contextlib
 import json
 import os
-import socket
+import shutil
 import sqlite3
+import statistics
 import subprocess
 import tempfile
 import time
-import urllib.request
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
+from private_mesh import RUN, private_mesh, service_pids
 
-RUN = Path(__file__).resolve().parent.parent / "run"
 BLOCK_ROWS = 100_000
 FIX_INTERVAL_S = 30
 START = np.datetime64("2010-01-01T00:00:00.000")
@@ -116,51 +115,16 @@ def time_pandas(export: Path, database: Path) -> float:
     return time.perf_counter() - start
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
-
-
-def is_healthy(http_port: int) -> bool:
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    try:
-        direct.open(f"http://127.0.0.1:{http_port}/healthz", timeout=5).close()
-    except OSError:
-        return False
-    return True
-
-
-@contextlib.contextmanager
-def private_mesh(misa: Path, data: Path) -> Iterator[tuple[str, int]]:
-    """Yields the gateway's address and the process id of `misa up`."""
-    http_port, grpc_port = free_port(), free_port()
-    command = [str(misa), "up", "--services", "gateway,ingestion", "--no-demo", "--data", str(data)]
-    command += ["--http-port", str(http_port), "--grpc-port", str(grpc_port)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as up:
-        try:
-            while not is_healthy(http_port):
-                if up.poll() is not None:
-                    raise SystemExit("misa up did not start.")
-                time.sleep(0.1)
-            yield f"127.0.0.1:{grpc_port}", up.pid
-        finally:
-            up.terminate()
-
-
 def ingestion_peak_bytes(up_pid: int) -> int:
-    for path in Path("/proc").glob("[0-9]*/status"):
-        with contextlib.suppress(OSError):  # Other processes come and go.
-            status = dict(line.split(":", 1) for line in path.read_text().splitlines())
-            if int(status["PPid"]) == up_pid and status["Name"].strip() == "misa-ingestion":
-                return int(status["VmHWM"].split()[0]) * 1024
-    raise SystemExit("The ingestion service is not running.")
+    status = Path(f"/proc/{service_pids(up_pid)['ingestion']}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024
 
 
 def time_misa(misa: Path, export: Path, data: Path, row_count: int) -> float:
-    with private_mesh(misa, data) as (address, up_pid):
+    with private_mesh(misa, data, "ingestion") as (_, up_pid):
         command = [str(misa), "import", str(export), "--study", "benchmark", "--json"]
         start = time.perf_counter()
-        output = subprocess.check_output(command, env={**os.environ, "MISA_ADDRESS": address})
+        output = subprocess.check_output(command)
         seconds = time.perf_counter() - start
         peak_bytes = ingestion_peak_bytes(up_pid)
     report = json.loads(output)
@@ -181,7 +145,10 @@ def main() -> None:
     parser.add_argument("--order", choices=["animal", "time", "shuffled"], default="animal")
     parser.add_argument("--file", type=Path, help="an export to use in place of a generated one")
     parser.add_argument("--no-pandas", action="store_true", help="it needs gigabytes of memory")
-    parser.add_argument("--misa", type=Path, default=RUN, help="the misa command")
+    parser.add_argument("--rounds", type=int, default=1, help="for a median")
+    parser.add_argument(
+        "--misa", type=Path, nargs="+", default=[RUN], help="the misa command, or several in turns"
+    )
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory(prefix="misa-benchmark-") as name:
@@ -192,11 +159,16 @@ def main() -> None:
         else:
             write_export(export, options.rows, options.animals, options.order)
         print(f"{options.rows:,} rows, {export.stat().st_size / 1e6:.0f} MB", flush=True)
-        misa_seconds = time_misa(options.misa, export, directory / "data", options.rows)
+        times: dict[Path, list[float]] = {misa: [] for misa in options.misa}
+        for misa in options.misa * options.rounds:
+            times[misa].append(time_misa(misa, export, directory / "data", options.rows))
+            shutil.rmtree(directory / "data")
+        for misa, seconds in times.items():
+            print(f"median  {statistics.median(seconds):6.2f} s  {misa}")
         if not options.no_pandas:
             pandas_seconds = time_pandas(export, directory / "pandas.db")
             print(f"pandas  {pandas_seconds:6.2f} s")
-            print(f"ratio   {pandas_seconds / misa_seconds:6.1f}")
+            print(f"ratio   {pandas_seconds / statistics.median(times[options.misa[0]]):6.1f}")
 
 
 if __name__ == "__main__":

@@ -46,7 +46,8 @@ find_package(PROJ CONFIG REQUIRED)
 find_package(re2 CONFIG REQUIRED)
 set(reading column_names columns crs csv_parser csv_splitter datums last_cells location_error
             name_reader notation place_reader preamble reading_settings reference_reader spool
-            table_body table_scanner tables text_decoder time_reader track_reader values written_time)
+            table_body table_scanner tables text_decoder time_columns time_reader track_reader values
+            written_time)
 list(TRANSFORM reading REPLACE ".+" "services/ingestion/reading/\\0.cc")
 misa_fuzzer(tables
   SOURCES ${reading} common/base/csv.cc common/base/times.cc common/geo/proj_data.cc
