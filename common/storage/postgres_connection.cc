@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <deque>
-#include <limits>
 
 #include "absl/functional/overload.h"
 #include "absl/log/absl_log.h"
@@ -58,11 +57,13 @@ Row::Cell ReadNumeric(std::string_view bytes) {
   };
   const int digit_count = word(0);
   const int weight = word(1);
-  long double number = 0;
-  for (int i = 0; i < digit_count; ++i) number += word(4 + i) * std::pow(10000.0L, weight - i);
-  if (word(2) != 0) number = -number;
-  const bool is_whole = word(3) == 0 && std::abs(number) <= std::numeric_limits<int64_t>::max();
-  return is_whole ? Row::Cell(static_cast<int64_t>(number)) : static_cast<double>(number);
+  const int sign = word(2) == 0 ? 1 : -1;
+  double number = 0;
+  for (int i = 0; i < digit_count; ++i) number += word(4 + i) * std::pow(10000.0, weight - i);
+  if (word(3) != 0 || number >= 0x1p63) return sign * number;
+  int64_t whole = 0;  // A double would round it.
+  for (int i = 0; i <= weight; ++i) whole = whole * 10000 + (i < digit_count ? word(4 + i) : 0);
+  return sign * whole;
 }
 
 Row::Cell ReadCell(const PGresult* result, int column) {

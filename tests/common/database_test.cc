@@ -45,6 +45,15 @@ TEST_F(DatabaseTest, NumbersComeBackAsTheyWentIn) {
                                 {kLarge, kLarge - 7, 2L, -2L, 1L, 0.1, -0.25}));
 }
 
+TEST_F(DatabaseTest, ASumOfWholeNumbersIsExact) {
+  for (const int64_t number : {int64_t{0}, int64_t{-100'000'000}, (int64_t{1} << 62) + 1}) {
+    const auto sum = Must(database->Read([&](Transaction& sql) {
+      return sql.QueryRow("SELECT SUM(n) FROM (SELECT $1 AS n) AS numbers", number);
+    }));
+    EXPECT_EQ(sum->Int(0), number);
+  }
+}
+
 TEST_F(DatabaseTest, TextSortsByItsBytesAndMustBeUtf8WithNoZero) {
   Must(database->Migrate("names", {"CREATE TABLE names (name TEXT)"}));
   const auto add = [&](std::string_view name) {
