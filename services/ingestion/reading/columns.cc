@@ -40,6 +40,17 @@ bool IsPartOfCoordinate(std::string_view name, absl::Span<const std::string> key
   return has("minutes") || has("mins") || (has("min") && !has("max"));
 }
 
+// By its very name, or else by its key.
+std::optional<int> FindChosenColumn(std::string_view name, absl::Span<const std::string> names,
+                                    absl::Span<const std::string> keys) {
+  auto column = std::ranges::find(names, name) - names.begin();
+  if (column == std::ssize(names) && !MatchingKey(name).empty()) {
+    column = std::ranges::find(keys, MatchingKey(name)) - keys.begin();
+  }
+  if (column == std::ssize(names)) return std::nullopt;
+  return column;
+}
+
 }  // namespace
 
 Columns::Columns(const Header& header, absl::Span<const ColumnChoice> choices) {
@@ -78,13 +89,9 @@ Columns::Columns(const Header& header, absl::Span<const ColumnChoice> choices) {
   }
 
   for (const auto& [field, name] : choices) {
-    auto column = std::ranges::find(names, name) - names.begin();
-    if (column == std::ssize(names) && !MatchingKey(name).empty()) {
-      column = std::ranges::find(keys, MatchingKey(name)) - keys.begin();
-    }
     if (name.empty()) {
       Choose(field, std::nullopt);
-    } else if (column < std::ssize(names)) {
+    } else if (const std::optional<int> column = FindChosenColumn(name, names, keys)) {
       Choose(field, column);
     }
   }
