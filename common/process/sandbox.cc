@@ -51,7 +51,11 @@ std::vector<sock_filter> MakeFilter() {
       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, kArchitecture, 1, 0),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL),
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr))};
-  for (const uint32_t call : kAllowedCalls) {
+  std::vector<uint32_t> allowed(kAllowedCalls.begin(), kAllowedCalls.end());
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER  // The sanitizers look for stacks, and probe memory with pipes.
+  allowed.insert(allowed.end(), {SYS_sigaltstack, SYS_pipe2, SYS_fcntl});
+#endif
+  for (const uint32_t call : allowed) {
     filter.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1));
     filter.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
   }
