@@ -58,6 +58,12 @@ def memory_mb(up_pid: int) -> dict[str, float]:
     }
 
 
+def anonymous_memory_mb(up_pid: int) -> float:
+    """Of all services. It leaves out mapped files, whose reclaiming could hide a leak."""
+    texts = (Path(f"/proc/{pid}/status").read_text() for pid in service_pids(up_pid).values())
+    return sum(int(text.partition("RssAnon:")[2].split()[0]) for text in texts) * 1024 / 1e6
+
+
 def cpu_seconds(up_pid: int) -> float:
     """Of all the mesh's services."""
     ticks = 0

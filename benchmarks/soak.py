@@ -28,6 +28,7 @@ from private_mesh import (
     ALL_SERVICES,
     MODEL_PATHS,
     RUN,
+    anonymous_memory_mb,
     ask,
     cpu_seconds,
     ensure_models,
@@ -132,7 +133,9 @@ async def swap_models(
     swaps, memory = [], []
     for number in range(count):
         await asyncio.sleep(start + (number + 0.5) * seconds / count - time.monotonic())
-        memory.append(memory_mb(mesh.up_pid))
+        resident = memory_mb(mesh.up_pid)
+        totals = {"all": sum(resident.values()), "anonymous": anonymous_memory_mb(mesh.up_pid)}
+        memory.append(resident | totals)
         version, path = next(turns)
         request = post(f"{path}/models:activate", study=STUDY, version=version)
         swaps.append(await client.call(request))
@@ -184,7 +187,6 @@ def report_swaps(title: str, outcomes: list[Outcome], swaps: list[Outcome]) -> N
 def report_memory(samples: list[dict[str, float]]) -> None:
     """Gives the median of each tenth of the run, and compares the last with the second."""
     series = {name: [sample.get(name, 0) for sample in samples] for name in samples[0]}
-    series["all"] = [sum(sample.values()) for sample in samples]
     part_count = min(len(samples), 10)
     edges = [len(samples) * part // part_count for part in range(part_count + 1)]
     print("\nMB in each tenth, and the change from the second to the last (target: within 10%)")
