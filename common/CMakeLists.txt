@@ -58,7 +58,8 @@ misa_library(misa_backup
   SOURCES backup/apply.cc backup/archive.cc backup/deployment.cc backup/dump.cc backup/file.cc
           backup/kept_files.cc backup/occupancy.cc backup/part.cc backup/stage.cc backup/steps.cc
           backup/tables.cc
-  PUBLIC misa_rpc misa_storage absl::crc32c)
+  PUBLIC misa_rpc misa_storage absl::crc32c
+  PRIVATE misa_process)
 
 misa_library(misa_server
   SOURCES server/backup_handlers.cc server/config.cc server/host.cc server/mesh.cc

@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "common/base/disk_error.h"
+#include "common/process/descriptors.h"
 
 namespace misa::backup {
 
@@ -41,12 +42,7 @@ absl::StatusOr<std::string> File::Read(size_t size) {
 }
 
 absl::Status File::Write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = write(descriptor_, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return DiskError(errno, "write", name_);
-    if (count > 0) bytes.remove_prefix(count);
-  }
-  return absl::OkStatus();
+  return WriteAll(descriptor_, bytes) ? absl::OkStatus() : DiskError(errno, "write", name_);
 }
 
 absl::StatusOr<bool> File::TryLock(Sharing sharing) {
