@@ -199,6 +199,23 @@ void WarnOfFailingDeliveries(const Session& session, const v1::Study& study) {
   }
 }
 
+// Whoever takes back a fate on the wrong alert would think that the animal is watched again.
+absl::Status WarnOfStandingFates(const Session& session, const v1::Alert& reviewed) {
+  v1::ListAlertsRequest request;
+  request.set_study(reviewed.study());
+  request.set_animal(reviewed.animal());
+  request.set_include_history(true);
+  ABSL_ASSIGN_OR_RETURN(const auto history,
+                        session.anomaly.ListAll<v1::ListAlertsResponse>(session.call, request));
+  for (const v1::Alert& alert : history.alerts()) {
+    if (alert.review().fate() <= v1::Review::FATE_ALIVE) continue;
+    console::Warn(absl::StrCat(alert.animal(), " is still not watched, because of another alert (",
+                               DecisionOf(alert.review()), "). `misa alerts reopen ", alert.id(),
+                               "` takes that back."));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status PrintEvent(const Session& session, const v1::AlertEvent& event) {
   ABSL_RETURN_IF_ERROR(session.Show(
       event, absl::StrCat(event.sequence(), " ", console::Headline(event), "\n",
@@ -241,6 +258,9 @@ absl::Status ReviewAlerts(const Session& session, v1::Review::Decision decision,
     ABSL_RETURN_IF_ERROR(session.Show(
         response, absl::StrCat(alert.animal(), ", ", console::Headline(alert.anomaly()), " (",
                                DecisionOf(alert.review()), ").")));
+    if (decision == v1::Review::DECISION_REOPENED || flags.fate == v1::Review::FATE_ALIVE) {
+      ABSL_RETURN_IF_ERROR(WarnOfStandingFates(session, alert));
+    }
   }
   if (flags.fate > v1::Review::FATE_ALIVE && !session.flags.json()) {
     console::Say(

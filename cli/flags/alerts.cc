@@ -43,7 +43,7 @@ void AddReviews(CommandLine& cli, App* alerts) {
   add("reopen", v1::Review::DECISION_REOPENED, "Take back a decision");
 
   App* note = cli.InStudy(
-      alerts, "note", "Set an alert's note, and keep its decision",
+      alerts, "note", "Replace an alert's note, and keep its decision",
       [&](const Session& s) { return ReviewAlerts(s, v1::Review::DECISION_UNSPECIFIED, flags); });
   Declare(note, "ALERT", flags.alerts, "Its id, as `alerts` lists it")
       ->expected(1)

@@ -92,11 +92,24 @@ def test_a_note_alone_leaves_a_fate_and_only_reopening_takes_it_back(mesh, name)
     dead = review(decision="DECISION_RESOLVED", fate="FATE_DEAD")
     assert review(note="Under the pylon") == dead | {"note": "Under the pylon"}
     assert mesh.refusal("/v1/alerts:review", alert | {"review": {}}) == (400, "INVALID_REVIEW")
+    for decision in ("acknowledge", "dismiss"):
+        assert "FATE_RECORDED" in mesh.error("alerts", decision, alert["alert"], "--study", name)
     assert morning_list(mesh, name) == []
     again = review(decision="DECISION_REOPENED")
     assert (again["decision"], again["fate"]) == ("DECISION_UNSPECIFIED", "FATE_UNSPECIFIED")
     assert again["note"] == "Under the pylon"
     assert morning_list(mesh, name) == [alert["alert"]]
+
+
+def test_reopening_the_wrong_alert_names_the_one_that_holds_the_fate(mesh, name):
+    later = stop_live(mesh, name)["id"]
+    add_area(mesh, name, "Home", 30, 0, 50, 20)
+    earlier = alerts(mesh, name)[0]["id"]
+    assert earlier != later
+    mesh.run("alerts", "fate", later, "dead", "--study", name)
+    wrong = mesh.attempt("alerts", "reopen", earlier, "--study", name)
+    assert f"alerts reopen {later}" in wrong.stderr
+    assert mesh.attempt("alerts", "reopen", later, "--study", name).stderr == ""
 
 
 def test_a_visit_early_in_a_live_backlog_is_listed_though_not_sent(mesh, name):
@@ -314,6 +327,24 @@ def test_a_silent_or_untagged_animal_is_heading_nowhere(mesh, name):
     untag("b")
     wait_for(lambda: "b" not in heading())
     assert heading() == {"a"}
+
+
+def test_a_silent_animal_is_heading_nowhere_even_with_the_studys_latest_fix(mesh, name):
+    def approach(animal, last_day):
+        track = [fix(last_day + (step - 39) / 2, 41.2, 10 + step / 6) for step in range(40)]
+        append(mesh, name, animal, track)
+
+    def heading():
+        return [one["animal"] for one in alerts(mesh, name) if summary(one)[0] == "AREA_APPROACH"]
+
+    mesh.load(name, tracks_csv(animals=6))
+    add_area(mesh, name, "Ahead", 38, 18, 45, 19)
+    mesh.run("train", "route", "--study", name)
+    mesh.run("alerts", "warn", "Ahead", "--study", name, "--chance", "0.01", "--days", "60")
+    approach("silent", TODAY - 10)
+    assert heading() == []
+    approach("reporting", TODAY)
+    assert wait_for(heading) == ["reporting"]
 
 
 def test_a_watcher_misses_nothing_across_a_crash(start_mesh):

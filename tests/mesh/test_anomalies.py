@@ -101,6 +101,9 @@ def test_the_season_in_which_an_animal_stopped_ranks_first(mesh, name):
     assert ranked["ranked_count"] == 8  # Each animal's last residence is not finished.
     own = mesh.json("anomalies", "seasons", "--study", name, "--animal", "a1")["scores"]
     assert own == [score for score in ranked["scores"] if score["animal"] == "a1"]
+    public = {"misa-precision": "public"}
+    refusal = mesh.refusal("/v1/anomalies/seasonScores", headers=public, study=name)
+    assert refusal == (403, "PRECISE_VIEW_REQUIRED")
 
 
 def test_evaluate_runs_the_tool_and_stores_nothing(mesh, name):

@@ -101,9 +101,11 @@ function details({ animal, anomaly, last_fix, review, study }) {
 function decisions(alert, decide) {
   const offer = (/** @type {string} */ label, /** @type {V1.Review.Decision} */ decision) =>
     alert.review?.decision !== decision && button(label, () => decide({ decision }));
+  const hasFinalFate =
+    alert.review?.decision === "DECISION_RESOLVED" && alert.review.fate !== "FATE_ALIVE";
   return row(
-    offer("Acknowledge", "DECISION_ACKNOWLEDGED"),
-    offer("Dismiss", "DECISION_DISMISSED"),
+    !hasFinalFate && offer("Acknowledge", "DECISION_ACKNOWLEDGED"),
+    !hasFinalFate && offer("Dismiss", "DECISION_DISMISSED"),
     button("Close with a fate", () => askFate(alert, decide)),
     isReviewed(alert) && offer("Take back", "DECISION_REOPENED"),
   );

@@ -8,6 +8,7 @@
 #include "common/rpc/convert.h"
 #include "common/training/selection.h"
 #include "common/training/subject.h"
+#include "services/anomaly/handlers/precise_study.h"
 #include "services/anomaly/storage/checkpoints.h"
 
 namespace misa::anomaly {
@@ -86,7 +87,7 @@ absl::StatusOr<v1::ListSeasonScoresResponse> DetectionHandlers::ListSeasonScores
     return rpc::InvalidPageToken();
   }
   ABSL_ASSIGN_OR_RETURN(const v1::Study study,
-                        rpc::GetStudy(sources_.ingestion(), call, request.study()));
+                        GetPreciseStudy(sources_.ingestion(), call, request.study()));
   ABSL_RETURN_IF_ERROR(sources_.RequireAnimal(call, study, request.animal()));
   ABSL_ASSIGN_OR_RETURN(const SeasonRanker::Handle ranks,
                         ranker_.Rank(call, study, sources_.models()));

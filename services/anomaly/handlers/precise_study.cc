@@ -9,7 +9,8 @@ absl::StatusOr<v1::Study> GetPreciseStudy(const rpc::Client& ingestion, const rp
   if (!call.view.is_public) return rpc::GetStudy(ingestion, call, name);
   return Error(
       absl::StatusCode::kPermissionDenied, "PRECISE_VIEW_REQUIRED",
-      "Alerts rest on precise fixes, so the public view has none. Ask in the precise view.");
+      "Alerts and season scores rest on precise fixes, so the public view has none. Ask in the "
+      "precise view.");
 }
 
 }  // namespace misa::anomaly

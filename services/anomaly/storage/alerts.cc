@@ -236,8 +236,16 @@ absl::StatusOr<v1::Alert> Review(Sql& sql, const v1::Study& study, std::string_v
   }
   StoredAlert stored{.muted = row->Int(1) != 0};
   ABSL_RETURN_IF_ERROR(ParseCell(*row, 0, stored.alert));
+  const bool was_final = HasFinalFate(stored.alert);
+  if (was_final && (review.decision() == v1::Review::DECISION_ACKNOWLEDGED ||
+                    review.decision() == v1::Review::DECISION_DISMISSED)) {
+    return FailedPrecondition(
+        "FATE_RECORDED",
+        absl::StrCat("The alert ", id, " holds the fate of ", row->Text(2),
+                     ", which this would erase. `misa alerts note` sets a note, and `misa alerts "
+                     "reopen` takes the fate back."));
+  }
   if (std::optional<v1::Review> amended = Amend(stored.alert.review(), review, now)) {
-    const bool was_final = HasFinalFate(stored.alert);
     *stored.alert.mutable_review() = *std::move(amended);
     ABSL_RETURN_IF_ERROR(Store(sql, row->Text(4), stored));
     if (was_final && !HasFinalFate(stored.alert)) {

@@ -57,6 +57,7 @@ std::string PageTokenAfter(const v1::Alert& alert);
 
 // `review` must be valid. With no decision it sets only the note, and DECISION_REOPENED is stored
 // as no decision. Repeating it changes nothing. Taking a final fate back orders a check.
+// Acknowledging or dismissing an alert that has one fails with FATE_RECORDED.
 absl::StatusOr<v1::Alert> Review(Sql& sql, const v1::Study& study, std::string_view id,
                                  const v1::Review& review, absl::Time now);
 

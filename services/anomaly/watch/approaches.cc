@@ -27,7 +27,7 @@ constexpr absl::Duration kMostFreshAge = absl::Hours(7 * 24);
 
 enum class Standing { kReporting, kSilent, kUntagged };
 
-// Judges by the study's latest fix and not by the clock, so that a replayed study has warnings too.
+// Judges a replayed track by the study's latest fix and not by the clock, so it has warnings too.
 absl::StatusOr<Standing> FindStanding(const Sources& sources, const rpc::Call& call,
                                       const v1::Study& study, const WatchedAnimal& animal) {
   if (!animal.silent_time) return Standing::kSilent;
@@ -36,12 +36,12 @@ absl::StatusOr<Standing> FindStanding(const Sources& sources, const rpc::Call& c
       std::clamp(*animal.silent_time, last + kLeastStaleAge, last + kMostFreshAge);
   const absl::Time now = absl::Now();
   absl::Time present = now;
-  if (stale_time < now) {  // Otherwise no other animal's fix can make a difference.
+  if (!animal.is_current) {
     ABSL_ASSIGN_OR_RETURN(const absl::Time latest, sources.FindLatestFixTime(call, study));
     present = std::min(now, latest);
   }
   // A deployment may end with the very fix that is the latest.
-  const absl::Time ended_by = animal.is_current ? now : present + absl::Milliseconds(1);
+  const absl::Time ended_by = present + absl::Milliseconds(1);
   ABSL_ASSIGN_OR_RETURN(const bool untagged, sources.IsUntagged(call, study, animal.id, ended_by));
   if (untagged) return Standing::kUntagged;
   return stale_time < present ? Standing::kSilent : Standing::kReporting;
