@@ -106,6 +106,14 @@ def test_coordinates_do_not_reach_a_public_card_unremarked(mesh, storks):
     assert objection["message"].startswith(f'"{place}" looks like coordinates')
 
 
+def test_coordinates_cannot_be_edited_into_a_published_card(mesh, storks):
+    card = change(mesh, "publish", write(mesh, storks))["card"]
+    for flag in ("--text", "--headline"):
+        edit = ["story", "edit", card["id"], flag, "Ada nests at 43.21671, -123.34172."]
+        assert "unpublish the card first" in mesh.error(*edit, "--study", storks)
+    assert "43.2" not in mesh.run("story", "show", card["id"], "--study", storks)
+
+
 def test_a_card_whose_document_changed_names_the_way_to_one_that_can_be_published(mesh, storks):
     add_note(mesh, storks, "It is breeding in the nest on the barn.")
     card = write(mesh, storks)

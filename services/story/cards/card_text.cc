@@ -132,6 +132,14 @@ absl::StatusOr<bool> ApplyEdit(const v1::EditCardRequest& edit, v1::Card& card) 
   return true;
 }
 
+bool TellsCoordinates(const v1::Card& card) {
+  const auto tells = [](const v1::Sentence& sentence) {
+    return std::ranges::count(sentence.objections(), v1::Objection::KIND_COORDINATES,
+                              &v1::Objection::kind) > 0;
+  };
+  return tells(card.record().headline()) || std::ranges::any_of(card.record().sentences(), tells);
+}
+
 absl::Status RequireVersion(const v1::Card& card, int version) {
   if (version == 0 || version == card.version()) return absl::OkStatus();
   return Error(absl::StatusCode::kAborted, "CARD_CHANGED",

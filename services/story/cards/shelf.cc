@@ -113,7 +113,17 @@ absl::StatusOr<v1::ListCardsResponse> Shelf::List(const v1::ListCardsRequest& re
 }
 
 absl::StatusOr<v1::Card> Shelf::Edit(const v1::EditCardRequest& edit) const {
-  return Change(edit.card(), [&](v1::Card& card) { return ApplyEdit(edit, card); });
+  return Change(edit.card(), [&](v1::Card& card) -> absl::StatusOr<bool> {
+    ABSL_ASSIGN_OR_RETURN(const bool changed, ApplyEdit(edit, card));
+    // Other objections can be mended afterwards, but a place that was shown cannot be taken back.
+    if (changed && card.state() == v1::Card::STATE_PUBLISHED && TellsCoordinates(card)) {
+      return FailedPrecondition(
+          "CARD_NOT_PUBLIC",
+          "The text seems to hold coordinates, and an edit of a published card shows at once. Take "
+          "them out, or unpublish the card first.");
+    }
+    return changed;
+  });
 }
 
 absl::StatusOr<v1::Card> Shelf::Publish(std::string_view id, int version) const {

@@ -36,6 +36,7 @@ class Shelf {
 
   // The rest are for editors, whose view is precise.
 
+  // Fails with CARD_NOT_PUBLIC if a published card would then tell coordinates.
   absl::StatusOr<v1::Card> Edit(const v1::EditCardRequest& edit) const;
 
   // Fails with CARD_NOT_PUBLIC if the card gives away more than the public view does, and with

@@ -36,8 +36,8 @@ void WarnOfCoordinates(ReadDocument& read) {
   read.warnings.push_back(absl::StrCat(
       "\"", read.document.name(), "\" seems to hold coordinates in ",
       console::Count(count, "passage"), ", from line ", first->line_number(),
-      ". Public cards leave such passages out, but the public can search all the text of a "
-      "published document. Take them out and add it again, or keep it private."));
+      ". Public cards leave such passages out, but may quote the rest of a published document. "
+      "Take them out and add it again, or keep it private."));
 }
 
 }  // namespace

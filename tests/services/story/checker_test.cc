@@ -107,11 +107,23 @@ TEST(Coordinates, AreFoundInTheirUsualForms) {
   }
 }
 
+TEST(Coordinates, AreFoundWhateverSeparatesTheirParts) {
+  for (const char* text :
+       {"46.267 north, 123.400 west", "x=-123.400 y=46.267", "46.27, –123.40", "46.27/-123.40",
+        "47,745; 8,931", "46,267 -123,400", "46°16‘01“N", "46 16'01\"N 123 23'59\"W",
+        "46:16:01N 123:23:59W", "46d16m01sN 123d23m59sW", "N46 16 01 W123 23 59",
+        "N 46° 16 01 W 123° 23 59", "46°16.010 -123°23.980", "46 16 01, -123 23 59",
+        "461601N 1232359W", "4616.010,N,12323.980,W"}) {
+    EXPECT_NE(checker::FindCoordinates(text), "") << text;
+  }
+}
+
 TEST(Coordinates, AreNotOtherNumbers) {
   for (const char* text :
        {"Chicks of 3.25, 3.40 and 3.55 kg", "It flew 3,960 km, then 1,200 km.", "On 22.08.2018",
         "31.5° at 12:30, 12° 5 days later", "north of 40°N", "doi:10.5441/001/1.78152p3q",
-        "10.1098/rspb.2019.1234", "p = 0.0001", "3.25 Storks a nest"}) {
+        "10.1098/rspb.2019.1234", "p = 0.0001", "3.25 Storks a nest", "3.25–3.40 kg",
+        "From 2018-08-22 12:30 to 2018-08-23 06:10", "Wind 10-15 SW at 12:30"}) {
     EXPECT_EQ(checker::FindCoordinates(text), "") << text;
   }
 }
