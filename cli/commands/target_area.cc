@@ -3,15 +3,48 @@
 #include <algorithm>
 #include <filesystem>
 #include <system_error>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 
 #include "cli/input/arguments.h"
+#include "common/geo/map_shapes.h"
 #include "common/rpc/convert.h"
 #include "misa/v1/areas.pb.h"
 
 namespace misa::cli {
 namespace {
+
+constexpr size_t kMostForecastCorners = 10'000;
+constexpr double kFinestStepDegrees = 0.1;
+
+geo::Line AddCorners(const geo::Line& ring, double step_degrees) {
+  geo::Line corners;
+  geo::LatLng from = ring.back();
+  for (const geo::LatLng to : ring) {
+    const geo::Line edge = geo::WalkStraightEdge(std::exchange(from, to), to, step_degrees);
+    corners.insert(corners.end(), edge.begin(), edge.end());
+    if (corners.size() > kMostForecastCorners) return AddCorners(ring, 2 * step_degrees);
+  }
+  return corners;
+}
+
+// A file's and a stored area's edges are straight in longitude and latitude, and a forecast's are
+// great circles. A ring that the forecast will refuse is left as it is.
+v1::Area KeepEdgesStraight(v1::Area area) {
+  geo::Line ring;
+  for (const v1::Point& vertex : area.polygon().vertices()) ring.push_back(rpc::ToPlace(vertex));
+  if (!ring.empty() && ring.front() == ring.back()) ring.pop_back();
+  if (ring.size() < 3 || ring.size() > kMostForecastCorners ||
+      !std::ranges::all_of(ring, geo::IsValid)) {
+    return area;
+  }
+  area.mutable_polygon()->clear_vertices();
+  for (const geo::LatLng corner : AddCorners(ring, kFinestStepDegrees)) {
+    *area.mutable_polygon()->add_vertices() = rpc::ToProto(corner);
+  }
+  return area;
+}
 
 v1::Point PlaceOnLine(const v1::AreaOutline::Line& line, int index) {
   return rpc::ToProto(geo::LatLng{line.latitudes(index), line.longitudes(index)});
@@ -32,7 +65,7 @@ absl::StatusOr<v1::Area> ToCircleOrRing(const v1::NamedArea& named) {
     for (int i = 0; i < ring.latitudes_size(); ++i) {
       *area.mutable_polygon()->add_vertices() = PlaceOnLine(ring, i);
     }
-    return area;
+    return KeepEdgesStraight(std::move(area));
   }
   return InvalidArgument(
       "INVALID_AREA",
@@ -50,7 +83,10 @@ absl::StatusOr<v1::Area> FindTargetArea(const Session& session, const std::strin
   std::error_code error;
   const bool is_file = text == "-" || (std::filesystem::exists(text, error) &&
                                        !std::filesystem::is_directory(text, error));
-  if (is_file || ParsePlace(text).ok()) return ParseArea(text);
+  if (is_file || ParsePlace(text).ok()) {
+    ABSL_ASSIGN_OR_RETURN(v1::Area area, ParseArea(text));
+    return KeepEdgesStraight(std::move(area));
+  }
 
   v1::ListAreasRequest request;
   request.set_study(study);

@@ -67,6 +67,21 @@ Line EllipseOutline(LatLng center, double semi_major_km, double semi_minor_km,
   return ring;
 }
 
+Line WalkStraightEdge(LatLng from, LatLng to, double max_step_degrees) {
+  const double north = to.latitude - from.latitude;
+  double east = to.longitude - from.longitude;
+  if (std::abs(east) != 360 || north != 0) east = std::remainder(east, 360);
+  const int count = 1 + static_cast<int>(std::hypot(north, east) / max_step_degrees);
+  Line places;
+  for (int i = 1; i < count; ++i) {
+    const double part = static_cast<double>(i) / count;
+    places.push_back(
+        {from.latitude + part * north, std::remainder(from.longitude + part * east, 360)});
+  }
+  places.push_back(to);
+  return places;
+}
+
 std::vector<Line> CutLineAtDateLine(const Line& line) {
   std::vector<Line> parts(1);
   for (const LatLng place : line) {

@@ -17,6 +17,10 @@ using Line = std::vector<LatLng>;
 Line EllipseOutline(LatLng center, double semi_major_km, double semi_minor_km,
                     double bearing_degrees, int vertex_count);
 
+// Places at most `max_step_degrees` apart on an edge that is straight on such a map, from after
+// `from` up to `to`. It takes the shorter way, unless it runs from -180 to 180 along a parallel.
+Line WalkStraightEdge(LatLng from, LatLng to, double max_step_degrees);
+
 // Parts of which none crosses the date line.
 std::vector<Line> CutLineAtDateLine(const Line& line);
 

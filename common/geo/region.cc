@@ -25,15 +25,9 @@ absl::Status InvalidOutline(std::string_view message) {
 }
 
 void AppendEdge(LatLng from, LatLng to, std::vector<Arc>& arcs) {
-  const double north = to.latitude - from.latitude;
-  double east = to.longitude - from.longitude;
-  if (std::abs(east) != 360 || north != 0) east = std::remainder(east, 360);
-  const int count = 1 + static_cast<int>(std::hypot(north, east) / kMaxArcDegrees);
   Vector last = ToVector(from);
-  for (int i = 1; i <= count; ++i) {
-    const double part = static_cast<double>(i) / count;
-    const Vector next = ToVector(
-        i == count ? to : LatLng{from.latitude + part * north, from.longitude + part * east});
+  for (const LatLng place : WalkStraightEdge(from, to, kMaxArcDegrees)) {
+    const Vector next = ToVector(place);
     arcs.push_back({std::exchange(last, next), next});
   }
 }

@@ -40,6 +40,19 @@ def test_a_forecast_takes_a_stored_area_by_name_and_comes_as_csv(mesh, study, tm
     assert float(origin["arrival_probability"]) == pytest.approx(arrival["probability"], abs=1e-3)
 
 
+@pytest.mark.parametrize(("south", "north", "inside"), [(30, 39.5, False), (39.5, 45, True)])
+def test_an_areas_long_edges_follow_their_parallel(mesh, study, south, north, inside):
+    """Along 39.5° N, a great circle between these corners would pass north of the animal."""
+    last = {"time": "2020-02-01T12:00:00Z", "latitude": 40, "longitude": 10}
+    mesh.call("/v1/fixes:append", {"study": study, "animal": "new", "fixes": [last]})
+    ring = [[-10, south], [30, south], [30, north], [-10, north], [-10, south]]
+    box = json.dumps({"type": "Polygon", "coordinates": [ring]})
+    mesh.run("areas", "add", "-", "--study", study, "--name", "Box", stdin=box)
+    for area in ("Box", "-"):
+        told = mesh.run("forecast", "--study", study, "--animal", "new", "--area", area, stdin=box)
+        assert ("It was in the area at its last fix" in told) == inside
+
+
 def test_a_forecast_has_paths_nested_regions_and_its_measured_skill(mesh, trained):
     forecast = mesh.forecast(trained, animal="a0", horizon_days=60, sample_count=5)
     assert [len(path["points"]) for path in forecast["samples"]] == [60] * 5
