@@ -120,6 +120,12 @@ absl::Status Import(const Session& session, const ImportFlags& flags) {
   ABSL_ASSIGN_OR_RETURN(const std::string study, ChooseStudy(session, flags));
   const bool is_new =
       absl::IsNotFound(rpc::GetStudy(session.ingestion, session.call, study).status());
+  if (is_new && flags.settings.live() && !flags.create) {
+    return NotFound("STUDY_NOT_FOUND",
+                    absl::StrCat("There is no study \"", study,
+                                 "\", and a new one's alerts would go to nobody. `misa studies` "
+                                 "lists them, and --create makes it."));
+  }
   ABSL_ASSIGN_OR_RETURN(const v1::ImportFilesResponse report, Upload(session, study, flags));
   ABSL_RETURN_IF_ERROR(session.Show(report, Describe(report, flags.settings.dry_run())));
   if (is_new) console::Warn(NewStudyNotice(study, flags.settings));

@@ -16,6 +16,7 @@ struct ImportFlags {
   std::vector<std::string> files;  // "-" is standard input.
   std::vector<std::string> references;
   v1::ImportFilesRequest settings;  // All but the study, which Import() chooses.
+  bool create = false;              // Whether a live import may make its study.
 };
 
 // Fails, naming it, if a file cannot be opened.

@@ -118,7 +118,9 @@ def test_a_live_import_goes_to_the_only_study_and_a_new_study_is_announced(start
     added = mesh.attempt(*live)
     assert "The study storks has 2 animals" in added.stdout
     assert "new study" not in added.stderr
-    assert "go to nobody" in mesh.attempt(*live, "--study", "stokrs").stderr
+    assert "STUDY_NOT_FOUND" in mesh.error(*live, "--study", "stokrs")
+    assert list(mesh.studies()) == ["storks"]
+    assert "go to nobody" in mesh.attempt(*live, "--study", "stokrs", "--create").stderr
     assert "STUDY_REQUIRED" in mesh.error(*live)
     assert sorted(mesh.studies()) == ["stokrs", "storks"]
 
