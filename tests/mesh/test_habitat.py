@@ -13,6 +13,7 @@ import rasters
 from harness import HEADER, START, fix, wait_for
 
 CORNERS = (70, 56, 110, 32)  # Central Asia, where all is land.
+BOX = {"west": 0, "south": 0, "east": 5, "north": 5}
 GREEN, BARE = (44.5, 90.6), (44.5, 91.6)
 
 
@@ -213,7 +214,8 @@ def test_a_forecast_scores_its_paths_or_says_why_not(mesh, green, study):
         (":drawMap", {}, "INVALID_MONTH"),
         (":drawMap", {"month": 1, "cell_degrees": 0.001}, "MAP_TOO_LARGE"),
         (":drawMap", {"month": 1, "cell_degrees": "NaN"}, "INVALID_CELL_SIZE"),
-        (":drawMap", {"month": 1, "bounds": {"east": 5, "south": 5}}, "INVALID_BOUNDS"),
+        (":drawMap", {"month": 1, "bounds": BOX | {"south": 5}}, "INVALID_BOUNDS"),
+        (":drawMap", {"month": 1, "bounds": BOX | {"west": None}}, "INVALID_BOUNDS"),
         ("/stopoverSites:list", {"radius_km": -1}, "INVALID_RADIUS"),
         ("/models:train", {"habitat_settings": {"availability_km": -5}}, "INVALID_AVAILABILITY"),
         ("/models:train", {"habitat_settings": {"layers": ["a", "a"]}}, "LAYER_REPEATED"),

@@ -20,6 +20,9 @@ bool IsWithin(double value, double least, double greatest) {
 }
 
 absl::StatusOr<Bounds> ReadBounds(const v1::MapBounds& proto) {
+  if (!proto.has_west() || !proto.has_south() || !proto.has_east() || !proto.has_north()) {
+    return InvalidArgument("INVALID_BOUNDS", "bounds needs all of west, south, east and north.");
+  }
   Bounds bounds{proto.west(), proto.south(), proto.east(), proto.north()};
   if (bounds.east < bounds.west) bounds.east += 360;
   if (IsWithin(bounds.west, -180, 180) && bounds.west < bounds.east &&
