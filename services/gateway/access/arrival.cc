@@ -3,9 +3,13 @@
 #include <arpa/inet.h>
 
 #include <algorithm>
+#include <bit>
+#include <climits>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
@@ -29,6 +33,14 @@ std::string AddressBytes(std::string_view text) {
   if (inet_pton(AF_INET6, address.c_str(), bytes.data()) != 1) return "";
   const bool holds_ipv4 = bytes.starts_with(std::string(10, '\0') + "\xFF\xFF");
   return holds_ipv4 ? bytes.substr(12) : bytes;
+}
+
+// How many of the first bits of two addresses of one size agree.
+size_t CountSharedBits(std::string_view a, std::string_view b) {
+  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
+  if (in_a == a.end()) return CHAR_BIT * a.size();
+  return CHAR_BIT * (in_a - a.begin()) +
+         std::countl_zero(static_cast<unsigned char>(*in_a ^ *in_b));
 }
 
 // Whether the headers show that a proxy passed the call on, or that a browser made it for a page
@@ -71,19 +83,34 @@ Arrival GrpcArrival(const rpc::Peer& peer) { return ReadArrival(peer.ip_address,
 absl::StatusOr<ClientAddresses> ClientAddresses::Create(std::string_view trusted_proxies) {
   ClientAddresses addresses;
   for (const std::string_view text : absl::StrSplit(trusted_proxies, ',', absl::SkipWhitespace())) {
-    if (addresses.trusted_.emplace_back(AddressBytes(text)).empty()) {
-      return InvalidSetting(absl::StrCat("MISA_TRUSTED_PROXIES has \"", text,
-                                         "\", but must be IP addresses with commas between."));
+    const size_t slash = text.find('/');
+    Range range{AddressBytes(text.substr(0, slash))};
+    const size_t width = CHAR_BIT * range.address.size();
+    range.bit_count = width;
+    const bool is_read = slash == std::string_view::npos ||
+                         absl::SimpleAtoi(text.substr(slash + 1), &range.bit_count);
+    if (!is_read || range.bit_count == 0 || range.bit_count > width) {
+      return InvalidSetting(absl::StrCat(
+          "MISA_TRUSTED_PROXIES has \"", text,
+          "\", but must be IP addresses or ranges such as 10.0.0.0/8, with commas between."));
     }
+    addresses.trusted_.push_back(std::move(range));
   }
   return addresses;
+}
+
+bool ClientAddresses::IsTrusted(std::string_view address) const {
+  return std::ranges::any_of(trusted_, [&](const Range& range) {
+    return range.address.size() == address.size() &&
+           CountSharedBits(range.address, address) >= range.bit_count;
+  });
 }
 
 std::string ClientAddresses::KeyOf(const Arrival& arrival) const {
   std::vector<std::string_view> hops =
       absl::StrSplit(arrival.forwarded_for, ',', absl::SkipWhitespace());
   std::string address = AddressBytes(arrival.peer);
-  for (; !hops.empty() && std::ranges::count(trusted_, address) > 0; hops.pop_back()) {
+  for (; !hops.empty() && IsTrusted(address); hops.pop_back()) {
     address = AddressBytes(hops.back());
   }
   return address.substr(0, 8);

@@ -35,7 +35,7 @@ Arrival GrpcArrival(const rpc::Peer& peer);
 // Tells clients apart, for their rate limits.
 class ClientAddresses {
  public:
-  // `trusted_proxies` is a list of IP addresses, with commas between them.
+  // `trusted_proxies` lists IP addresses and ranges such as 10.0.0.0/8, with commas between them.
   static absl::StatusOr<ClientAddresses> Create(std::string_view trusted_proxies);
 
   // A key for the nearest address that is not a trusted proxy's. All of an IPv6 /64 get one key,
@@ -43,7 +43,14 @@ class ClientAddresses {
   std::string KeyOf(const Arrival& arrival) const;
 
  private:
-  std::vector<std::string> trusted_;  // In binary.
+  struct Range {
+    std::string address;   // In binary.
+    size_t bit_count = 0;  // How much of it counts.
+  };
+
+  bool IsTrusted(std::string_view address) const;
+
+  std::vector<Range> trusted_;
 };
 
 }  // namespace misa::gateway

@@ -71,7 +71,23 @@ TEST(ClientAddresses, BelieveOnlyWhatATrustedProxyAdded) {
   EXPECT_NE(key("::ffff:192.0.2.1"), key("::ffff:192.0.2.2"));
   EXPECT_EQ(key("2001:db8:0:1::1"), key("2001:db8:0:1::2"));
   EXPECT_NE(key("2001:db8:0:1::1"), key("2001:db8:0:2::1"));
-  EXPECT_EQ(Reason(ClientAddresses::Create("proxy")), "INVALID_SETTING");
+}
+
+TEST(ClientAddresses, TrustARangeUpToItsEdges) {
+  const ClientAddresses addresses = Must(ClientAddresses::Create("172.16.0.0/12, fd00::/8"));
+  const auto is_trusted = [&](const std::string& peer) {
+    return addresses.KeyOf({.peer = peer, .forwarded_for = "192.0.2.9"}) ==
+           addresses.KeyOf({.peer = "192.0.2.9"});
+  };
+  for (const char* peer : {"172.16.0.0", "172.31.255.255", "::ffff:172.20.0.1", "fd12::1"}) {
+    EXPECT_TRUE(is_trusted(peer)) << peer;
+  }
+  for (const char* peer : {"172.15.255.255", "172.32.0.0", "ac10::1", "253.0.0.1", ""}) {
+    EXPECT_FALSE(is_trusted(peer)) << peer;
+  }
+  for (const char* text : {"proxy", "proxy/8", "10.0.0.0/", "10.0.0.0/33", "0.0.0.0/0"}) {
+    EXPECT_EQ(Reason(ClientAddresses::Create(text)), "INVALID_SETTING") << text;
+  }
 }
 
 // How many calls in a row the client is allowed.
