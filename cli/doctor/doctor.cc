@@ -91,6 +91,7 @@ Symptoms Examine(const DevicePaths& paths) {
   return {.gpus = FindGpus(paths),
           .kfd_access = AccessTo(paths.dev / "kfd"),
           .build = hosts_gpu_service ? std::optional(Vendor::MISA_GPU_VENDOR) : std::nullopt,
+          .is_deployed = !TextSetting("MISA_INGESTION_ADDRESS").empty(),
           .gfx_override = FindVariable("HSA_OVERRIDE_GFX_VERSION"),
           .rocblas_layer = TextSetting("ROCBLAS_LAYER"),
           .disk = ReadDisk(TextSetting("MISA_DATA", "misa-data"))};
@@ -107,8 +108,10 @@ void Complete(Symptoms symptoms, const DevicePaths& paths, v1::MachineReport& re
     *report.mutable_services() = mesh->services();
     symptoms.services.assign(mesh->services().begin(), mesh->services().end());
   } else {
-    report.set_mesh_error(mesh.status().message());
-    if (!absl::IsUnavailable(mesh.status())) symptoms.mesh_refusal = report.mesh_error();
+    // The usual advice is `misa up`, which runs in no container.
+    const bool is_down = symptoms.is_deployed && absl::IsUnavailable(mesh.status());
+    report.set_mesh_error(is_down ? "No gateway answers." : mesh.status().message());
+    symptoms.mesh_status = mesh.status();
   }
   AddGpusOfServices(report);
   for (v1::MachineReport::Problem& problem : FindProblems(symptoms))

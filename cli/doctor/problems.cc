@@ -213,15 +213,28 @@ void CheckVariables(const Symptoms& symptoms, Problems& problems) {
          "Unset HSA_OVERRIDE_GFX_VERSION.");
 }
 
+void CheckGateway(const Symptoms& symptoms, Problems& problems) {
+  const absl::Status& status = symptoms.mesh_status;
+  if (absl::IsUnavailable(status)) {
+    // A GPU service's container is also run alone, to examine a host before anything starts.
+    if (!symptoms.is_deployed || symptoms.build) return;
+    Report(problems, "SERVICE_DOWN", "gateway does not answer.", "Read its log.");
+  } else if (absl::IsDeadlineExceeded(status)) {
+    Report(problems, "MESH_SLOW", "The gateway did not describe the services in time.",
+           "See whether each one is running. The gateway may be waiting for DNS to find one that "
+           "is not.");
+  } else if (!status.ok()) {
+    Report(problems, "MESH_REFUSED",
+           absl::StrCat("The running services cannot be examined. ", status.message()),
+           "Give MISA_TOKEN or MISA_TOKEN_FILE the owner's token.");
+  }
+}
+
 }  // namespace
 
 Problems FindProblems(const Symptoms& symptoms) {
   Problems problems;
-  if (!symptoms.mesh_refusal.empty()) {
-    Report(problems, "MESH_REFUSED",
-           "The running services cannot be examined. " + symptoms.mesh_refusal,
-           "Give MISA_TOKEN or MISA_TOKEN_FILE the owner's token.");
-  }
+  CheckGateway(symptoms, problems);
   CheckDrivers(symptoms, problems);
   if (symptoms.build) {
     CheckAccess(symptoms, problems);

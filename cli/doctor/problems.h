@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "common/base/status.h"
 #include "common/device/gpu.h"
 #include "misa/v1/doctor.pb.h"
 
@@ -21,7 +22,8 @@ struct Symptoms {
   // Whether the settings decide about a GPU that is not used by default.
   bool operator_chose = false;
   std::vector<v1::ServiceState> services;  // Of the running mesh.
-  std::string mesh_refusal;  // Why they could not be asked, unless no gateway is there.
+  absl::Status mesh_status;                // Why they could not be asked.
+  bool is_deployed = false;  // Whether this runs beside a service, which needs a gateway.
   std::optional<std::string> gfx_override;  // HSA_OVERRIDE_GFX_VERSION.
   std::string rocblas_layer;                // ROCBLAS_LAYER.
   v1::MachineReport::Space disk;

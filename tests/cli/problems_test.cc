@@ -45,6 +45,17 @@ TEST(FindProblems, NamesEachServiceThatLeavesAGpuUnused) {
   EXPECT_THAT(ReasonsFor({.services = {RocmService("cpu")}}), IsEmpty());
 }
 
+TEST(FindProblems, TellsAnAbsentGatewayFromASlowOneAndARefusal) {
+  const absl::Status absent = absl::UnavailableError("");
+  EXPECT_THAT(ReasonsFor({.mesh_status = absent}), IsEmpty());
+  EXPECT_THAT(ReasonsFor({.mesh_status = absent, .is_deployed = true}),
+              ElementsAre("SERVICE_DOWN"));
+  EXPECT_THAT(ReasonsFor({.mesh_status = absl::DeadlineExceededError("")}),
+              ElementsAre("MESH_SLOW"));
+  EXPECT_THAT(ReasonsFor({.mesh_status = absl::UnauthenticatedError("")}),
+              ElementsAre("MESH_REFUSED"));
+}
+
 TEST(FindProblems, SendsHabitatToTheCpuOnlyOnARadeon) {
   const auto fix = [](const std::string& name, const std::string& target) {
     v1::ServiceState service = RocmService("cpu", "check_failed");
