@@ -3,7 +3,7 @@
 # For anything else, add files of deploy/ with -f, in this order:
 #   1. the machine's: compose.cpu.yaml, .nvidia.yaml, .mi355x.yaml, or for other AMD GPUs .ryzen-ai-max.yaml
 #   2. compose.replicas.yaml, for PostgreSQL and two replicas of each service
-#   3. compose.own-llm.yaml, to download and serve no language model
+#   3. compose.own-llm.yaml, to download and serve no model that writes stories
 name: misa
 
 x-container: &container

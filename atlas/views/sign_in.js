@@ -21,7 +21,8 @@ export async function render({ parameters }) {
     await Session.signIn(token.value.trim(), remember.checked);
     go(parameters.next?.startsWith("#/") ? parameters.next : link(""));
   };
-  const hint = "A study's owner makes one under Sharing, or with `misa tokens`.";
+  const hint =
+    "A study's owner makes one under Sharing. The server's owner has `misa tokens print`.";
   return h(
     "div",
     { class: "page narrow" },
