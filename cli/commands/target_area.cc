@@ -18,15 +18,18 @@ namespace {
 constexpr size_t kMostForecastCorners = 10'000;
 constexpr double kFinestStepDegrees = 0.1;
 
-geo::Line AddCorners(const geo::Line& ring, double step_degrees) {
-  geo::Line corners;
-  geo::LatLng from = ring.back();
-  for (const geo::LatLng to : ring) {
-    const geo::Line edge = geo::WalkStraightEdge(std::exchange(from, to), to, step_degrees);
-    corners.insert(corners.end(), edge.begin(), edge.end());
-    if (corners.size() > kMostForecastCorners) return AddCorners(ring, 2 * step_degrees);
+// As finely as a forecast allows. The ring itself must not have too many.
+geo::Line AddCorners(const geo::Line& ring) {
+  for (double step_degrees = kFinestStepDegrees;; step_degrees *= 2) {
+    geo::Line corners;
+    geo::LatLng from = ring.back();
+    for (const geo::LatLng to : ring) {
+      const geo::Line edge = geo::WalkStraightEdge(std::exchange(from, to), to, step_degrees);
+      corners.insert(corners.end(), edge.begin(), edge.end());
+      if (corners.size() > kMostForecastCorners) break;
+    }
+    if (corners.size() <= kMostForecastCorners) return corners;
   }
-  return corners;
 }
 
 // A file's and a stored area's edges are straight in longitude and latitude, and a forecast's are
@@ -40,7 +43,7 @@ v1::Area KeepEdgesStraight(v1::Area area) {
     return area;
   }
   area.mutable_polygon()->clear_vertices();
-  for (const geo::LatLng corner : AddCorners(ring, kFinestStepDegrees)) {
+  for (const geo::LatLng corner : AddCorners(ring)) {
     *area.mutable_polygon()->add_vertices() = rpc::ToProto(corner);
   }
   return area;

@@ -76,7 +76,7 @@ export class HabitatMaps {
     return this.summary.load(async (signal) => {
       const { scenario } = this;
       const today = await this.#draw(this.today, `Suitability in ${name}`, { month }, signal);
-      if (!this.#framed && today.bounds) this.today.fitBounds(today.bounds);
+      if (!this.#framed) this.today.fitBounds(boundsOf(today));
       this.#framed = true;
       if (scenario.length === 0) return summaryOf(name, today, undefined);
       const change = await this.#draw(
@@ -129,15 +129,22 @@ function parseScenario(text = "[]") {
 const blobOf = (base64) => new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]);
 
 /**
+ * A reply's bounds always have all four sides.
+ * @param {V1.DrawMapResponse} reply
+ */
+const boundsOf = (reply) => /** @type {Required<V1.MapBounds>} */ (reply.bounds);
+
+/**
  * @param {AtlasMap} map
  * @param {string} title
  * @param {V1.DrawMapResponse} reply
  * @param {AbortSignal} signal
  */
-async function show(map, title, { png, bounds, legend }, signal) {
+async function show(map, title, reply, signal) {
+  const { png, legend } = reply;
   const image = await createImageBitmap(blobOf(png));
   signal.throwIfAborted();
-  map.draw("habitat", (pen) => bounds && pen.picture(image, bounds, OPACITY));
+  map.draw("habitat", (pen) => pen.picture(image, boundsOf(reply), OPACITY));
   const [low, high] = [legend[0].value, legend[legend.length - 1].value];
   const stops = legend.map(
     ({ color, value }) => `${color} ${(100 * (value - low)) / (high - low)}%`,
