@@ -200,10 +200,11 @@ void WarnOfFailingDeliveries(const Session& session, const v1::Study& study) {
 }
 
 // Whoever takes back a fate on the wrong alert would think that the animal is watched again.
-absl::Status WarnOfStandingFates(const Session& session, const v1::Alert& reviewed) {
+absl::Status WarnOfStandingFates(const Session& session, std::string_view study,
+                                 std::string_view animal) {
   v1::ListAlertsRequest request;
-  request.set_study(reviewed.study());
-  request.set_animal(reviewed.animal());
+  request.set_study(study);
+  request.set_animal(animal);
   request.set_include_history(true);
   ABSL_ASSIGN_OR_RETURN(const auto history,
                         session.anomaly.ListAll<v1::ListAlertsResponse>(session.call, request));
@@ -250,6 +251,7 @@ absl::Status ReviewAlerts(const Session& session, v1::Review::Decision decision,
   request.mutable_review()->set_decision(decision);
   request.mutable_review()->set_fate(flags.fate);
   request.mutable_review()->set_note(flags.note);
+  std::set<std::string> thought_alive;
   for (const std::string& id : flags.alerts) {
     request.set_alert(id);
     ABSL_ASSIGN_OR_RETURN(const auto response,
@@ -259,8 +261,11 @@ absl::Status ReviewAlerts(const Session& session, v1::Review::Decision decision,
         response, absl::StrCat(alert.animal(), ", ", console::Headline(alert.anomaly()), " (",
                                DecisionOf(alert.review()), ").")));
     if (decision == v1::Review::DECISION_REOPENED || flags.fate == v1::Review::FATE_ALIVE) {
-      ABSL_RETURN_IF_ERROR(WarnOfStandingFates(session, alert));
+      thought_alive.emplace(alert.animal());
     }
+  }
+  for (const std::string& animal : thought_alive) {
+    ABSL_RETURN_IF_ERROR(WarnOfStandingFates(session, request.study(), animal));
   }
   if (flags.fate > v1::Review::FATE_ALIVE && !session.flags.json()) {
     console::Say(

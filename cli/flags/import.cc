@@ -81,7 +81,7 @@ void AddImport(CommandLine& cli) {
   DeclareReading(import, flags);
   Declare(import, "--live", Setter(flags.settings, &ImportRequest::set_live),
           "These are new fixes, so send out their alerts");
-  Declare(import, "--create", flags.create, "With --live, make the study if it is new");
+  Declare(import, "--create", flags.create, "With --live and --study, make the study if it is new");
   Declare(import, "--dry-run", Setter(flags.settings, &ImportRequest::set_dry_run),
           "Show how the files would be read, and store nothing");
 }

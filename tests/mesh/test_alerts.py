@@ -109,7 +109,7 @@ def test_reopening_the_wrong_alert_names_the_one_that_holds_the_fate(mesh, name)
     mesh.run("alerts", "fate", later, "dead", "--study", name)
     wrong = mesh.attempt("alerts", "reopen", earlier, "--study", name)
     assert f"alerts reopen {later}" in wrong.stderr
-    assert mesh.attempt("alerts", "reopen", later, "--study", name).stderr == ""
+    assert mesh.attempt("alerts", "reopen", earlier, later, "--study", name).stderr == ""
 
 
 def test_a_visit_early_in_a_live_backlog_is_listed_though_not_sent(mesh, name):

@@ -108,8 +108,11 @@ def test_coordinates_do_not_reach_a_public_card_unremarked(mesh, storks):
 
 def test_coordinates_cannot_be_edited_into_a_published_card(mesh, storks):
     card = change(mesh, "publish", write(mesh, storks))["card"]
-    for flag in ("--text", "--headline"):
-        edit = ["story", "edit", card["id"], flag, "Ada nests at 43.21671, -123.34172."]
+    for flag, place in (
+        ("--headline", "43.21671, -123.34172"),
+        ("--text", "Lat. 43.21671, Long. -123.34172"),
+    ):
+        edit = ["story", "edit", card["id"], flag, f"Ada nests at {place}."]
         assert "unpublish the card first" in mesh.error(*edit, "--study", storks)
     assert "43.2" not in mesh.run("story", "show", card["id"], "--study", storks)
 

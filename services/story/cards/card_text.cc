@@ -132,12 +132,19 @@ absl::StatusOr<bool> ApplyEdit(const v1::EditCardRequest& edit, v1::Card& card) 
   return true;
 }
 
-bool TellsCoordinates(const v1::Card& card) {
-  const auto tells = [](const v1::Sentence& sentence) {
-    return std::ranges::count(sentence.objections(), v1::Objection::KIND_COORDINATES,
-                              &v1::Objection::kind) > 0;
-  };
-  return tells(card.record().headline()) || std::ranges::any_of(card.record().sentences(), tells);
+absl::Status RequireNoCoordinates(const v1::Card& card) {
+  auto sentences = card.record().sentences();
+  *sentences.Add() = card.record().headline();
+  for (const v1::Sentence& sentence : sentences) {
+    for (const v1::Objection& objection : sentence.objections()) {
+      if (objection.kind() != v1::Objection::KIND_COORDINATES) continue;
+      return FailedPrecondition("CARD_NOT_PUBLIC",
+                                absl::StrCat(objection.message(),
+                                             " An edit of a published card shows at once, so take "
+                                             "that out, or unpublish the card first."));
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::Status RequireVersion(const v1::Card& card, int version) {

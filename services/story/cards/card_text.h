@@ -20,8 +20,8 @@ void SetProse(const Prose& prose, v1::Card& card);
 // changed, and leaves it alone on an error.
 absl::StatusOr<bool> ApplyEdit(const v1::EditCardRequest& edit, v1::Card& card);
 
-// Whether the checker objects to coordinates in its headline or story.
-bool TellsCoordinates(const v1::Card& card);
+// Fails with CARD_NOT_PUBLIC if the checker objects to coordinates in its headline or story.
+absl::Status RequireNoCoordinates(const v1::Card& card);
 
 // Fails with CARD_CHANGED unless `version` is 0 or the card's.
 absl::Status RequireVersion(const v1::Card& card, int version);

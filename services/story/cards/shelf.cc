@@ -116,11 +116,8 @@ absl::StatusOr<v1::Card> Shelf::Edit(const v1::EditCardRequest& edit) const {
   return Change(edit.card(), [&](v1::Card& card) -> absl::StatusOr<bool> {
     ABSL_ASSIGN_OR_RETURN(const bool changed, ApplyEdit(edit, card));
     // Other objections can be mended afterwards, but a place that was shown cannot be taken back.
-    if (changed && card.state() == v1::Card::STATE_PUBLISHED && TellsCoordinates(card)) {
-      return FailedPrecondition(
-          "CARD_NOT_PUBLIC",
-          "The text seems to hold coordinates, and an edit of a published card shows at once. Take "
-          "them out, or unpublish the card first.");
+    if (changed && card.state() == v1::Card::STATE_PUBLISHED) {
+      ABSL_RETURN_IF_ERROR(RequireNoCoordinates(card));
     }
     return changed;
   });

@@ -14,8 +14,8 @@ std::string CoordinatesPattern() {
   return absl::StrReplaceAll(
       R"(((?:<minus>|\b)(?:)"
       R"(\d{1,3}[.,]\d{4,}\D{1,24}\d{1,3}[.,]\d{4,}|)"                   // 43,2167 by 123,3417
-      R"(\d{1,3}\.\d{3,}\D{1,24}\d{1,3}\.\d{3,}|)"                       // 43.217 and 123.342
-      R"(\d{1,2},\d{3}\s*(?:[;/]\s*|\s<minus>)\d{1,3},\d{3}|)"           // 47,745; 8,931
+      R"(\d{1,3}\.\d{3,}<joiner>+<minus>?\d{1,3}\.\d{3,}|)"              // 43.217 and 123.342
+      R"(\d{1,2},\d{3}[;/]?\s<minus>\d{1,3},\d{3}|)"                     // 46,267 -123,400
       R"(\d{1,3}\.\d{2,}(?:°[,;/\s]*|[,;/\s]+<minus>)\d{1,3}\.\d{2,}|)"  // 43.22, -123.34
       R"(\d{1,3}[.,]\d{2,}\s*(?:[°º]?\s*[NSEW]|)"                        // 43.22 N
       R"((?:[°º]|degrees)\s*(?i:north|south|east|west))\b|)"             // 43.22 degrees north
@@ -30,6 +30,7 @@ std::string CoordinatesPattern() {
       R"(\d{4,6}(?:\.\d+)?,?\s?[NS]\W{0,2}\d{5,7}(?:\.\d+)?)"  // 431300N 1232030W
       R"()))",
       {{"<minus>", "[-−–]"},
+       {"<joiner>", R"((?i:[°º,;/=+\snsxy]|north|south|east|west|and|by|of|lon|long|longitude))"},
        {"<angle>", R"(\d{1,3}(?:[^\d.,]{1,2}\d{1,2}){1,2}(?:[.,]\d+)?)"},
        {"<spaced angle>", R"(\d{1,3}[°º ]\d{1,2}\.\d{3,})"}});
 }

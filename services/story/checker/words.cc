@@ -10,6 +10,8 @@
 #include "absl/strings/str_split.h"
 #include "re2/re2.h"
 
+#include "services/story/checker/coordinates.h"
+
 namespace misa::story::checker {
 namespace {
 
@@ -42,6 +44,16 @@ bool EndsInAbbreviation(std::string_view text) {
   return RE2::PartialMatch(text, *kAbbreviation);
 }
 
+// Cut in two at `at`, as after "Lat.", they would pass the checker.
+bool IsWithinCoordinates(std::string_view text, size_t at) {
+  constexpr size_t kReach = 48;
+  const std::string_view found =
+      FindCoordinates(text.substr(at - std::min(at, kReach), 2 * kReach));
+  if (found.empty()) return false;
+  const auto start = static_cast<size_t>(found.data() - text.data());
+  return start < at && at < start + found.size();
+}
+
 }  // namespace
 
 std::vector<Word> SplitWords(std::string_view text) {
@@ -62,7 +74,8 @@ std::string_view FirstSentence(std::string_view text) {
   for (std::string_view rest = text; RE2::FindAndConsume(&rest, *kEnd);) {
     const std::string_view sentence =
         absl::StripTrailingAsciiWhitespace(text.substr(0, text.size() - rest.size()));
-    if (!EndsInAbbreviation(sentence)) return sentence;
+    if (!EndsInAbbreviation(sentence) && !IsWithinCoordinates(text, sentence.size()))
+      return sentence;
   }
   return absl::StripTrailingAsciiWhitespace(text);
 }

@@ -8,6 +8,7 @@
 #include "gtest/gtest.h"
 
 #include "services/story/checker/coordinates.h"
+#include "services/story/checker/words.h"
 #include "services/story/tools/cases.h"
 #include "services/story/tools/planting.h"
 #include "tests/support/scratch_database.h"
@@ -110,10 +111,10 @@ TEST(Coordinates, AreFoundInTheirUsualForms) {
 TEST(Coordinates, AreFoundWhateverSeparatesTheirParts) {
   for (const char* text :
        {"46.267 north, 123.400 west", "x=-123.400 y=46.267", "46.27, –123.40", "46.27/-123.40",
-        "47,745; 8,931", "46,267 -123,400", "46°16‘01“N", "46 16'01\"N 123 23'59\"W",
-        "46:16:01N 123:23:59W", "46d16m01sN 123d23m59sW", "N46 16 01 W123 23 59",
-        "N 46° 16 01 W 123° 23 59", "46°16.010 -123°23.980", "46 16 01, -123 23 59",
-        "461601N 1232359W", "4616.010,N,12323.980,W"}) {
+        "46.267n 123.400w", "latitude of 46.267 and longitude of -123.400", "46,267 -123,400",
+        "46°16‘01“N", "46 16'01\"N 123 23'59\"W", "46:16:01N 123:23:59W", "46d16m01sN 123d23m59sW",
+        "N46 16 01 W123 23 59", "N 46° 16 01 W 123° 23 59", "46°16.010 -123°23.980",
+        "46 16 01, -123 23 59", "461601N 1232359W", "4616.010,N,12323.980,W"}) {
     EXPECT_NE(checker::FindCoordinates(text), "") << text;
   }
 }
@@ -123,9 +124,17 @@ TEST(Coordinates, AreNotOtherNumbers) {
        {"Chicks of 3.25, 3.40 and 3.55 kg", "It flew 3,960 km, then 1,200 km.", "On 22.08.2018",
         "31.5° at 12:30, 12° 5 days later", "north of 40°N", "doi:10.5441/001/1.78152p3q",
         "10.1098/rspb.2019.1234", "p = 0.0001", "3.25 Storks a nest", "3.25–3.40 kg",
-        "From 2018-08-22 12:30 to 2018-08-23 06:10", "Wind 10-15 SW at 12:30"}) {
+        "3.250 kg in May and 3.410 kg in June", "0.812 (p = 0.003)", "0.812–0.903",
+        "1,200/1,500 birds", "From 2018-08-22 12:30 to 2018-08-23 06:10",
+        "Wind 10-15 SW at 12:30"}) {
     EXPECT_EQ(checker::FindCoordinates(text), "") << text;
   }
+}
+
+TEST(Coordinates, AreNotCutIntoSentences) {
+  EXPECT_EQ(checker::FirstSentence("At Lat. 43.21671 it nests. Go."), "At Lat. 43.21671 it nests.");
+  EXPECT_EQ(checker::FirstSentence("43.21671\n\n8.93172. Go."), "43.21671\n\n8.93172.");
+  EXPECT_EQ(checker::FirstSentence("It nests. 43.21671, 8.93172 is where."), "It nests.");
 }
 
 TEST(Cases, ThatCiteAMissingFactAreRefused) {
