@@ -4,6 +4,9 @@ add_library(misa_flags INTERFACE)
 target_include_directories(misa_flags INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(misa_flags INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -Wno-sign-compare)
+# PyTorch's own builds export parts of the C++ library, and their std::filesystem::remove_all
+# crashes. The library that is loaded first supplies a symbol, so the real one must come first.
+target_link_options(misa_flags INTERFACE LINKER:--push-state,--no-as-needed,-lstdc++,--pop-state)
 
 # Everything that a user runs; `./run` builds this and leaves the tests for `./run test`.
 add_custom_target(programs)
