@@ -87,7 +87,7 @@ def test_the_api_server_accepts_an_overlay_and_its_pods(cluster, render, overlay
 
 def test_it_accepts_the_manuals_example(cluster, tmp_path):
     manual = (ROOT / "docs/reference/deployment.md").read_text()
-    [example] = re.findall(r"```yaml\n(.*?)```", manual, re.S)
+    [example] = re.findall(r"```yaml\n(.*?)```", manual.split("\n## Kubernetes")[1], re.S)
     (tmp_path / "deploy").symlink_to(ROOT / "deploy")
     (tmp_path / "site").mkdir()
     (tmp_path / "site/kustomization.yaml").write_text(example)
