@@ -128,10 +128,21 @@ def full(start_mesh):
     mesh = start_mesh("--no-demo", "--services", "ingestion", MISA_MAX_CALLS="2")
     mesh.load("storks", tracks_csv(animals=1))
     held = [SlowAppend(mesh, f"held-{number}") for number in range(2)]
-    for call in held:
-        call.begin()
-    wait_for(lambda: metric(mesh, "misa_calls_in_flight", service="gateway") == 2)
-    wait_for(lambda: mesh.refusal("/v1/fixes:append", {})[0] == 503)
+
+    def open_calls():
+        return metric(mesh, "misa_calls_in_flight", service="gateway")
+
+    def fill():
+        """Fails if the probe takes a place just before a held call does."""
+        for call in held:
+            call.close()
+        wait_for(lambda: open_calls() == 0)
+        for call in held:
+            call.begin()
+        wait_for(lambda: open_calls() == 2)
+        return mesh.refusal("/v1/fixes:append", {})[0] == 503
+
+    wait_for(fill)
     yield mesh, held
     for call in held:
         call.close()
