@@ -114,10 +114,10 @@ std::string FatesWithLaterFixes(const v1::ListAlertsResponse& history,
 }
 
 // The latest first.
-absl::StatusOr<v1::ListAlertsResponse> FindAlerts(const Session& session, const v1::Study& study,
+absl::StatusOr<v1::ListAlertsResponse> FindAlerts(const Session& session, std::string_view study,
                                                   const AlertFlags& flags) {
   v1::ListAlertsRequest request;
-  request.set_study(study.name());
+  request.set_study(study);
   request.set_include_history(flags.all);
   ABSL_ASSIGN_OR_RETURN(
       auto all, session.ListFor<v1::ListAlertsResponse>(flags.animals, session.anomaly, request));
@@ -147,7 +147,7 @@ absl::StatusOr<std::string> MorningList(const Session& session, const v1::Study&
                                         const v1::ListAlertsResponse& list) {
   ABSL_ASSIGN_OR_RETURN(const std::set<std::string> ended_tracks, FindEndedTracks(session, study));
   ABSL_ASSIGN_OR_RETURN(const auto history,
-                        FindAlerts(session, study, {.animals = animals, .all = true}));
+                        FindAlerts(session, study.name(), {.animals = animals, .all = true}));
   std::vector<v1::Alert> current;
   std::string old_lines;
   for (const v1::Alert& alert : list.alerts()) {
@@ -201,13 +201,9 @@ void WarnOfFailingDeliveries(const Session& session, const v1::Study& study) {
 
 // Whoever takes back a fate on the wrong alert would think that the animal is watched again.
 absl::Status WarnOfStandingFates(const Session& session, std::string_view study,
-                                 std::string_view animal) {
-  v1::ListAlertsRequest request;
-  request.set_study(study);
-  request.set_animal(animal);
-  request.set_include_history(true);
+                                 const std::vector<std::string>& animals) {
   ABSL_ASSIGN_OR_RETURN(const auto history,
-                        session.anomaly.ListAll<v1::ListAlertsResponse>(session.call, request));
+                        FindAlerts(session, study, {.animals = animals, .all = true}));
   for (const v1::Alert& alert : history.alerts()) {
     if (alert.review().fate() <= v1::Review::FATE_ALIVE) continue;
     console::Warn(absl::StrCat(alert.animal(), " is still not watched, because of another alert (",
@@ -229,7 +225,7 @@ absl::Status PrintEvent(const Session& session, const v1::AlertEvent& event) {
 absl::Status ListAlerts(const Session& session, const AlertFlags& flags) {
   ABSL_ASSIGN_OR_RETURN(const v1::Study study, session.FindStudy());
   ABSL_ASSIGN_OR_RETURN(const bool up_to_date, AwaitChecks(session, study));
-  ABSL_ASSIGN_OR_RETURN(auto all, FindAlerts(session, study, flags));
+  ABSL_ASSIGN_OR_RETURN(auto all, FindAlerts(session, study.name(), flags));
   all.set_up_to_date(up_to_date);
   if (session.flags.format == "csv") {
     const std::vector<v1::Alert> alerts(all.alerts().begin(), all.alerts().end());
@@ -251,7 +247,7 @@ absl::Status ReviewAlerts(const Session& session, v1::Review::Decision decision,
   request.mutable_review()->set_decision(decision);
   request.mutable_review()->set_fate(flags.fate);
   request.mutable_review()->set_note(flags.note);
-  std::set<std::string> thought_alive;
+  std::vector<std::string> animals;
   for (const std::string& id : flags.alerts) {
     request.set_alert(id);
     ABSL_ASSIGN_OR_RETURN(const auto response,
@@ -260,12 +256,10 @@ absl::Status ReviewAlerts(const Session& session, v1::Review::Decision decision,
     ABSL_RETURN_IF_ERROR(session.Show(
         response, absl::StrCat(alert.animal(), ", ", console::Headline(alert.anomaly()), " (",
                                DecisionOf(alert.review()), ").")));
-    if (decision == v1::Review::DECISION_REOPENED || flags.fate == v1::Review::FATE_ALIVE) {
-      thought_alive.emplace(alert.animal());
-    }
+    animals.emplace_back(alert.animal());
   }
-  for (const std::string& animal : thought_alive) {
-    ABSL_RETURN_IF_ERROR(WarnOfStandingFates(session, request.study(), animal));
+  if (decision == v1::Review::DECISION_REOPENED || flags.fate == v1::Review::FATE_ALIVE) {
+    ABSL_RETURN_IF_ERROR(WarnOfStandingFates(session, request.study(), animals));
   }
   if (flags.fate > v1::Review::FATE_ALIVE && !session.flags.json()) {
     console::Say(
